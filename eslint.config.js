@@ -1,0 +1,54 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const TESTS = ['**/*.spec.ts', 'test/**'];
+const APPS = ['ingest', 'fanout', 'delivery', 'audit', 'api', 'dashboard'];
+
+/** The libs that each lib may import. */
+const LIBS = {
+  contracts: [],
+  receiver: ['contracts'],
+  webhook: ['contracts'],
+  shops: ['contracts', 'webhook'],
+  runtime: ['contracts'],
+  kafka: ['contracts', 'runtime'],
+  database: ['contracts', 'runtime'],
+};
+
+const kafkajs = { regex: '^kafkajs', message: 'Only libs/kafka uses kafkajs.' };
+const otherProject = { regex: '\\.\\./.*\\bsrc/', message: 'Import a lib by its #name. Only cli composes apps.' };
+const forbid = (folder, ...patterns) => ({
+  files: [`${folder}/**`],
+  ignores: TESTS,
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+export default defineConfig(
+  { ignores: ['dist', 'coverage', '.cartwire'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: TESTS, languageOptions: { globals: globals.jest } },
+  {
+    files: ['{apps,libs,bench}/**/*.{ts,tsx}'],
+    ignores: TESTS,
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  { files: ['apps/dashboard/**'], extends: [reactHooks.configs.flat.recommended] },
+  APPS.map((app) => forbid(`apps/${app}`, kafkajs, otherProject)),
+  forbid('apps/cli', kafkajs),
+  Object.entries(LIBS).map(([lib, allowed]) =>
+    forbid(`libs/${lib}`, otherProject, ...(lib === 'kafka' ? [] : [kafkajs]), {
+      regex: `^#(?!(${allowed.join('|')})$)`,
+      message: 'Imports run from apps to libs to contracts.',
+    }),
+  ),
+);

@@ -1,0 +1,41 @@
+// Brings a checkout up to date: dependencies, then dist/. Each step is skipped while its output is current.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const filesIn = (folder) =>
+  existsSync(folder) ? readdirSync(folder, { recursive: true }).map((name) => join(folder, name)) : [];
+const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 2, 2] });
+
+if (!existsSync('node_modules/.package-lock.json')) {
+  console.error('Installing dependencies…');
+  run('npm', 'ci', '--include=dev', '--ignore-scripts');
+}
+
+const { transformFile } = await import('@swc/core');
+const isSource = (path) => path.endsWith('.ts') && !/\.(spec|d)\.ts$|^apps\/dashboard\//.test(path);
+const sources = ['apps', 'libs', 'bench', 'test/rig'].flatMap(filesIn).filter(isSource);
+const outputOf = (source) => join('dist', source.replace(/\.ts$/, '.js'));
+
+const outputs = new Set(sources.map(outputOf));
+for (const path of ['dist/apps', 'dist/libs', 'dist/bench', 'dist/test'].flatMap(filesIn))
+  if (path.endsWith('.js') && !outputs.has(path)) rmSync(path);
+
+await Promise.all(
+  sources
+    .filter((source) => changedAt(source) > changedAt(outputOf(source)))
+    .map(async (source) => {
+      const { code } = await transformFile(source);
+      mkdirSync(dirname(outputOf(source)), { recursive: true });
+      writeFileSync(outputOf(source), code);
+    }),
+);
+
+if (filesIn('apps/dashboard').some((path) => changedAt(path) > changedAt('dist/dashboard/index.html'))) {
+  console.error('Building the dashboard…');
+  run(process.execPath, 'node_modules/vite/bin/vite.js', 'build', 'apps/dashboard', '--logLevel', 'warn');
+}
