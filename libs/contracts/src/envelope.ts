@@ -1,0 +1,36 @@
+/** The value of a record on a domain topic, and the body of a webhook. */
+export interface Envelope<Data = unknown> {
+  id: string;
+  type: string;
+  schema_version: number;
+  store_id: string;
+  account_id?: string;
+  created_at: string;
+  data: Data;
+}
+
+export type EnvelopeHead = Omit<Envelope, 'data'>;
+
+const DATA_MEMBER = Buffer.from(',"data":');
+
+/** `data` is JSON text and goes in untouched. It comes last, so that the head can be read without parsing it. */
+export function writeEnvelope(head: EnvelopeHead, data: string): Buffer {
+  return Buffer.from(`${JSON.stringify(head).slice(0, -1)},"data":${data}}`);
+}
+
+export function readEnvelope(body: Buffer): { head: EnvelopeHead; data: Buffer } {
+  const end = body.indexOf(DATA_MEMBER);
+  if (end < 0) throw new SyntaxError('not an envelope: it has no "data" after its head');
+  return {
+    head: JSON.parse(`${body.toString('utf8', 0, end)}}`) as EnvelopeHead,
+    data: body.subarray(end + DATA_MEMBER.length, -1),
+  };
+}
+
+/** The key of a record on a domain topic. Only the entity's id, which comes last, can hold a slash. */
+export const entityKey = (storeId: string, kind: string, entityId: string): string => `${storeId}/${kind}/${entityId}`;
+
+export const entityIdOf = (key: string): string => key.slice(key.indexOf('/', key.indexOf('/') + 1) + 1);
+
+/** The header that names the source of an event that came from a shop platform. */
+export const SOURCE_HEADER = 'cartwire-source';

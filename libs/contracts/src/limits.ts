@@ -1,0 +1,18 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+export const LIMITS = {
+  /** One event as published, and the `data` of a shop's event once it is loaded. */
+  eventBytes: MIB,
+  requestBytes: 10 * MIB,
+  eventsPerRequest: 1000,
+  /** Levels of arrays and objects in one event. */
+  nesting: 100,
+  /** `max.message.bytes` of our topics: room for the largest event, escaped or in base64, with what we add to it. */
+  recordBytes: 4 * MIB,
+  /** How much of a receiver's answer is read and logged. */
+  responseBytes: 4 * KIB,
+  repeatWindowMs: 24 * 3600_000,
+  longestRetrySeconds: 12 * 3600,
+  heldDays: 30,
+} as const;

@@ -1,0 +1,54 @@
+import type { CarriedEvent, Delivery, EventRef, MatchedEvent, Step } from './records.js';
+
+interface Items {
+  deliveries: Delivery;
+  steps: Step;
+  events: MatchedEvent;
+}
+export type PackKind = keyof Items;
+export type PackItem<Kind extends PackKind> = Items[Kind];
+export type Pack = { [Kind in PackKind]: { kind: Kind; items: Items[Kind][] } }[PackKind];
+
+interface Index {
+  kind: PackKind;
+  events: (Omit<EventRef, 'body'> & { body: number })[];
+  items: { event: number }[];
+}
+
+const FORMAT_VERSION = 1;
+const HEAD_BYTES = 5;
+
+/**
+ * Many items in one Kafka record: a version byte, the length of a JSON index, the index, then the events' bodies.
+ * An event that several items share is written once. Steps leave the body out.
+ */
+export function writePack<Kind extends PackKind>(kind: Kind, items: readonly Items[Kind][]): Buffer {
+  const places = new Map<EventRef, number>();
+  const index: Index = { kind, events: [], items: [] };
+  const bodies: Buffer[] = [];
+  for (const item of items) {
+    let place = places.get(item.event);
+    if (place === undefined) {
+      const body = kind === 'steps' ? undefined : (item.event as CarriedEvent).body;
+      place = index.events.push({ ...item.event, body: body?.length ?? 0 }) - 1;
+      places.set(item.event, place);
+      if (body) bodies.push(body);
+    }
+    index.items.push({ ...item, event: place });
+  }
+  const json = Buffer.from(JSON.stringify(index));
+  const head = Buffer.allocUnsafe(HEAD_BYTES);
+  head.writeUInt32BE(json.length, head.writeUInt8(FORMAT_VERSION));
+  return Buffer.concat([head, json, ...bodies]);
+}
+
+/** Bodies are views of `bytes`: copy one that is kept for long. */
+export function readPack(bytes: Buffer): Pack {
+  if (bytes[0] !== FORMAT_VERSION) throw new RangeError(`unknown record format version ${bytes[0]}`);
+  let at = HEAD_BYTES + bytes.readUInt32BE(1);
+  const { kind, events, items } = JSON.parse(bytes.toString('utf8', HEAD_BYTES, at)) as Index;
+  // The parsed objects are completed in place: this runs for every delivery.
+  for (const event of events) (event as { body: unknown }).body = bytes.subarray(at, (at += event.body));
+  for (const item of items) (item as { event: unknown }).event = events[item.event];
+  return { kind, items } as unknown as Pack;
+}
