@@ -1,0 +1,108 @@
+import { z } from 'zod';
+
+const port = z.coerce.number().int().min(0).max(65_535);
+const positive = z.coerce.number().positive();
+const list = z.string().transform((text) =>
+  text
+    .split(',')
+    .map((part) => part.trim())
+    .filter(Boolean),
+);
+const lowerCase = <Schema extends z.ZodType<unknown, string>>(schema: Schema) => z.string().toLowerCase().pipe(schema);
+
+/** Each key is an environment variable: `apiPort` is `CARTWIRE_API_PORT`. */
+export const configSchema = z.object({
+  host: z.string().default('0.0.0.0').describe('The address to listen on. `up` uses `127.0.0.1`.'),
+  apiPort: port.default(8080).describe('The port of the API and the dashboard.'),
+  ingestPort: port.default(8081).describe('The port that shops publish to.'),
+  opsPort: port
+    .default(0)
+    .describe('Health and metrics of a process without API or ingest. 0 takes a free port and logs it.'),
+  publicUrl: z
+    .url()
+    .optional()
+    .describe('The address of the API as users reach it, for links in mail and thin payloads.'),
+  ingestUrl: z.url().optional().describe('The address of ingest as shops reach it.'),
+  trustedProxies: list.default([]).describe('CIDRs of the proxies whose `X-Forwarded-*` headers are believed.'),
+  adminToken: z.string().optional().describe('A bearer token with the admin role. The API needs it.'),
+  encryptionKey: z
+    .string()
+    .min(16, 'must be at least 16 characters')
+    .optional()
+    .describe('Encrypts stored secrets. Any long random text: `openssl rand -base64 32`.'),
+  oldEncryptionKeys: list.default([]).describe('Further keys that may decrypt, while the key is being rotated.'),
+  allowedNetworks: list
+    .default([])
+    .describe('CIDRs that targets may be in although they are private, plain HTTP included.'),
+  egressProxy: z.url().optional().describe('An HTTP proxy for requests to receivers and shops.'),
+  kafkaBrokers: list.optional().describe('`host:port` of one or more brokers.'),
+  kafkaTls: z.stringbool().default(false).describe('Use TLS. Implied by a CA or certificate file.'),
+  kafkaCaFile: z.string().optional().describe("A PEM file with the brokers' CA."),
+  kafkaCertFile: z.string().optional().describe('A PEM file with the client certificate.'),
+  kafkaKeyFile: z.string().optional().describe("A PEM file with the client certificate's key."),
+  kafkaSaslMechanism: lowerCase(z.enum(['plain', 'scram-sha-256', 'scram-sha-512']))
+    .optional()
+    .describe('`plain`, `scram-sha-256` or `scram-sha-512`.'),
+  kafkaUsername: z.string().optional().describe('The SASL user.'),
+  kafkaPassword: z.string().optional().describe('The SASL password.'),
+  kafkaPartitions: positive.int().default(12).describe('Partitions of each topic that `migrate` makes. `up` uses 2.'),
+  kafkaReplication: positive
+    .int()
+    .optional()
+    .describe('Replicas of each topic that `migrate` makes. By default 3, or as many as there are brokers.'),
+  kafkaRetentionDays: positive.min(2).default(7).describe('Retention of the topics that `migrate` makes.'),
+  topicPrefix: z
+    .string()
+    .regex(/^[\w.-]{1,100}$/, 'must be letters, digits, ".", "_" or "-"')
+    .default('cartwire')
+    .describe('Prefixes topics and consumer groups.'),
+  databaseUrl: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must be a postgres:// URL')
+    .optional()
+    .describe('A `postgres://` URL. TLS follows its `sslmode` and `sslrootcert`.'),
+  databasePoolSize: positive.int().default(10).describe('Connections per service.'),
+  retentionDays: positive.int().default(30).describe('How long the log keeps events and deliveries.'),
+  disableAfterSeconds: positive
+    .default(86_400)
+    .describe('How long an endpoint may do nothing but fail before it is disabled.'),
+  dlqNoticeThreshold: positive
+    .int()
+    .default(10)
+    .describe('Dead letters of one endpoint within an hour that raise a notice.'),
+  noticeIntervalSeconds: positive.default(30).describe('How long notices are gathered into one mail.'),
+  smtpUrl: z.url().optional().describe('An `smtp://` or `smtps://` URL. Without it no mail is sent.'),
+  mailFrom: z.string().default('Cartwire <cartwire@localhost>').describe('The sender of notices.'),
+  operatorEmails: list.default([]).describe('Who is told when neither the endpoint nor its store names anyone.'),
+  traceUrl: z.string().optional().describe('A link to a trace, with `{trace_id}` in it.'),
+  logLevel: lowerCase(z.enum(['debug', 'info', 'warn', 'error', 'silent']))
+    .default('info')
+    .describe('`debug`, `info`, `warn`, `error` or `silent`.'),
+  dataDir: z.string().default('.cartwire').describe("Where `up` keeps its servers' data, token and key."),
+  localKafkaPort: port.default(9092).describe('The port of the broker that `up` starts.'),
+  localPostgresPort: port.default(0).describe('The port of the Postgres that `up` starts. 0 takes a free one.'),
+});
+
+export type Config = z.infer<typeof configSchema>;
+
+/** The injection token of {@link Config}. */
+export const CONFIG = Symbol('CONFIG');
+
+/** A fault in how Cartwire was set up. Its message is all that the operator needs to see. */
+export class SetupError extends Error {}
+
+export const variableOf = (key: string): string => `CARTWIRE_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+
+/** Reports every bad or missing variable at once, and never its value. An empty variable counts as not set. */
+export function readConfig(env: NodeJS.ProcessEnv, needed: readonly (keyof Config)[] = []): Config {
+  const given = Object.fromEntries(
+    Object.keys(configSchema.shape).map((key) => [key, env[variableOf(key)]?.trim() || undefined]),
+  );
+  const result = configSchema.safeParse(given);
+  const faults = [
+    ...needed.filter((key) => given[key] === undefined).map((key) => `${variableOf(key)}: must be set`),
+    ...(result.error?.issues.map(({ path, message }) => `${variableOf(String(path[0]))}: ${message}`) ?? []),
+  ];
+  if (!result.success || faults.length > 0) throw new SetupError(`Bad settings:\n  ${faults.join('\n  ')}`);
+  return result.data;
+}
