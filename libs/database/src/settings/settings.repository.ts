@@ -1,0 +1,57 @@
+import type { Endpoint, EndpointStatus, Role, Scope, Source, Store } from '#contracts';
+import type { Queryable } from '../database.js';
+
+export interface ApiKey extends Scope {
+  id: string;
+  name: string;
+  role: Role;
+  token_hash: string;
+  /** Set on a key that reads only one endpoint's events. */
+  endpoint_id: string | null;
+}
+
+export interface StoredEventType {
+  type: string;
+  schema_version: number;
+  definition: unknown;
+}
+
+type Rows<Row> = (Row & { created_at: string; deleted_at: string | null })[] | null;
+
+export interface SettingsChanges {
+  version: number;
+  paused: boolean;
+  partitions: Record<string, number>;
+  stores: Rows<Store>;
+  keys: Rows<ApiKey>;
+  endpoints: Rows<
+    Scope &
+      Pick<Endpoint, 'id' | 'url'> & { status: EndpointStatus; options: unknown; secrets: string; enabled_at: string }
+  >;
+  sources: Rows<Omit<Source, 'secrets'> & { secrets: string }>;
+  event_types: Rows<StoredEventType>;
+}
+
+export async function readSettingsVersion(database: Queryable): Promise<number> {
+  const [row] = await database.rows<{ version: number }>('SELECT version FROM installation', [], 'settings-version');
+  return row!.version;
+}
+
+/** One statement, so that the rows and the version come from one snapshot. */
+export async function readSettingsChanges(database: Queryable, after: number): Promise<SettingsChanges> {
+  const [changes] = await database.rows<SettingsChanges>(
+    `SELECT version, paused, partitions,
+       (SELECT json_agg(changed) FROM (
+          SELECT s.id, s.name, s.account_id, coalesce(a.partner_id, s.partner_id) AS partner_id, s.paused,
+            s.notify_emails, s.deleted_at
+          FROM stores s LEFT JOIN accounts a ON a.id = s.account_id
+          WHERE s.version > $1 OR a.version > $1) changed) AS stores,
+       (SELECT json_agg(k) FROM api_keys k WHERE k.version > $1) AS keys,
+       (SELECT json_agg(e) FROM endpoints e WHERE e.version > $1) AS endpoints,
+       (SELECT json_agg(s) FROM sources s WHERE s.version > $1) AS sources,
+       (SELECT json_agg(t) FROM event_types t WHERE t.version > $1) AS event_types
+     FROM installation`,
+    [after],
+  );
+  return changes!;
+}

@@ -1,0 +1,129 @@
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { endpointOptions, PartitionCounts, type Endpoint, type Source, type Store, type Topic } from '#contracts';
+import { Batcher, persist, repeat, SecretBox, SetupError, within } from '#runtime';
+import { Database } from '../database.js';
+import { Notifications } from '../notifications.js';
+import {
+  readSettingsChanges,
+  readSettingsVersion,
+  type ApiKey,
+  type SettingsChanges,
+  type StoredEventType,
+} from './settings.repository.js';
+
+const DEADLINE_MS = 500;
+const POLL_MS = 1000;
+
+/** A service's copy of the settings in Postgres. It keeps serving the last copy while Postgres is away. */
+@Injectable()
+export class Settings extends PartitionCounts implements OnModuleInit, OnModuleDestroy {
+  version = -1;
+  /** The switch that holds every delivery. */
+  paused = false;
+  /** False from a missed deadline until Postgres answers again. Meanwhile the healthy path does not wait for it. */
+  reachable = true;
+  /** Deleted endpoints stay, as tombstones. */
+  readonly endpoints = new Map<string, Endpoint>();
+  readonly stores = new Map<string, Store>();
+  readonly keysByHash = new Map<string, ApiKey>();
+  readonly sources = new Map<string, Source>();
+  /** The user's own types, by `<type>@<schema_version>`. */
+  readonly eventTypes = new Map<string, StoredEventType>();
+
+  private partitions: Record<string, number> = {};
+  private readonly listeners: ((changed: Endpoint[]) => void)[] = [];
+  private readonly refreshes = new Batcher(() => this.refresh());
+  private announced: Promise<unknown> | undefined;
+  private stopPolling: (() => Promise<void>) | undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly box: SecretBox,
+    notifications: Notifications,
+  ) {
+    super();
+    notifications.on('settings', () => {
+      const reading: Promise<unknown> = this.confirm().then(
+        () => this.announced === reading && (this.announced = undefined),
+      );
+      this.announced = reading;
+    });
+  }
+
+  async onModuleInit(): Promise<void> {
+    this.apply(
+      await persist('read the settings; has `cartwire migrate` run?', () => readSettingsChanges(this.database, -1)),
+    );
+    this.stopPolling = repeat('refresh the settings', POLL_MS, () => this.refreshes.add());
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.stopPolling?.();
+  }
+
+  /** Brings the copy up to date with all that was committed before this call. False if Postgres did not answer in time. */
+  async confirm(): Promise<boolean> {
+    return (await this.ask(() => this.refreshes.add().then(() => true))) ?? false;
+  }
+
+  /** A question that the healthy path can do without: undefined if Postgres does not answer it soon. */
+  async ask<Answer>(question: () => Promise<Answer>): Promise<Answer | undefined> {
+    if (!this.reachable) return undefined;
+    try {
+      return await within(DEADLINE_MS, question());
+    } catch {
+      this.reachable = false;
+      return undefined;
+    }
+  }
+
+  /** The reading of a change that Postgres has announced, while it is under way. Cheaper than {@link confirm}. */
+  get changing(): Promise<unknown> | undefined {
+    return this.announced;
+  }
+
+  /** Calls back after each new version, with the endpoints that changed in it. */
+  onChange(listener: (changed: Endpoint[]) => void): void {
+    this.listeners.push(listener);
+  }
+
+  partitionsOf(topic: Topic): number {
+    const count = this.partitions[topic];
+    if (!count) throw new SetupError(`The topic ${topic} is not set up. Run \`cartwire migrate\`.`);
+    return count;
+  }
+
+  private async refresh(): Promise<void> {
+    const version = await readSettingsVersion(this.database);
+    // A lower version is a database restored from a backup: read all of it again.
+    if (version !== this.version)
+      this.apply(await readSettingsChanges(this.database, version < this.version ? -1 : this.version));
+    this.reachable = true;
+  }
+
+  private apply(changes: SettingsChanges): void {
+    const endpoints = (changes.endpoints ?? []).map(({ options, secrets, ...row }): Endpoint => ({
+      ...row,
+      ...endpointOptions.parse(options),
+      secrets: this.box.open(secrets),
+      created_at: new Date(row.created_at),
+      enabled_at: new Date(row.enabled_at),
+      deleted_at: row.deleted_at === null ? null : new Date(row.deleted_at),
+    }));
+    for (const row of changes.sources ?? [])
+      keep(this.sources, row.id, { ...row, secrets: this.box.open<Source['secrets']>(row.secrets) });
+    for (const endpoint of endpoints) this.endpoints.set(endpoint.id, endpoint);
+    for (const row of changes.stores ?? []) keep(this.stores, row.id, row);
+    for (const row of changes.keys ?? []) keep(this.keysByHash, row.token_hash, row);
+    for (const row of changes.event_types ?? []) keep(this.eventTypes, `${row.type}@${row.schema_version}`, row);
+    this.version = changes.version;
+    this.paused = changes.paused;
+    this.partitions = changes.partitions;
+    for (const listener of this.listeners) listener(endpoints);
+  }
+}
+
+function keep<Row>(rows: Map<string, Row>, key: string, row: Row & { deleted_at: string | null }): void {
+  if (row.deleted_at) rows.delete(key);
+  else rows.set(key, row);
+}
