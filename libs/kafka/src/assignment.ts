@@ -1,0 +1,197 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Batch as FetchedBatch } from 'kafkajs';
+import type { Topic } from '#contracts';
+import { persist } from '#runtime';
+import type { Batch, BatchHandler, KafkaRecord, Subscription } from './batch.js';
+import type { Group } from './internals.js';
+import type { OffsetTracker } from './offset-tracker.js';
+
+/** Fetching waits while this much is queued for the handler. */
+const QUEUE_BYTES = 4 << 20;
+const RECORD_OVERHEAD_BYTES = 200;
+const SHORTEST_PAUSE_MS = 500;
+
+export interface OwnedPartition {
+  topic: Topic;
+  /** The topic's name on the cluster. */
+  name: string;
+  partition: number;
+  offsets: OffsetTracker;
+}
+
+/** One consumer's partitions from one join to the next: it feeds their records to the handler and tracks their offsets. */
+export class Assignment {
+  /** Runs while the handler has work. */
+  handling: Promise<void> | undefined;
+  private readonly ending = new AbortController();
+  private readonly byName = new Map<string, OwnedPartition[]>();
+  private readonly byTopic = new Map<Topic, OwnedPartition[]>();
+  private queue: KafkaRecord[] = [];
+  private queuedBytes = 0;
+  private onRoom: (() => void)[] = [];
+  private openHolds = 0;
+  private readonly pins = new Map<OwnedPartition, { offset: number; release: () => void }>();
+
+  constructor(
+    readonly group: Group,
+    readonly partitions: readonly OwnedPartition[],
+    private readonly subscription: Subscription,
+    private readonly handler: BatchHandler,
+    private readonly onProgress: () => void,
+  ) {
+    setMaxListeners(0, this.ending.signal);
+    for (const owned of partitions) {
+      const siblings = this.byName.get(owned.name) ?? [];
+      siblings[owned.partition] = owned;
+      this.byName.set(owned.name, siblings);
+      this.byTopic.set(owned.topic, siblings);
+      // Another broker's fetch may have been under way across the join, and would move the position past unread records.
+      this.seek(owned, owned.offsets.handled);
+    }
+  }
+
+  get ended(): boolean {
+    return this.ending.signal.aborted;
+  }
+
+  get full(): boolean {
+    return this.queuedBytes >= QUEUE_BYTES;
+  }
+
+  /** Resolves when the queue is next emptied. */
+  room(): Promise<void> {
+    return new Promise((resolve) => this.onRoom.push(resolve));
+  }
+
+  take({ topic: name, partition, messages }: FetchedBatch): void {
+    const owned = this.byName.get(name)?.[partition];
+    if (!owned || this.ended) return;
+    for (const { key, value, headers = {}, ...message } of messages) {
+      const record = {
+        topic: owned.topic,
+        partition,
+        offset: Number(message.offset),
+        timestamp: Number(message.timestamp),
+        key,
+        value,
+        headers,
+      };
+      if (record.offset < owned.offsets.fetched) continue;
+      const early = this.subscription.notBefore ? this.subscription.notBefore(record) - Date.now() : 0;
+      if (early > 0) {
+        this.leaveFor(early, owned, record.offset);
+        break;
+      }
+      owned.offsets.fetched = record.offset + 1;
+      this.queue.push(record);
+      this.queuedBytes += (value?.length ?? 0) + RECORD_OVERHEAD_BYTES;
+    }
+    if (this.queue.length > 0) this.handling ??= this.handleQueue();
+  }
+
+  /** Lets the commit point go on. With `rewind`, every record since the pin is read again; the handler must be idle. */
+  unpin(rewind: boolean): void {
+    for (const [owned, { offset, release }] of this.pins) {
+      if (rewind) {
+        this.queue = this.queue.filter((record) => this.ownerOf(record) !== owned);
+        owned.offsets.handled = offset;
+        this.seek(owned, offset);
+      }
+      release();
+    }
+    this.pins.clear();
+    this.onProgress();
+  }
+
+  /** Takes no more records, and waits for the handler. What is still queued is left to the next owner. */
+  async end(): Promise<void> {
+    this.ending.abort();
+    this.emptyQueue();
+    await this.handling;
+  }
+
+  async released(): Promise<void> {
+    while (this.openHolds > 0) await sleep(5, undefined, { ref: false });
+  }
+
+  private async handleQueue(): Promise<void> {
+    // The partitions of one fetch arrive one after another, within one turn of the event loop.
+    await new Promise(setImmediate);
+    while (this.queue.length > 0) {
+      const batch = this.batchOf(this.emptyQueue());
+      try {
+        await persist(
+          `handle records as ${this.subscription.group}`,
+          async () => this.handler(batch),
+          this.ending.signal,
+        );
+      } catch {
+        break;
+      }
+      for (const record of batch.records) this.ownerOf(record).offsets.handled = record.offset + 1;
+      this.onProgress();
+    }
+    this.handling = undefined;
+  }
+
+  private emptyQueue(): KafkaRecord[] {
+    const records = this.queue;
+    this.queue = [];
+    this.queuedBytes = 0;
+    for (const resolve of this.onRoom.splice(0)) resolve();
+    return records;
+  }
+
+  private batchOf(records: KafkaRecord[]): Batch {
+    const firsts = () => {
+      const first = new Map<OwnedPartition, KafkaRecord>();
+      for (const record of records) if (!first.has(this.ownerOf(record))) first.set(this.ownerOf(record), record);
+      return first;
+    };
+    return {
+      records,
+      signal: this.ending.signal,
+      hold: (record) => this.hold(record),
+      holdUntil: (durable) => {
+        const releases = [...firsts().values()].map((record) => this.hold(record));
+        // If it fails, its records must stay uncommitted, but a hand-over has nothing to wait for.
+        durable.then(
+          () => releases.forEach((release) => release()),
+          () => (this.openHolds -= releases.length),
+        );
+      },
+      pin: () => {
+        for (const [owned, { offset }] of firsts())
+          if (!this.pins.has(owned)) this.pins.set(owned, { offset, release: owned.offsets.hold(offset) });
+      },
+    };
+  }
+
+  private hold(record: KafkaRecord): () => void {
+    const release = this.ownerOf(record).offsets.hold(record.offset);
+    this.openHolds++;
+    return () => {
+      release();
+      this.openHolds--;
+      this.onProgress();
+    };
+  }
+
+  private ownerOf({ topic, partition }: KafkaRecord): OwnedPartition {
+    return this.byTopic.get(topic)![partition]!;
+  }
+
+  private seek({ name, partition, offsets }: OwnedPartition, offset: number): void {
+    offsets.fetched = offset;
+    this.group.seek({ topic: name, partition, offset: String(offset) });
+  }
+
+  private leaveFor(ms: number, owned: OwnedPartition, offset: number): void {
+    const which = [{ topic: owned.name, partitions: [owned.partition] }];
+    this.group.pause(which);
+    this.seek(owned, offset);
+    const resume = () => this.group.resume(which);
+    sleep(Math.max(ms, SHORTEST_PAUSE_MS), undefined, { signal: this.ending.signal }).then(resume, resume);
+  }
+}

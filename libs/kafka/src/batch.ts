@@ -1,0 +1,48 @@
+import type { IHeaders } from 'kafkajs';
+import type { Topic } from '#contracts';
+
+export interface KafkaRecord {
+  topic: Topic;
+  partition: number;
+  offset: number;
+  timestamp: number;
+  /** Key, value and headers are views of a whole fetch: copy what is kept for long. */
+  key: Buffer | null;
+  value: Buffer | null;
+  headers: IHeaders;
+}
+
+export const headerOf = (record: KafkaRecord, name: string): string | undefined => record.headers[name]?.toString();
+
+/** Records from any of a consumer's partitions, each partition's in order. They are committed once the handler returns. */
+export interface Batch {
+  readonly records: readonly KafkaRecord[];
+  /** Aborts when the consumer starts to give its partitions up. */
+  readonly signal: AbortSignal;
+  /** Keeps a record uncommitted until the returned function is called. A hand-over waits for that. */
+  hold(record: KafkaRecord): () => void;
+  /** Keeps the whole batch uncommitted until `durable` resolves, while the handler goes on to the next. */
+  holdUntil(durable: Promise<unknown>): void;
+  /** Keeps this batch and all later ones uncommitted, with no record in memory and no hand-over waiting. */
+  pin(): void;
+}
+
+/** Called for one batch at a time. If it throws, it is called again with the same batch. */
+export type BatchHandler = (batch: Batch) => void | Promise<void>;
+
+export interface Subscription {
+  /** Without the installation's prefix, like the topics. */
+  group: string;
+  topics: readonly Topic[];
+  /** Has the broker gather records for up to this long: larger batches, for work that nobody waits on. */
+  lingerMs?: number;
+  /** The time before which a record is left in its partition, and all behind it. */
+  notBefore?: (record: KafkaRecord) => number;
+}
+
+export interface OwnershipHooks {
+  /** The consumer has joined its group and owns these partitions. */
+  assigned?(partitions: { topic: Topic; partition: number }[]): void;
+  /** The consumer is about to rejoin or leave: bring all held records to a durable end. */
+  handOver?(): void | Promise<void>;
+}

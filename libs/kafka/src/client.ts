@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import kafkajs, { type Kafka, type KafkaConfig, type SASLOptions } from 'kafkajs';
+import { log, SetupError, type Config } from '#runtime';
+import './codecs.js';
+import './internals.js';
+
+/** The name of a topic or a consumer group on the cluster. */
+export const prefixed = (config: Config, name: string): string => `${config.topicPrefix}.${name}`;
+
+function security(config: Config): Pick<KafkaConfig, 'ssl' | 'sasl'> {
+  const [ca, cert, key] = [config.kafkaCaFile, config.kafkaCertFile, config.kafkaKeyFile].map(
+    (path) => path && readFileSync(path),
+  );
+  const { kafkaSaslMechanism: mechanism, kafkaUsername: username, kafkaPassword: password } = config;
+  if (mechanism && !(username && password))
+    throw new SetupError('CARTWIRE_KAFKA_SASL_MECHANISM needs CARTWIRE_KAFKA_USERNAME and CARTWIRE_KAFKA_PASSWORD');
+  return {
+    ssl: ca || cert ? { ca, cert, key } : config.kafkaTls,
+    sasl: mechanism && ({ mechanism, username, password } as SASLOptions),
+  };
+}
+
+export function createKafka(config: Config): Kafka {
+  if (!config.kafkaBrokers) throw new SetupError('CARTWIRE_KAFKA_BROKERS must be set');
+  return new kafkajs.Kafka({
+    clientId: 'cartwire',
+    brokers: config.kafkaBrokers,
+    ...security(config),
+    connectionTimeout: 10_000,
+    // Spelled out, because kafkajs picks other defaults when NODE_ENV is "test".
+    retry: { retries: 5, initialRetryTime: 50, maxRetryTime: 1000, factor: 0.2, multiplier: 2 },
+    // kafkajs logs routine events as errors. Our producer and consumers report the ones that matter.
+    logLevel: config.logLevel === 'debug' ? kafkajs.logLevel.INFO : kafkajs.logLevel.NOTHING,
+    logCreator: () => (entry) =>
+      log.debug({ kafkajs: entry.namespace, error: entry.log.error as unknown }, entry.log.message),
+  });
+}

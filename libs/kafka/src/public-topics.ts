@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import {
+  domainTopicOf,
+  entityKey,
+  kindOf,
+  LIMITS,
+  SOURCE_HEADER,
+  writeEnvelope,
+  type EnvelopeHead,
+  type RejectedRecord,
+} from '#contracts';
+import type { KafkaRecord } from './batch.js';
+import type { Producer } from './producer.js';
+
+export interface AcceptedEvent {
+  head: EnvelopeHead;
+  /** JSON text, as it will reach receivers. */
+  data: string;
+  entityId: string;
+  /** In milliseconds. It travels as the record's timestamp. */
+  acceptedAt: number;
+  traceparent: string;
+  /** Set for a shop platform's event. Its key is ours, so a repeat with other `data` is no conflict. */
+  sourceId?: string;
+}
+
+/** The one way onto a domain topic. */
+export function publishEvent(
+  producer: Producer,
+  { head, data, entityId, acceptedAt, traceparent, sourceId }: AcceptedEvent,
+): Promise<void> {
+  return producer.send(domainTopicOf(head.type), {
+    key: entityKey(head.store_id, kindOf(head.type), entityId),
+    value: writeEnvelope(head, data),
+    headers: sourceId ? { traceparent, [SOURCE_HEADER]: sourceId } : { traceparent },
+    timestamp: acceptedAt,
+  });
+}
+
+export interface Rejection
+  extends Pick<RejectedRecord, 'code' | 'reason'>, Partial<Pick<RejectedRecord, 'source_id' | 'store_id' | 'headers'>> {
+  value: Buffer;
+  /** The record that it came in, if it did not come by HTTP. */
+  record?: KafkaRecord;
+}
+
+const KEPT_BYTES = 2 * LIMITS.eventBytes;
+
+export function publishRejection(
+  producer: Producer,
+  { code, reason, value, record, ...context }: Rejection,
+): Promise<void> {
+  const origin = record ? { topic: record.topic, partition: record.partition, offset: record.offset } : null;
+  const identity = createHash('sha256')
+    .update(JSON.stringify([origin, record?.timestamp, context.source_id, reason]))
+    .update(value);
+  const rejected: RejectedRecord = {
+    id: `rej_${identity.digest('hex').slice(0, 24)}`,
+    rejected_at: new Date().toISOString(),
+    code,
+    reason: reason.slice(0, 2000),
+    origin,
+    source_id: context.source_id ?? null,
+    store_id: context.store_id ?? null,
+    headers: context.headers ?? {},
+    value_base64: value.toString('base64', 0, KEPT_BYTES),
+    truncated: value.length > KEPT_BYTES,
+  };
+  return producer.send('rejected', { key: rejected.id, value: Buffer.from(JSON.stringify(rejected)) });
+}
