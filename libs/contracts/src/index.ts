@@ -10,5 +10,6 @@ export * from './pack.js';
 export * from './public-records.js';
 export * from './records.js';
 export * from './scope.js';
+export * from './time.js';
 export * from './topics.js';
 export * from './source.js';

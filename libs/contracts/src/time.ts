@@ -1,0 +1,29 @@
+import { DateTime } from 'luxon';
+
+const UTC = { zone: 'utc' };
+/** Larger Unix times are in milliseconds: in seconds this is the year 5138. */
+const LAST_SECOND = 1e11;
+
+function read(text: string): DateTime {
+  if (/^\d{9,13}(\.\d+)?$/.test(text))
+    return DateTime.fromMillis(Number(text) * (Number(text) < LAST_SECOND ? 1000 : 1), UTC);
+  if (!/^\d{4}[-/.]?\d\d[-/.]?\d\d/.test(text)) return DateTime.fromRFC2822(text.replace(/UTC$/, 'GMT'), UTC);
+  const iso = text
+    .toUpperCase()
+    .replace(/^(\d{4})[/.](\d\d)[/.]/, '$1-$2-')
+    .replace(/ ?(UTC|GMT)$/, 'Z')
+    .replace(' ', 'T')
+    .replace(' ', '');
+  return DateTime.fromISO(iso, UTC);
+}
+
+/**
+ * Reads ISO 8601 (with "T" or a space; UTC unless it says otherwise), RFC 2822, or Unix seconds or milliseconds.
+ * Spellings such as 01/02/2027, which countries read differently, give undefined.
+ */
+export function parseTime(text: string): Date | undefined {
+  const time = read(text.trim());
+  return time.isValid && time.year >= 1 && time.year <= 9999 ? time.toJSDate() : undefined;
+}
+
+export const TIME_HINT = 'must be a time such as "2027-01-31T10:00:00Z"';
