@@ -1,19 +1,80 @@
+import { z } from 'zod';
+import { tenantId } from './scope.js';
+
 export const PLATFORMS = ['magento', 'shopware', 'woocommerce', 'shopify'] as const;
 export type Platform = (typeof PLATFORMS)[number];
 
 /** A source's choices that are no secret. */
-export type SourceOptions = Record<string, unknown>;
+export const sourceOptions = z.object({
+  name: z.string().trim().max(200).default(''),
+  payload: z.enum(['dto', 'platform']).default('dto').describe("The common DTO, or the platform's own object"),
+  store_map: z
+    .record(z.string().trim().min(1).max(100), tenantId.nullable())
+    .refine((map) => Object.keys(map).length <= 200, 'must have at most 200 entries')
+    .default({})
+    .describe('Our store for each store view or sales channel. Null drops its events; `*` stands for all others'),
+  inbox: z.boolean().default(false).describe('Whether the source has an inbox topic of its own'),
+  api_url: z.string().trim().max(2000).nullable().default(null).describe("The shop's base address"),
+  max_concurrency: z.int().min(1).max(64).default(4).describe('Requests to the shop at one time'),
+  rate_limit_per_second: z.number().min(0.1).max(1000).default(20).describe('Requests to the shop'),
+  sync_interval_seconds: z
+    .int()
+    .min(60)
+    .max(7 * 86_400)
+    .nullable()
+    .default(null)
+    .describe('How often to reconcile with the shop'),
+  app_name: z.string().trim().min(1).max(255).default('Cartwire').describe("Shopware: the name in the app's manifest"),
+});
+export type SourceOptions = z.infer<typeof sourceOptions>;
+
+const credential = z.string().trim().min(1).max(4096);
+
+export const shopCredentials = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('bearer'), token: credential }),
+  z.strictObject({
+    type: z.literal('oauth1'),
+    consumer_key: credential,
+    consumer_secret: credential,
+    access_token: credential,
+    access_token_secret: credential,
+  }),
+  z.strictObject({ type: z.literal('client_credentials'), client_id: credential, client_secret: credential }),
+  z.strictObject({ type: z.literal('consumer_key'), consumer_key: credential, consumer_secret: credential }),
+]);
+export type ShopCredentials = z.infer<typeof shopCredentials>;
+
+/** A shop that has shaken hands with us, and the secret that we issued to it. */
+export interface Registration {
+  shop_id: string;
+  shop_url: string;
+  secret: string;
+}
 
 /** What is encrypted at rest. */
 export interface SourceSecrets {
   secret: string;
+  credentials?: ShopCredentials;
+  /** A template with `{kind}` and `{id}`. Its query may hold a token. */
+  load_url?: string;
+  registration?: Registration;
+  /** Issued, but not yet confirmed by the shop. */
+  pending_registration?: Registration;
 }
 
-/** One shop, as services hold it. */
+/** One shop, as services hold it. A change makes a new object, so what derives from one can sit in a WeakMap. */
 export interface Source {
   id: string;
   platform: Platform;
   store_id: string;
-  options: SourceOptions;
+  options: SourceOptions & {
+    /** Whether its messages pass through `loads`. Once set it stays, so that none is left behind there. */
+    queued?: boolean;
+  };
   secrets: SourceSecrets;
 }
+
+/** Every store that a source's events can reach. */
+export const storesOfSource = ({ store_id, options }: Pick<Source, 'store_id' | 'options'>): string[] => [
+  ...new Set([store_id, ...Object.values(options.store_map).filter((store) => store !== null)]),
+];
