@@ -16,7 +16,11 @@ interface Index {
 }
 
 const FORMAT_VERSION = 1;
+/** Versions stay below the first byte of any text, so that a stray record is not taken for a newer one. */
+const LAST_VERSION = 8;
 const HEAD_BYTES = 5;
+
+export class NewerFormatError extends Error {}
 
 /**
  * Many items in one Kafka record: a version byte, the length of a JSON index, the index, then the events' bodies.
@@ -44,7 +48,9 @@ export function writePack<Kind extends PackKind>(kind: Kind, items: readonly Ite
 
 /** Bodies are views of `bytes`: copy one that is kept for long. */
 export function readPack(bytes: Buffer): Pack {
-  if (bytes[0] !== FORMAT_VERSION) throw new RangeError(`unknown record format version ${bytes[0]}`);
+  const version = bytes.readUInt8();
+  if (version > FORMAT_VERSION && version <= LAST_VERSION)
+    throw new NewerFormatError(`a record has format version ${version}; upgrade this process`);
   let at = HEAD_BYTES + bytes.readUInt32BE(1);
   const { kind, events, items } = JSON.parse(bytes.toString('utf8', HEAD_BYTES, at)) as Index;
   // The parsed objects are completed in place: this runs for every delivery.

@@ -23,13 +23,14 @@ export interface OwnedPartition {
 /** One consumer's partitions from one join to the next: it feeds their records to the handler and tracks their offsets. */
 export class Assignment {
   /** Runs while the handler has work. */
-  handling: Promise<void> | undefined;
+  private handling: Promise<void> | undefined;
   private readonly ending = new AbortController();
   private readonly byName = new Map<string, OwnedPartition[]>();
   private readonly byTopic = new Map<Topic, OwnedPartition[]>();
   private queue: KafkaRecord[] = [];
   private queuedBytes = 0;
   private onRoom: (() => void)[] = [];
+  private readonly interludes: (() => void)[] = [];
   private openHolds = 0;
   private readonly pins = new Map<OwnedPartition, { offset: number; release: () => void }>();
 
@@ -90,11 +91,17 @@ export class Assignment {
     if (this.queue.length > 0) this.handling ??= this.handleQueue();
   }
 
-  /** Lets the commit point go on. With `rewind`, every record since the pin is read again; the handler must be idle. */
+  betweenBatches(work: () => void): void {
+    this.interludes.push(work);
+    this.handling ??= this.handleQueue();
+  }
+
+  /** Lets the commit point go on. With `rewind`, every record since the pin is read again. Call it between batches. */
   unpin(rewind: boolean): void {
     for (const [owned, { offset, release }] of this.pins) {
       if (rewind) {
         this.queue = this.queue.filter((record) => this.ownerOf(record) !== owned);
+        if (this.queue.length === 0) this.emptyQueue();
         owned.offsets.handled = offset;
         this.seek(owned, offset);
       }
@@ -118,7 +125,9 @@ export class Assignment {
   private async handleQueue(): Promise<void> {
     // The partitions of one fetch arrive one after another, within one turn of the event loop.
     await new Promise(setImmediate);
-    while (this.queue.length > 0) {
+    while (!this.ended) {
+      for (const work of this.interludes.splice(0)) work();
+      if (this.queue.length === 0) break;
       const batch = this.batchOf(this.emptyQueue());
       try {
         await persist(

@@ -53,11 +53,10 @@ export class BatchConsumer {
     return Date.now() - this.heardAt < SESSION_MS / 2;
   }
 
-  /** Ends what `Batch.pin` began. With `rewind`, every record since then is read again. `then` runs before the next batch. */
-  async unpin(rewind: boolean, then: () => void): Promise<void> {
-    while (this.assignment?.handling) await this.assignment.handling;
-    this.assignment?.unpin(rewind);
-    then();
+  /** Runs `work` between two batches. Its `unpin` ends what `Batch.pin` began; with `rewind`, all since is read again. */
+  betweenBatches(work: (unpin: (rewind: boolean) => void) => void): void {
+    const { assignment } = this;
+    assignment?.betweenBatches(() => work((rewind) => assignment.unpin(rewind)));
   }
 
   stop(): Promise<void> {

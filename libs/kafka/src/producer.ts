@@ -50,6 +50,11 @@ export class Producer implements OnApplicationShutdown {
     return this.requests.length > 0 && Date.now() - this.progressAt > STALLED_MS;
   }
 
+  /** A topic's name on the cluster. */
+  nameOf(topic: Topic): string {
+    return prefixed(this.config, topic);
+  }
+
   partitionFor(topic: Topic, key: string | undefined): number {
     return (key === undefined ? this.rounds : crc32(key)) % this.counts.partitionsOf(topic);
   }
@@ -114,7 +119,7 @@ export class Producer implements OnApplicationShutdown {
   private async write(writes: PartitionWrite[]): Promise<void> {
     if (!this.connected) await this.client.connect();
     this.connected = true;
-    const topicMessages = writes.map(({ topic, messages }) => ({ topic: prefixed(this.config, topic), messages }));
+    const topicMessages = writes.map(({ topic, messages }) => ({ topic: this.nameOf(topic), messages }));
     const answers = await this.client.sendBatch({
       topicMessages,
       acks: -1,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { ROOT_CONTEXT, trace, type Span, type SpanOptions } from '@opentelemetry/api';
+import { ROOT_CONTEXT, trace, type Attributes, type Span, type SpanOptions } from '@opentelemetry/api';
 
 const TRACEPARENT = /^00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}$/;
 
@@ -51,3 +51,18 @@ function unsampledTraceparent(): string {
   const id = randomUUID().replaceAll('-', '');
   return `00-${id}-${id.slice(16)}-00`;
 }
+
+/** The standard messaging attributes of a span about one event. Never its data. */
+export const eventAttributes = (
+  event: { id: string; type: string; store_id: string },
+  operation: 'send' | 'process',
+  topic: string,
+): Attributes => ({
+  'messaging.system': 'kafka',
+  'messaging.operation.name': operation,
+  'messaging.operation.type': operation,
+  'messaging.destination.name': topic,
+  'messaging.message.id': event.id,
+  'cartwire.event.type': event.type,
+  'cartwire.store.id': event.store_id,
+});

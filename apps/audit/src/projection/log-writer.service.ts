@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import type { EventRef, MatchedEvent, Step } from '#contracts';
+import { Database } from '#database';
+import { writeSteps } from './deliveries.repository.js';
+import { writeEvents } from './events.repository.js';
+import { Stats } from './stats.service.js';
+
+const DAY_MS = 86_400_000;
+
+/** Splits items so that no key is twice in a round: one statement cannot change a row twice. Nearly always one round. */
+function inRounds<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
+  const counts = new Map<string, number>();
+  const rounds: Item[][] = [];
+  for (const item of items) {
+    const key = keyOf(item);
+    const round = counts.get(key) ?? 0;
+    counts.set(key, round + 1);
+    (rounds[round] ??= []).push(item);
+  }
+  return rounds;
+}
+
+/** Writes events and steps to Postgres. Safe to repeat. */
+@Injectable()
+export class LogWriter {
+  private readonly days = new Set<number>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly stats: Stats,
+  ) {}
+
+  async write(events: readonly MatchedEvent[], steps: readonly Step[]): Promise<void> {
+    try {
+      await this.ensureDays(events);
+      await this.ensureDays(steps);
+      for (const round of inRounds(events, ({ event }) => event.id)) await writeEvents(this.database, round);
+      for (const round of inRounds(steps, ({ event, endpoint_id }) => event.id + endpoint_id))
+        this.stats.count(await writeSteps(this.database, round));
+    } catch (error) {
+      // Retention may have dropped a day that was known.
+      this.days.clear();
+      throw error;
+    }
+  }
+
+  private async ensureDays(items: readonly { event: EventRef }[]): Promise<void> {
+    for (const { event } of items) {
+      const day = Math.floor(event.accepted_at / DAY_MS);
+      if (this.days.has(day)) continue;
+      await this.database.rows(`SELECT ensure_log_day(date 'epoch' + $1::integer)`, [day]);
+      this.days.add(day);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Controller } from '@nestjs/common';
+import { SpanKind } from '@opentelemetry/api';
+import type { MatchedEvent, Step } from '#contracts';
+import { Consume, Producer, unpack, type Batch } from '#kafka';
+import { continueTrace, eventAttributes, persist } from '#runtime';
+import { AwaitedDeliveries } from './awaited-deliveries.js';
+import { LogWriter } from './log-writer.service.js';
+
+/** How long a matched delivery may go without a step before the log shows it as pending. */
+const PENDING_AFTER_MS = 2000;
+
+@Controller()
+export class ProjectionConsumer {
+  private readonly awaited = new AwaitedDeliveries();
+
+  constructor(
+    private readonly writer: LogWriter,
+    private readonly producer: Producer,
+  ) {}
+
+  @Consume({ group: 'audit', topics: ['attempts'], lingerMs: 200 })
+  async handle(batch: Batch): Promise<void> {
+    const events: MatchedEvent[] = [];
+    const steps: Step[] = [];
+    for (const record of batch.records) {
+      const pack = await unpack(record, this.producer);
+      if (pack?.kind === 'events') events.push(...pack.items);
+      else if (pack?.kind === 'steps') steps.push(...pack.items);
+    }
+    const startTime = Date.now();
+    await this.writer.write(events, steps);
+
+    if (events.length > 0) batch.holdUntil(this.writePending(this.awaited.expect(events), batch.signal));
+    for (const step of steps) this.awaited.saw(step);
+    for (const items of [events, steps])
+      for (const { event } of items)
+        continueTrace('audit', event.traceparent, { kind: SpanKind.CONSUMER, startTime })
+          ?.setAttributes(eventAttributes(event, 'process', this.producer.nameOf('attempts')))
+          .end();
+  }
+
+  private async writePending(stopWaiting: () => Step[], handingOver: AbortSignal): Promise<void> {
+    await sleep(PENDING_AFTER_MS, undefined, { signal: handingOver }).catch(() => undefined);
+    const steps = stopWaiting();
+    await persist('log pending deliveries', () => this.writer.write([], steps), handingOver);
+  }
+}

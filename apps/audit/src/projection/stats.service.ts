@@ -1,0 +1,70 @@
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import type { Step } from '#contracts';
+import { Database } from '#database';
+import { repeat } from '#runtime';
+import { addStats, type MinuteStats } from './stats.repository.js';
+
+const MINUTE_MS = 60_000;
+/** With many busy endpoints, flushes are spaced out, so that charts never cost more than the log itself. */
+const WAIT_PER_ROW_MS = 4;
+
+/** Sums attempts up for the charts. A crash loses the last seconds of these sums, and nothing of the log. */
+@Injectable()
+export class Stats implements OnModuleInit, OnModuleDestroy {
+  private minutes = new Map<number, Map<string, MinuteStats>>();
+  private unwritten: MinuteStats[] = [];
+  private flushAt = 0;
+  private stop: (() => Promise<void>) | undefined;
+
+  constructor(private readonly database: Database) {}
+
+  onModuleInit(): void {
+    this.stop = repeat('write the statistics', 1000, async () => Date.now() >= this.flushAt && this.flush());
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.stop?.();
+    await this.flush().catch(() => undefined);
+  }
+
+  count(steps: readonly Step[]): void {
+    for (const { endpoint_id, at, status, attempt } of steps) {
+      if (!attempt && status !== 'failed') continue;
+      const sums = this.sumsOf(endpoint_id, at - (at % MINUTE_MS));
+      if (status === 'failed') sums.dead_lettered++;
+      if (!attempt) continue;
+      sums[status === 'delivered' ? 'succeeded' : 'failed']++;
+      sums.latency_ms_sum += attempt.latency_ms;
+      sums.latency_ms_max = Math.max(sums.latency_ms_max, attempt.latency_ms);
+    }
+  }
+
+  private sumsOf(endpoint_id: string, minute: number): MinuteStats {
+    let endpoints = this.minutes.get(minute);
+    if (!endpoints) this.minutes.set(minute, (endpoints = new Map<string, MinuteStats>()));
+    let sums = endpoints.get(endpoint_id);
+    if (!sums)
+      endpoints.set(
+        endpoint_id,
+        (sums = {
+          endpoint_id,
+          minute,
+          succeeded: 0,
+          failed: 0,
+          dead_lettered: 0,
+          latency_ms_sum: 0,
+          latency_ms_max: 0,
+        }),
+      );
+    return sums;
+  }
+
+  private async flush(): Promise<void> {
+    this.unwritten = this.unwritten.concat([...this.minutes.values()].flatMap((endpoints) => [...endpoints.values()]));
+    this.minutes = new Map();
+    if (this.unwritten.length === 0) return;
+    await addStats(this.database, this.unwritten);
+    this.flushAt = Date.now() + this.unwritten.length * WAIT_PER_ROW_MS;
+    this.unwritten = [];
+  }
+}

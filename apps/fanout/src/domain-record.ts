@@ -1,0 +1,49 @@
+import { crc32 } from 'node:zlib';
+import { readEnvelope, SOURCE_HEADER, type CarriedEvent } from '#contracts';
+import { headerOf, type KafkaRecord } from '#kafka';
+import type { Sighting } from './repeats/repeats.js';
+
+export interface DomainEvent {
+  record: KafkaRecord;
+  event: CarriedEvent;
+  createdAt: string;
+  sighting: Sighting;
+}
+
+/** Undefined for a record that ingest cannot have written. */
+export function readDomainEvent(record: KafkaRecord): DomainEvent | undefined {
+  const { key, value: body, partition, offset, timestamp: accepted_at } = record;
+  const traceparent = headerOf(record, 'traceparent');
+  if (!key || !body || !traceparent) return undefined;
+  try {
+    const { head, data } = readEnvelope(body);
+    const { id, type, store_id, created_at } = head;
+    const entity = key.toString();
+    if (
+      !/^evt_[0-9a-f]{24}$/.test(id) ||
+      typeof type !== 'string' ||
+      !entity.startsWith(`${store_id}/`) ||
+      isNaN(Date.parse(created_at))
+    )
+      return undefined;
+    return {
+      record,
+      event: {
+        id,
+        type,
+        store_id,
+        entity,
+        accepted_at,
+        partition,
+        offset,
+        traceparent,
+        source_id: headerOf(record, SOURCE_HEADER),
+        body,
+      },
+      createdAt: created_at,
+      sighting: { id, partition, offset, accepted_at, fingerprint: crc32(data) | 0 },
+    };
+  } catch {
+    return undefined;
+  }
+}

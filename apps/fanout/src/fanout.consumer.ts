@@ -1,0 +1,104 @@
+import { Controller } from '@nestjs/common';
+import { SpanKind } from '@opentelemetry/api';
+import { DOMAIN_TOPICS, type Delivery, type MatchedEvent } from '#contracts';
+import { Database, Settings } from '#database';
+import { Consume, Producer, publishRejection, type Batch, type KafkaRecord } from '#kafka';
+import { continueTrace, eventAttributes, Tally, traceparentOf } from '#runtime';
+import { readDomainEvent, type DomainEvent } from './domain-record.js';
+import { FANOUT_GROUP, Matching } from './matching/matching.service.js';
+import { judge, RecentSightings, type Sighting, type Verdict } from './repeats/repeats.js';
+import { readSightings } from './repeats/sightings.repository.js';
+
+@Controller()
+export class FanoutConsumer {
+  private readonly recent = new RecentSightings();
+  private readonly verdicts = new Tally<Verdict>('cartwire.events.fanned_out', 'Events read by fanout', 'verdict', [
+    'new',
+    'repeat',
+    'conflict',
+  ]);
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly database: Database,
+    private readonly matching: Matching,
+    private readonly producer: Producer,
+  ) {}
+
+  @Consume({ group: FANOUT_GROUP, topics: DOMAIN_TOPICS })
+  async handle(batch: Batch): Promise<void> {
+    const events: DomainEvent[] = [];
+    for (const record of batch.records) {
+      const event = readDomainEvent(record);
+      if (event) events.push(event);
+      else this.reject(record, 'invalid_envelope', 'Only Cartwire writes to the domain topics; publish to the inbox');
+    }
+    const [confirmed, logged] = await Promise.all([this.settings.confirm(), this.askLog(events)]);
+    this.matching.prepare(batch, confirmed);
+
+    for (const one of events) {
+      const { event, sighting, record } = one;
+      const first = this.recent.get(event.id) ?? logged.get(event.id);
+      const verdict = judge(sighting, first, event.source_id === undefined);
+      this.verdicts.add(verdict);
+      if (verdict === 'new') {
+        this.recent.add(sighting);
+        this.fanOut(one);
+      } else if (verdict === 'conflict')
+        this.reject(
+          record,
+          'conflict',
+          `The idempotency key of ${event.id} was used within 24 hours with other data`,
+          event.store_id,
+        );
+      // One event can have thousands of endpoints.
+      const room = this.producer.room();
+      if (room) await room;
+    }
+    batch.holdUntil(this.producer.flushed());
+  }
+
+  /** Without an answer in time, only the recent repeats are known, and the others are delivered. */
+  private async askLog(events: DomainEvent[]): Promise<Map<string, Sighting>> {
+    const unknown = events.map(({ sighting }) => sighting).filter(({ id }) => !this.recent.get(id));
+    const found = unknown.length > 0 ? await this.settings.ask(() => readSightings(this.database, unknown)) : [];
+    return new Map(found?.map((sighting) => [sighting.id, sighting]));
+  }
+
+  private fanOut({ event, record, createdAt, sighting }: DomainEvent): void {
+    const span = continueTrace('fanout', event.traceparent, { kind: SpanKind.CONSUMER });
+    if (span) event.traceparent = traceparentOf(span);
+    const matched: MatchedEvent = { event, created_at: createdAt, fingerprint: sighting.fingerprint, endpoint_ids: [] };
+    for (const { id, ordering } of this.matching.match(event, record)) {
+      const delivery: Delivery = {
+        event,
+        endpoint_id: id,
+        sequence: 0,
+        failures: 0,
+        settings_version: this.matching.version,
+      };
+      matched.endpoint_ids.push(id);
+      if (ordering === 'entity') {
+        delivery.ordered = true;
+        (matched.ordered_ids ??= []).push(id);
+      }
+      // Only the backlog can keep an entity's order through retries and crashes.
+      void this.producer.pack(delivery.ordered ? 'held' : 'deliveries', 'deliveries', delivery, id);
+    }
+    void this.producer.pack('attempts', 'events', matched);
+    span
+      ?.setAttributes(eventAttributes(event, 'process', this.producer.nameOf(record.topic)))
+      .setAttribute('cartwire.endpoints.matched', matched.endpoint_ids.length)
+      .end();
+  }
+
+  private reject(record: KafkaRecord, code: string, reason: string, storeId?: string): void {
+    void publishRejection(this.producer, {
+      code,
+      reason,
+      record,
+      value: record.value ?? Buffer.alloc(0),
+      store_id: storeId,
+    });
+  }
+}

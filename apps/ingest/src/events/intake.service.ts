@@ -1,0 +1,98 @@
+import { Injectable } from '@nestjs/common';
+import { SpanKind } from '@opentelemetry/api';
+import { covers, DEFAULT_STORE_ID, domainTopicOf, eventIdFor, isUnlimited, type Scope, type Store } from '#contracts';
+import { Settings } from '#database';
+import { Producer, publishEvent } from '#kafka';
+import { beginTrace, eventAttributes, Tally } from '#runtime';
+import type { PublishedEvent } from './event.parser.js';
+import { badField, Refusal } from './refusal.js';
+
+/** Who sent some events, and how. */
+export interface Arrival {
+  via: 'http' | 'inbox' | 'source';
+  scope: Scope;
+  traceparent: string | undefined;
+  /** With an event's place in its array, the key of those that have none of their own. */
+  key: string | undefined;
+  sourceId?: string;
+}
+
+/** Puts checked events onto their domain topics: all of them, or none. */
+@Injectable()
+export class Intake {
+  private readonly accepted = new Tally('cartwire.events.accepted', 'Events taken in', 'via', [
+    'http',
+    'inbox',
+    'source',
+  ]);
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly producer: Producer,
+  ) {}
+
+  /** Whether these events need {@link Settings.confirm} first: they name a store that may have been made a moment ago. */
+  namesUnknownStore(events: readonly PublishedEvent[]): boolean {
+    return events.some(({ storeId }) => storeId !== undefined && !this.settings.stores.has(storeId));
+  }
+
+  /** Gives the events' ids. They are durable once the producer has flushed. */
+  accept(events: readonly PublishedEvent[], arrival: Arrival): string[] {
+    const stores = events.map((event) => this.storeOf(event, arrival.scope));
+    const acceptedAt = Date.now();
+    const ids = events.map((event, index) => {
+      const { id: storeId, account_id } = stores[index]!;
+      const id = eventIdFor(storeId, event.type, event.key ?? (arrival.key && `${arrival.key}\n${index}`));
+      const head = {
+        id,
+        type: event.type,
+        schema_version: event.schemaVersion ?? 1,
+        store_id: storeId,
+        account_id: account_id ?? undefined,
+        created_at: event.createdAt ?? new Date(acceptedAt).toISOString(),
+      };
+      const { traceparent, span } = beginTrace('ingest', arrival.traceparent, { kind: SpanKind.PRODUCER });
+      const sent = publishEvent(this.producer, {
+        head,
+        data: event.data,
+        entityId: event.entityId ?? id,
+        acceptedAt,
+        traceparent,
+        sourceId: arrival.sourceId,
+      });
+      if (span) {
+        span.setAttributes(eventAttributes(head, 'send', this.producer.nameOf(domainTopicOf(event.type))));
+        void sent.then(() => span.end());
+      }
+      return id;
+    });
+    this.accepted.add(arrival.via, ids.length);
+    return ids;
+  }
+
+  private storeOf({ storeId, place }: PublishedEvent, scope: Scope): Store {
+    const field = `${place}store_id`;
+    const id = storeId ?? this.onlyStoreOf(scope);
+    if (id === undefined) throw badField(field, 'is missing, and this key has no single store to take its place');
+    const store = this.settings.stores.get(id);
+    if (store && covers(scope, store)) return store;
+    // A limited key does not learn which other stores exist.
+    throw isUnlimited(scope)
+      ? new Refusal(422, 'unknown_store', `${field} names the store "${id}", which does not exist`, {
+          field,
+          storeId: id,
+        })
+      : new Refusal(403, 'foreign_store', `${field} names the store "${id}", which this sender may not publish to`, {
+          field,
+        });
+  }
+
+  private onlyStoreOf(scope: Scope): string | undefined {
+    if (isUnlimited(scope)) return DEFAULT_STORE_ID;
+    const ids =
+      scope.account_ids || scope.partner_id
+        ? [...this.settings.stores.values()].filter((store) => covers(scope, store)).map(({ id }) => id)
+        : scope.store_ids!;
+    return ids.length === 1 ? ids[0] : undefined;
+  }
+}

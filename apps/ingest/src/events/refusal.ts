@@ -1,0 +1,14 @@
+/** Input that we will not take. Over HTTP it becomes the answer; from a topic, a record on `rejected`. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    reason: string,
+    readonly context: { field?: string; storeId?: string } = {},
+  ) {
+    super(reason);
+  }
+}
+
+export const badField = (field: string, problem: string): Refusal =>
+  new Refusal(422, 'invalid_field', `${field} ${problem}`, { field });

@@ -1,0 +1,67 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { answerOps, CONFIG, describeError, listenOn, log, Tally, type Config } from '#runtime';
+import { Refusal } from '../events/refusal.js';
+import { EventsRoute } from './events.route.js';
+import { answerRefusal } from './messages.js';
+
+/** Longer than the idle timeout of common load balancers, so that they are the ones to close. */
+const KEEP_ALIVE_MS = 75_000;
+/** How long busy clients get to see `Connection: close` before idle connections are cut under them. */
+const FAREWELL_MS = 250;
+const LAST_REQUEST_MS = 5000;
+
+/** The port that shops publish to. It is bare `node:http`, because a framework would cost as much as the work. */
+@Injectable()
+export class IngestServer implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: 60_000 },
+    (request, response) => this.serve(request, response),
+  );
+  private readonly refused = new Tally<string>('cartwire.requests.refused', 'Requests that ingest refused', 'status', [
+    '400',
+    '401',
+    '422',
+    '503',
+  ]);
+  private closing = false;
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly events: EventsRoute,
+  ) {}
+
+  async onApplicationBootstrap(): Promise<void> {
+    await listenOn(this.server, this.config, 'ingestPort');
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    this.closing = true;
+    await new Promise((resolve) => setTimeout(resolve, FAREWELL_MS));
+    const cut = setTimeout(() => this.server.closeAllConnections(), LAST_REQUEST_MS);
+    await new Promise((resolve) => this.server.close(resolve));
+    clearTimeout(cut);
+  }
+
+  private serve(request: IncomingMessage, response: ServerResponse): void {
+    if (this.closing) response.setHeader('connection', 'close');
+    this.route(request, response).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) log.error({ error: describeError(error) }, 'a request failed');
+      const refusal =
+        error instanceof Refusal
+          ? error
+          : new Refusal(500, 'internal', 'The request failed on our side; the log has the cause');
+      this.refused.add(String(refusal.status));
+      answerRefusal(response, refusal);
+    });
+  }
+
+  private async route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const path = request.url!.replace(/\/?(\?.*)?$/, '');
+    if (path === '/ingest/events') {
+      if (request.method !== 'POST') throw new Refusal(405, 'wrong_method', 'Events are published with POST');
+      await this.events.post(request, response);
+    } else if (!answerOps(request, response))
+      throw new Refusal(404, 'not_found', 'Events are published to POST /ingest/events');
+  }
+}
