@@ -7,5 +7,7 @@ export default {
     '^#(contracts|database|kafka|receiver|runtime|shops|webhook)$': '<rootDir>/libs/$1/src/index.ts',
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
+  globalSetup: './test/rig/global-setup.js',
+  globalTeardown: './test/rig/global-teardown.js',
   testTimeout: 60_000,
 };

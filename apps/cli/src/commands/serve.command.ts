@@ -1,0 +1,20 @@
+import { readConfig, runServices, SERVICES, SetupError, type ServiceName, type StartService } from '#runtime';
+
+const isService = (name: string): name is ServiceName => (SERVICES as readonly string[]).includes(name);
+
+/** Only the named apps are loaded, so a process carries no other service's code. */
+async function load(name: ServiceName): Promise<[ServiceName, StartService]> {
+  const { start } = (await import(`../../../${name}/src/main.js`)) as { start: StartService };
+  return [name, start];
+}
+
+export async function serve(names: string[]): Promise<void> {
+  const unknown = names.find((name) => !isService(name));
+  if (unknown !== undefined)
+    throw new SetupError(`There is no service "${unknown}". Name any of: ${SERVICES.join(', ')}.`);
+  const forApi = names.includes('api') ? (['adminToken'] as const) : [];
+  const config = readConfig(process.env, ['kafkaBrokers', 'databaseUrl', 'encryptionKey', ...forApi]);
+  await runServices(new Map(await Promise.all(names.filter(isService).map(load))), config);
+  // A drain that ran out of time leaves sockets open.
+  process.exit(0);
+}

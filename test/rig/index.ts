@@ -1,0 +1,11 @@
+export { startKafka, type LocalKafka } from '../../apps/cli/src/local/kafka.js';
+export { CARTWIRE_BIN, PACKAGE_DIR } from '../../apps/cli/src/local/paths.js';
+export { freePort } from '../../apps/cli/src/local/ports.js';
+export { startPostgres, type LocalPostgres } from '../../apps/cli/src/local/postgres.js';
+export * from './eventually.js';
+export * from './execute.js';
+export * from './installation.js';
+export * from './kcat.js';
+export * from './program.js';
+export * from './receiver.js';
+export * from './servers.js';
