@@ -1,0 +1,36 @@
+import { unescape } from 'node:querystring';
+import type { EndpointAuth } from '#contracts';
+import { Refusal } from '../refusal.js';
+
+const LONGEST_URL = 4096;
+
+export interface Target {
+  /** With its query, without a user or password. */
+  dial: string;
+  /** Safe to show and log. */
+  display: string;
+  /** The user and password that the URL held. */
+  auth: EndpointAuth | null;
+}
+
+export function parseTarget(text: string, field = 'url'): Target {
+  const trimmed = text.trim();
+  if (trimmed.length > LONGEST_URL) throw new Refusal(field, `must be at most ${LONGEST_URL} characters`);
+  if (!/^https?:\/\//i.test(trimmed) || !URL.canParse(trimmed))
+    throw new Refusal(field, 'must be an address such as "https://erp.example.com/webhooks"');
+  const { origin, port, pathname, search, username, password } = new URL(trimmed);
+  if (port === '0') throw new Refusal(field, 'must have a port from 1 to 65535');
+  // A parameter with no name may itself be the token.
+  const masked = search.replace(/(?<=[?&])([^&=]*=(?!=*(?:&|$)))?[^&]+/g, '$1***');
+  return {
+    dial: origin + pathname + search,
+    display: origin + pathname + masked,
+    auth: username || password ? { type: 'basic', username: unescape(username), password: unescape(password) } : null,
+  };
+}
+
+/** The host as a resolver or a socket takes it: an IPv6 address loses its brackets. */
+export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
+
+export const basicAuth = (username: string, password: string): string =>
+  `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;

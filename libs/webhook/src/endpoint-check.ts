@@ -1,0 +1,39 @@
+import { X509Certificate } from 'node:crypto';
+import type { EndpointOptions, EndpointSecrets, EndpointTls } from '#contracts';
+import { filterFault } from './content/filter.js';
+import { withheldFieldFault } from './content/withhold.js';
+import { secureContextFor, type Egress } from './egress/egress.js';
+import { parseTarget } from './egress/target.js';
+import { Refusal } from './refusal.js';
+import { causeOf } from './sending/connection.js';
+import { checkHeaders } from './sending/headers.js';
+import { checkSecret } from './signing/secrets.js';
+
+function checkTls(tls: EndpointTls): void {
+  if (!tls.certificate !== !tls.key) throw new Refusal('tls', 'needs "certificate" and "key" together');
+  try {
+    // OpenSSL skips a CA that it cannot read, and says nothing.
+    if (tls.ca) new X509Certificate(tls.ca);
+    secureContextFor(tls);
+  } catch (error) {
+    throw new Refusal('tls', `must be PEM certificates with their unencrypted key: ${causeOf(error)}`);
+  }
+}
+
+/** Throws a {@link Refusal} for the first setting with which no webhook could be sent. Call it before saving. */
+export async function checkEndpoint(egress: Egress, options: EndpointOptions, secrets: EndpointSecrets): Promise<void> {
+  checkSecret(secrets.secret, options.signature_scheme);
+  checkHeaders({ ...options, secrets });
+  if (secrets.tls) checkTls(secrets.tls);
+
+  const filter = options.filter?.trim() && filterFault(options.filter);
+  if (filter) throw new Refusal('filter', filter);
+  const withheld = options.withheld_fields.map(withheldFieldFault).find(Boolean);
+  if (withheld) throw new Refusal('withheld_fields', withheld);
+
+  await egress.check(secrets.url);
+  if (secrets.auth?.type !== 'oauth2') return;
+  const { dial, auth } = parseTarget(secrets.auth.token_url, 'auth.token_url');
+  if (auth) throw new Refusal('auth.token_url', 'cannot hold a user or password: give client_id and client_secret');
+  await egress.check(dial, 'auth.token_url');
+}

@@ -1,0 +1,11 @@
+export { filterFault } from './content/filter.js';
+export { selects } from './content/selects.js';
+export { shapeFor } from './content/shape.js';
+export { withheldFieldFault } from './content/withhold.js';
+export { Egress, type EgressOptions } from './egress/egress.js';
+export { parseTarget, type Target } from './egress/target.js';
+export { checkEndpoint } from './endpoint-check.js';
+export { Refusal } from './refusal.js';
+export type { SendResult } from './sending/connection.js';
+export { Sender, type Message, type SenderOptions } from './sending/sender.js';
+export { generateSecret, publicKeyOf } from './signing/secrets.js';

@@ -1,0 +1,108 @@
+import { promisify } from 'node:util';
+import { brotliCompress, constants, gzip } from 'node:zlib';
+import type { Endpoint } from '#contracts';
+import { Egress, type EgressOptions } from '../egress/egress.js';
+import { Signer } from '../signing/signer.js';
+import { ConnectionPool, destinationOf, type Destination } from './connection-pool.js';
+import { causeOf, type SendResult } from './connection.js';
+import { fixedHeaders } from './headers.js';
+import { OAuthTokens } from './oauth-tokens.js';
+import { redact, secretTexts } from './redaction.js';
+
+export interface SenderOptions extends EgressOptions {
+  userAgent: string;
+}
+
+export interface Message {
+  id: string;
+  body: Buffer;
+  traceparent: string;
+}
+
+/** All that follows from an endpoint's settings, worked out once. */
+interface Route {
+  destination: Destination;
+  path: string;
+  headers: string[];
+  signer: Signer;
+  timeoutMs: number;
+  secrets: string[];
+  tokens: OAuthTokens | undefined;
+}
+
+const COMPRESS = {
+  gzip: promisify(gzip),
+  // Brotli's default quality takes seconds over a large body.
+  br: (body: Buffer) => promisify(brotliCompress)(body, { params: { [constants.BROTLI_PARAM_QUALITY]: 4 } }),
+};
+
+/** Signs and sends webhooks. First sends, retries, replays and tests all come through here. */
+export class Sender {
+  private readonly pool: ConnectionPool;
+  private readonly routes = new WeakMap<Endpoint, Route>();
+
+  constructor(private readonly options: SenderOptions) {
+    this.pool = new ConnectionPool(new Egress(options));
+  }
+
+  /** Never rejects: a failure is a result. Redirects are not followed. */
+  async send(endpoint: Endpoint, message: Message): Promise<SendResult> {
+    const startedAt = performance.now();
+    try {
+      const route = this.routes.get(endpoint) ?? this.addRoute(endpoint);
+      const wire = endpoint.compression === 'none' ? message.body : await COMPRESS[endpoint.compression](message.body);
+      const result = await (route.tokens
+        ? this.postWithToken(route, route.tokens, message, wire, startedAt)
+        : this.post(route, message, wire, startedAt));
+      if (result.response) result.response = redact(result.response, route.secrets);
+      return result;
+    } catch (error) {
+      return { status_code: null, latency_ms: Math.round(performance.now() - startedAt), error: causeOf(error) };
+    }
+  }
+
+  /** Closes every connection. A send that is still under way ends as a failure. */
+  close(): void {
+    this.pool.close();
+  }
+
+  private post(route: Route, message: Message, wire: Buffer, startedAt: number, token?: string): Promise<SendResult> {
+    const headers = route.headers.slice();
+    headers.push('webhook-id', message.id, 'traceparent', message.traceparent);
+    if (token) headers.push('authorization', `Bearer ${token}`);
+    route.signer.sign(headers, message.id, message.body, Date.now());
+    const { destination, path, timeoutMs } = route;
+    return this.pool.post(destination, { path, headers, body: wire, startedAt, timeoutMs });
+  }
+
+  /** A 401 would dead-letter the event, so a token that may only have been revoked is replaced once. */
+  private async postWithToken(route: Route, tokens: OAuthTokens, message: Message, wire: Buffer, startedAt: number) {
+    const { held } = tokens;
+    let token = held ?? (await tokens.get());
+    let result = await this.post(route, message, wire, startedAt, token);
+    if (result.status_code === 401 && held) {
+      token = await tokens.get(held);
+      result = await this.post(route, message, wire, startedAt, token);
+    }
+    if (result.response) result.response = redact(result.response, [token]);
+    return result;
+  }
+
+  private addRoute(endpoint: Endpoint): Route {
+    const { secrets, timeout_ms: timeoutMs } = endpoint;
+    const { auth, tls } = secrets;
+    const { userAgent } = this.options;
+    const url = new URL(secrets.url);
+    const route: Route = {
+      destination: destinationOf(url, tls),
+      path: url.pathname + url.search,
+      headers: fixedHeaders(endpoint, userAgent),
+      signer: new Signer(endpoint),
+      timeoutMs,
+      secrets: secretTexts(secrets),
+      tokens: auth?.type === 'oauth2' ? new OAuthTokens(this.pool, auth, { tls, timeoutMs, userAgent }) : undefined,
+    };
+    this.routes.set(endpoint, route);
+    return route;
+  }
+}

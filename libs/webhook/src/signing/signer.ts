@@ -1,0 +1,92 @@
+import { createHash, createHmac, sign } from 'node:crypto';
+import type { Endpoint } from '#contracts';
+import { hmacKeyOf, isPrivateKey, privateKeyOf } from './secrets.js';
+
+export type SigningChoices = Pick<Endpoint, 'signature_scheme' | 'signature_headers' | 'secrets'>;
+type Scheme = Endpoint['signature_scheme'];
+type Sign = (id: string, seconds: string, body: Buffer) => string;
+
+interface HeaderNames {
+  signature: string;
+  timestamp: string | undefined;
+  /** A further header for the id, beside `webhook-id`. */
+  id: string | undefined;
+  /** Where a scheme with room for one signature carries the new secret's, while the old one still signs. */
+  next: string | undefined;
+}
+
+const DEFAULT_NAMES: Record<Scheme, { signature: string; timestamp?: string }> = {
+  standard: { signature: 'webhook-signature', timestamp: 'webhook-timestamp' },
+  timestamped: { signature: 'X-Cartwire-Signature' },
+  split: { signature: 'X-Webhook-Signature', timestamp: 'X-Webhook-Timestamp' },
+  body: { signature: 'shopware-shop-signature' },
+};
+
+export function signatureHeaderNames({ signature_scheme: scheme, signature_headers }: SigningChoices): HeaderNames {
+  const { signature, timestamp, id } = { ...DEFAULT_NAMES[scheme], ...signature_headers };
+  return {
+    signature,
+    timestamp,
+    id: id?.toLowerCase() === 'webhook-id' ? undefined : id,
+    next: scheme === 'split' || scheme === 'body' ? `${signature}-Next` : undefined,
+  };
+}
+
+function signWith(secret: string, scheme: Scheme, endpointId: string): Sign {
+  if (scheme === 'standard' && isPrivateKey(secret)) {
+    const key = privateKeyOf(secret);
+    return (id, seconds, body) => {
+      const digest = createHash('sha256').update(`${endpointId}.${id}.${seconds}.`).update(body).digest();
+      return `v2a,${sign(null, digest, key).toString('base64')}`;
+    };
+  }
+  const key = hmacKeyOf(secret, scheme);
+  const hmac = (head: string, body: Buffer) => createHmac('sha256', key).update(head).update(body);
+  switch (scheme) {
+    case 'standard':
+      return (id, seconds, body) => `v1,${hmac(`${id}.${seconds}.`, body).digest('base64')}`;
+    case 'timestamped':
+      return (_id, seconds, body) => `v1=${hmac(`${seconds}.`, body).digest('hex')}`;
+    case 'split':
+      return (_id, seconds, body) => hmac(`${seconds}.`, body).digest('hex');
+    case 'body':
+      return (_id, _seconds, body) => hmac('', body).digest('hex');
+  }
+}
+
+/** Signs for one endpoint, with its current secret and with the rotated ones whose overlap has not ended. */
+export class Signer {
+  private readonly scheme: Scheme;
+  private readonly names: HeaderNames;
+  private readonly current: Sign;
+  /** The one that ends first is first. */
+  private readonly previous: { sign: Sign; until: number }[];
+
+  constructor(endpoint: SigningChoices & Pick<Endpoint, 'id'>) {
+    this.scheme = endpoint.signature_scheme;
+    this.names = signatureHeaderNames(endpoint);
+    this.current = signWith(endpoint.secrets.secret, this.scheme, endpoint.id);
+    this.previous = endpoint.secrets.previous
+      .map(({ secret, until }) => ({ sign: signWith(secret, this.scheme, endpoint.id), until }))
+      .sort((a, b) => a.until - b.until);
+  }
+
+  /** Appends names and values to `headers`. */
+  sign(headers: string[], id: string, body: Buffer, now: number): void {
+    const { names, scheme } = this;
+    const seconds = String(Math.floor(now / 1000));
+    let signature = this.current(id, seconds, body);
+    for (const old of this.previous) {
+      if (old.until <= now) continue;
+      if (names.next) {
+        headers.push(names.next, signature);
+        signature = old.sign(id, seconds, body);
+        break;
+      }
+      signature += (scheme === 'standard' ? ' ' : ',') + old.sign(id, seconds, body);
+    }
+    headers.push(names.signature, scheme === 'timestamped' ? `t=${seconds},${signature}` : signature);
+    if (names.timestamp) headers.push(names.timestamp, seconds);
+    if (names.id) headers.push(names.id, id);
+  }
+}
