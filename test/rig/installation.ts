@@ -3,7 +3,7 @@ import kafkajs from 'kafkajs';
 import pg from 'pg';
 import { CARTWIRE_BIN } from '../../apps/cli/src/local/paths.js';
 import { freePort } from '../../apps/cli/src/local/ports.js';
-import { forkServices } from '../../apps/cli/src/local/serve-process.js';
+import { forkServices } from '../../apps/cli/src/local/fork-services.js';
 import { execute, type Executed, type ExecuteOptions } from './execute.js';
 import { call, type Reply } from './http.js';
 

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { VERSION } from '../../../libs/runtime/src/version.js';
 import { SetupError } from './setup.js';
 
@@ -9,10 +9,18 @@ const program = new Command('cartwire')
 
 // A command's code is loaded when it runs: most of them need neither Nest nor the drivers.
 program
+  .command('up')
+  .description('run Kafka, Postgres and every service on this machine, until interrupted')
+  .action(async () => (await import('./commands/up.command.js')).up());
+
+program
   .command('serve')
   .description('run services in this process')
   .argument('<service...>', 'ingest, fanout, delivery, audit or api')
-  .action(async (names: string[]) => (await import('./commands/serve.command.js')).serve(names));
+  .addOption(new Option('--on-cue').hideHelp())
+  .action(async (names: string[], options: { onCue?: boolean }) =>
+    (await import('./commands/serve.command.js')).serve(names, options),
+  );
 
 program
   .command('migrate')

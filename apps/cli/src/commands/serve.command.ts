@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { readConfig, runServices, SERVICES, SetupError, type ServiceName, type StartService } from '#runtime';
 
 const isService = (name: string): name is ServiceName => (SERVICES as readonly string[]).includes(name);
@@ -8,13 +9,15 @@ async function load(name: ServiceName): Promise<[ServiceName, StartService]> {
   return [name, start];
 }
 
-export async function serve(names: string[]): Promise<void> {
+export async function serve(names: string[], { onCue = false }): Promise<void> {
   const unknown = names.find((name) => !isService(name));
   if (unknown !== undefined)
     throw new SetupError(`There is no service "${unknown}". Name any of: ${SERVICES.join(', ')}.`);
+  const services = new Map(await Promise.all(names.filter(isService).map(load)));
+  if (onCue) Object.assign(process.env, (await once(process, 'message'))[0]);
   const forApi = names.includes('api') ? (['adminToken'] as const) : [];
   const config = readConfig(process.env, ['kafkaBrokers', 'databaseUrl', 'encryptionKey', ...forApi]);
-  await runServices(new Map(await Promise.all(names.filter(isService).map(load))), config);
+  await runServices(services, config);
   // A drain that ran out of time leaves sockets open.
   process.exit(0);
 }

@@ -11,6 +11,13 @@ export interface Tethered {
   end(signal: NodeJS.Signals, graceMs?: number): Promise<number | null>;
 }
 
+const alive = new Map<Tethered, NodeJS.Signals>();
+
+/** Ends every tethered program, those that are started meanwhile too. */
+export async function endAllTethered(): Promise<void> {
+  while (alive.size > 0) await Promise.all([...alive].map(([program, signal]) => program.end(signal, 20_000)));
+}
+
 /**
  * Starts a program that cannot outlive this process, even a kill -9 of it: a shell waits on a pipe from here, and
  * sends `orphanSignal` if the pipe closes without a word. The program has a process group of its own, so Ctrl-C
@@ -33,11 +40,13 @@ export function tether(
   line.on('error', () => undefined);
   const exited = new Promise<number | null>((resolve) =>
     child.once('exit', (code) => line.end('\n', () => resolve(code))),
-  );
+  ).finally(() => alive.delete(program));
   const end = (signal: NodeJS.Signals, graceMs = 45_000) => {
     child.kill(signal);
     const timer = setTimeout(() => child.kill('SIGKILL'), graceMs);
     return exited.finally(() => clearTimeout(timer));
   };
-  return { child, exited, end };
+  const program: Tethered = { child, exited, end };
+  alive.set(program, `SIG${orphanSignal}`);
+  return program;
 }

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import { SetupError } from '../setup.js';
 import { CARTWIRE_BIN } from './paths.js';
 import { tether, type Tethered } from './tether.js';
 
@@ -10,13 +11,17 @@ export interface ServeProcess extends Tethered {
 export interface ServeOptions {
   env: NodeJS.ProcessEnv;
   nodeFlags?: string[];
+  /** Has the process load its code, then wait for a message with the rest of its environment. */
+  onCue?: boolean;
   /** Gets each line of output. Without it the output is this process's own. */
   onLine?: (line: string) => void;
 }
 
 /** Forks `cartwire serve`. Orphaned, it is killed outright: that loses nothing, and frees its ports at once. */
-export function forkServices(names: readonly string[], { env, nodeFlags = [], onLine }: ServeOptions): ServeProcess {
-  const forked = tether(process.execPath, [...nodeFlags, CARTWIRE_BIN, 'serve', ...names], 'KILL', {
+export function forkServices(names: readonly string[], options: ServeOptions): ServeProcess {
+  const { env, nodeFlags = [], onCue, onLine } = options;
+  const args = [...nodeFlags, CARTWIRE_BIN, 'serve', ...names, ...(onCue ? ['--on-cue'] : [])];
+  const forked = tether(process.execPath, args, 'KILL', {
     env,
     stdio: ['ignore', onLine ? 'pipe' : 1, onLine ? 'pipe' : 2, 'ipc'],
   });
@@ -24,7 +29,7 @@ export function forkServices(names: readonly string[], { env, nodeFlags = [], on
   if (onLine) for (const input of [child.stdout!, child.stderr!]) createInterface({ input }).on('line', onLine);
   const ready = new Promise<{ opsPort?: number }>((resolve, reject) => {
     child.once('message', resolve);
-    void exited.then(() => reject(new Error(`${names.join(', ')} ended before being ready`)));
+    void exited.then(() => reject(new SetupError(`The process of ${names.join(', ')} ended before it was ready`)));
   });
   return { ...forked, ready };
 }

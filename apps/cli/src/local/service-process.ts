@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { endLeftover, recordPid } from './pid-file.js';
+import { forkServices, type ServeProcess } from './fork-services.js';
+
+const NODE_FLAGS: string[] = [];
+
+const pidFileOf = (dir: string, names: string[]) => join(dir, `${names.join('+')}.pid`);
+
+export const endLeftoverServices = (dir: string, names: string[]): Promise<void> =>
+  endLeftover(pidFileOf(dir, names), 'SIGKILL');
+
+/** One process of services. It is forked at once, so that it loads its code while the servers start. */
+export class ServiceProcess {
+  private forked!: ServeProcess;
+
+  constructor(
+    readonly names: string[],
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly dir: string,
+    private readonly onLine?: (line: string) => void,
+  ) {
+    this.fork();
+  }
+
+  get exited(): Promise<unknown> {
+    return this.forked.exited;
+  }
+
+  async cue(): Promise<void> {
+    this.forked.child.send(this.env, () => undefined);
+    await this.forked.ready;
+  }
+
+  start(): Promise<void> {
+    this.fork();
+    return this.cue();
+  }
+
+  stop(): Promise<unknown> {
+    return this.forked.end('SIGTERM');
+  }
+
+  private fork(): void {
+    this.forked = forkServices(this.names, { env: this.env, nodeFlags: NODE_FLAGS, onCue: true, onLine: this.onLine });
+    this.forked.ready.catch(() => undefined);
+    recordPid(pidFileOf(this.dir, this.names), this.forked.child.pid!);
+  }
+}

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { readConfig, variableOf, type Config } from '../setup.js';
+import { claimPort, LOOPBACK } from './ports.js';
+import { keptSecret } from './secret-file.js';
+
+export const TOKEN_FILE = 'admin-token';
+
+type Settings = Partial<Record<keyof Config, string | number>>;
+
+export const environmentOf = (settings: Settings): Record<string, string> =>
+  Object.fromEntries(Object.entries(settings).map(([key, value]) => [variableOf(key), String(value)]));
+
+export const isSet = (env: NodeJS.ProcessEnv, key: keyof Config): boolean => Boolean(env[variableOf(key)]?.trim());
+
+export interface StackSettings {
+  /** The environment of the services. */
+  env: NodeJS.ProcessEnv;
+  apiUrl: string;
+  ingestUrl: string;
+}
+
+/** Adds what a local installation has by default to the user's settings, and checks that its ports are free. */
+export async function settleServiceSettings(given: NodeJS.ProcessEnv, dir: string): Promise<StackSettings> {
+  const config = readConfig(given);
+  const host = isSet(given, 'host') ? config.host : LOOPBACK;
+  const apiPort = await claimPort(config.apiPort, variableOf('apiPort'), host);
+  const ingestPort = await claimPort(config.ingestPort, variableOf('ingestPort'), host);
+  const authority = ['0.0.0.0', '::'].includes(host) ? LOOPBACK : host.includes(':') ? `[${host}]` : host;
+  const [apiUrl, ingestUrl] = [`http://${authority}:${apiPort}`, `http://${authority}:${ingestPort}`];
+  const settings: Settings = {
+    host,
+    apiPort,
+    ingestPort,
+    publicUrl: config.publicUrl ?? apiUrl,
+    ingestUrl: config.ingestUrl ?? ingestUrl,
+    adminToken: config.adminToken ?? keptSecret(join(dir, TOKEN_FILE)),
+    encryptionKey: config.encryptionKey ?? keptSecret(join(dir, 'encryption-key')),
+    ...(!isSet(given, 'kafkaPartitions') && { kafkaPartitions: 2 }),
+    // Set but empty means that no private network is allowed.
+    ...(given[variableOf('allowedNetworks')] === undefined && { allowedNetworks: '127.0.0.0/8,::1/128' }),
+  };
+  return { env: { ...given, ...environmentOf(settings) }, apiUrl, ingestUrl };
+}

@@ -1,0 +1,110 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readConfig, SetupError, variableOf, type Config } from '../setup.js';
+import { endLeftoverKafka, startKafka } from './kafka.js';
+import type { Lifetime } from './lifetime.js';
+import { livePid, recordPid } from './pid-file.js';
+import { claimPort } from './ports.js';
+import { endLeftoverPostgres, startPostgres } from './postgres.js';
+import { progress } from './run.js';
+import { endLeftoverServices, ServiceProcess } from './service-process.js';
+import { environmentOf, settleServiceSettings, type StackSettings } from './stack-settings.js';
+import { endAllTethered } from './tether.js';
+
+/** The services of each process. They stop in this order. */
+const PROCESSES = [
+  ['ingest', 'fanout', 'audit'],
+  ['delivery', 'api'],
+];
+
+const RESTART_MS = 1000;
+
+interface Restartable {
+  readonly exited: Promise<unknown>;
+  start(): Promise<unknown>;
+}
+
+async function keepRunning(name: string, part: Restartable, lifetime: Lifetime): Promise<void> {
+  for (await part.exited; !lifetime.ending; await part.exited) {
+    progress(`${name} ended unexpectedly. Starting it again…`);
+    await sleep(RESTART_MS);
+    if (!lifetime.ending) await part.start().catch((error: Error) => progress(error.message));
+  }
+}
+
+/** Takes the data folder for this process, and ends what a killed run has left on it. */
+async function takeOver(dir: string, lifetime: Lifetime): Promise<void> {
+  const lock = join(dir, 'up.pid');
+  try {
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    const owner = livePid(lock);
+    if (owner) throw new Error(`it is in use by process ${owner}`);
+    recordPid(lock, process.pid);
+  } catch (error) {
+    throw new SetupError(`Cannot use ${dir}: ${(error as Error).message}. ${variableOf('dataDir')} names the folder.`);
+  }
+  lifetime.atEnd(() => endAllTethered().then(() => rmSync(lock, { force: true })));
+  await Promise.all([
+    endLeftoverKafka(join(dir, 'kafka')),
+    endLeftoverPostgres(join(dir, 'postgres')),
+    ...PROCESSES.map((names) => endLeftoverServices(dir, names)),
+  ]);
+}
+
+/** Starts the servers whose address is not given, and gives the settings that name them. */
+async function startServers(config: Config, dir: string, lifetime: Lifetime): Promise<Record<string, string>> {
+  const port = (key: 'localKafkaPort' | 'localPostgresPort') => claimPort(config[key], variableOf(key));
+  const kafkaPort = config.kafkaBrokers ? undefined : await port('localKafkaPort');
+  const postgresPort = config.databaseUrl ? undefined : await port('localPostgresPort');
+  const start = async <Started>(name: string, port: number | undefined, begin: () => Promise<Started>) => {
+    if (!port) return undefined;
+    progress(`Starting ${name} on port ${port}…`);
+    return begin();
+  };
+  const [kafka, postgres] = await Promise.all([
+    start('Kafka', kafkaPort, () => startKafka({ dir: join(dir, 'kafka'), port: kafkaPort })),
+    start('PostgreSQL', postgresPort, () => startPostgres({ dir: join(dir, 'postgres'), port: postgresPort })),
+  ]);
+  if (kafka) void keepRunning('Kafka', kafka.nodes[0]!, lifetime);
+  if (postgres) void keepRunning('PostgreSQL', postgres, lifetime);
+  return environmentOf({
+    ...(kafka && { kafkaBrokers: kafka.brokers.join() }),
+    ...(postgres && { databaseUrl: postgres.url }),
+  });
+}
+
+export interface Stack extends StackSettings {
+  config: Config;
+  dir: string;
+}
+
+/** Starts a whole installation on this machine, and keeps it running to the end of `lifetime`. */
+export async function startStack(
+  given: NodeJS.ProcessEnv,
+  lifetime: Lifetime,
+  onLine?: (line: string) => void,
+): Promise<Stack> {
+  const dir = resolve(readConfig(given).dataDir);
+  await takeOver(dir, lifetime);
+  const settings = await settleServiceSettings(given, dir);
+  const { env } = settings;
+
+  const processes = PROCESSES.map((names) => new ServiceProcess(names, env, dir, onLine));
+  lifetime.atEnd(async () => {
+    progress('Stopping…');
+    for (const services of processes) await services.stop();
+  });
+  const [servers, { migrateAll }] = await Promise.all([
+    startServers(readConfig(env), dir, lifetime),
+    import('../commands/migrate.command.js'),
+  ]);
+  const config = readConfig(Object.assign(env, servers));
+
+  progress('Setting up topics and tables…');
+  await migrateAll(config);
+  progress('Starting the services…');
+  await Promise.all(processes.map((services) => services.cue()));
+  for (const services of processes) void keepRunning(`The process of ${services.names.join(', ')}`, services, lifetime);
+  return { ...settings, config, dir };
+}
