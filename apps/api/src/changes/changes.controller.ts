@@ -1,0 +1,23 @@
+import { Controller } from '@nestjs/common';
+import { ADMINS } from '../access/caller.js';
+import { pageOf } from '../http/fields.js';
+import { Route, type QueryCall } from '../http/route.js';
+import { ChangesRepository } from './changes.repository.js';
+import { changeQuery, changeView, type ChangeQuery } from './changes.schemas.js';
+
+@Controller()
+export class ChangesController {
+  constructor(private readonly changes: ChangesRepository) {}
+
+  @Route('GET /v1/changes', {
+    id: 'changes.list',
+    summary: 'Who changed what, newest first',
+    roles: ADMINS,
+    unlimited: true,
+    query: changeQuery,
+    reply: pageOf(changeView),
+  })
+  list({ query }: QueryCall<ChangeQuery>) {
+    return this.changes.list(query);
+  }
+}

@@ -1,0 +1,90 @@
+import {
+  createParamDecorator,
+  HttpCode,
+  RequestMapping,
+  RequestMethod,
+  SetMetadata,
+  type ExecutionContext,
+} from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import type { Caller, CallerRole } from '../access/caller.js';
+import { readBody, validate } from './input.js';
+
+type Method = 'GET' | 'POST' | 'PATCH' | 'PUT' | 'DELETE';
+
+export interface RouteSpec<Body = unknown, Query = unknown, Params = unknown, Reply = unknown> {
+  /** `resource.verb`: the OpenAPI operation id, and the action in the record of changes. */
+  id: string;
+  summary: string;
+  roles: readonly CallerRole[];
+  /** Only for a key that is limited to no stores or accounts. */
+  unlimited?: true;
+  /** Every route but a GET is entered in the record of changes, unless it says this. */
+  unrecorded?: true;
+  params?: z.ZodType<Params>;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  reply?: z.ZodType<Reply>;
+  /** By default 200, or 204 with no `reply`. */
+  status?: 201 | 202;
+}
+
+export type DeclaredRoute = Omit<RouteSpec, 'status'> & { method: Method; path: string; status: number };
+
+/** All that a handler is given, already checked. */
+export interface Call<Body = unknown, Query = unknown, Params = { id: string }> {
+  caller: Caller;
+  params: Params;
+  query: Query;
+  body: Body;
+  request: FastifyRequest;
+  response: FastifyReply;
+}
+export type QueryCall<Query> = Call<unknown, Query>;
+
+export type ApiRequest = FastifyRequest & { caller: Caller; call: Call };
+
+const ROUTE = Symbol('route');
+const anyParams = z.record(z.string(), z.string());
+const nothing = z.strictObject({});
+
+export const routeOf = (handler: object): DeclaredRoute | undefined =>
+  Reflect.getMetadata(ROUTE, handler) as DeclaredRoute | undefined;
+
+const CheckedCall = createParamDecorator((_: unknown, context: ExecutionContext) => {
+  const route = routeOf(context.getHandler())!;
+  const request = context.switchToHttp().getRequest<ApiRequest>();
+  const query = Object.entries(request.query as object).filter(([, value]) => value !== '');
+  return (request.call = {
+    caller: request.caller,
+    params: validate(route.params ?? anyParams, { ...(request.params as object) }) as Call['params'],
+    query: validate(route.query ?? nothing, Object.fromEntries(query)),
+    body: validate(route.body ?? nothing, readBody(request.body as Buffer | undefined)),
+    request,
+    response: context.switchToHttp().getResponse(),
+  });
+});
+
+/** Declares a route, such as `GET /v1/stores/{id}`: who may call it, what it takes and gives, and its OpenAPI entry. */
+export function Route<Body = unknown, Query = unknown, Params = { id: string }, Reply = void>(
+  address: `${Method} /${string}`,
+  spec: RouteSpec<Body, Query, Params, Reply>,
+) {
+  const [method, path] = address.split(' ') as [Method, string];
+  const route: DeclaredRoute = { ...spec, method, path, status: spec.status ?? (spec.reply ? 200 : 204) };
+  return (
+    target: object,
+    name: string,
+    descriptor: { value?: (call: Call<Body, Query, Params>) => Reply | Promise<Reply> },
+  ): void => {
+    RequestMapping({ method: RequestMethod[method], path: path.replace(/\{(\w+)\}/g, ':$1') })(
+      target,
+      name,
+      descriptor,
+    );
+    HttpCode(route.status)(target, name, descriptor);
+    SetMetadata(ROUTE, route)(target, name, descriptor);
+    CheckedCall()(target, name, 0);
+  };
+}

@@ -1,0 +1,18 @@
+import { Global, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { dataSourceFor } from '#database';
+import { CONFIG, persist, type Config } from '#runtime';
+import { AccountRow, EndpointRow, KeyRow, StoreRow } from './entities.js';
+
+const connect = (config: Config) =>
+  persist('connect to Postgres', () => dataSourceFor(config, [AccountRow, EndpointRow, KeyRow, StoreRow]).initialize());
+
+@Global()
+@Module({ providers: [{ provide: DataSource, inject: [CONFIG], useFactory: connect }], exports: [DataSource] })
+export class StorageModule implements OnApplicationShutdown {
+  constructor(private readonly source: DataSource) {}
+
+  onApplicationShutdown(): Promise<void> {
+    return this.source.destroy();
+  }
+}
