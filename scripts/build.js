@@ -1,6 +1,6 @@
 // Brings a checkout up to date: dependencies, then dist/. Each step is skipped while its output is current.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -11,9 +11,21 @@ const filesIn = (folder) =>
   existsSync(folder) ? readdirSync(folder, { recursive: true }).map((name) => join(folder, name)) : [];
 const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 2, 2] });
 
-if (!existsSync('node_modules/.package-lock.json')) {
+const packagesIn = (lockFile) => (existsSync(lockFile) ? JSON.parse(readFileSync(lockFile, 'utf8')).packages : {});
+
+function dependenciesAreCurrent() {
+  // A linked folder belongs to whoever linked it, and `npm ci` would empty it.
+  if (lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink()) return true;
+  const installed = packagesIn('node_modules/.package-lock.json');
+  return Object.entries(packagesIn('package-lock.json')).every(
+    ([path, { version, optional, devOptional }]) =>
+      path === '' || (installed[path] ? installed[path].version === version : optional || devOptional),
+  );
+}
+
+if (!dependenciesAreCurrent()) {
   console.error('Installing dependencies…');
-  run('npm', 'ci', '--include=dev', '--ignore-scripts');
+  run('npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--no-dry-run', '--no-global');
 }
 
 const { transformFile } = await import('@swc/core');
@@ -39,3 +51,7 @@ if (filesIn('apps/dashboard').some((path) => changedAt(path) > changedAt('dist/d
   console.error('Building the dashboard…');
   run(process.execPath, 'node_modules/vite/bin/vite.js', 'build', 'apps/dashboard', '--logLevel', 'warn');
 }
+
+// Declarations of the libs that the package exports. Only a package needs them, and tsc is slow.
+if (process.argv.includes('--types'))
+  run(process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'scripts/tsconfig.types.json');

@@ -1,19 +1,29 @@
 import { readFileSync } from 'node:fs';
 import kafkajs, { type Kafka, type KafkaConfig, type SASLOptions } from 'kafkajs';
-import { log, SetupError, type Config } from '#runtime';
+import { describeError, log, SetupError, variableOf, type Config } from '#runtime';
 import './codecs.js';
 import './internals.js';
 
 /** The name of a topic or a consumer group on the cluster. */
 export const prefixed = (config: Config, name: string): string => `${config.topicPrefix}.${name}`;
 
+function pemOf(config: Config, setting: 'kafkaCaFile' | 'kafkaCertFile' | 'kafkaKeyFile'): Buffer | undefined {
+  const path = config[setting];
+  try {
+    return path ? readFileSync(path) : undefined;
+  } catch (error) {
+    throw new SetupError(`${variableOf(setting)}: ${describeError(error)}`);
+  }
+}
+
 function security(config: Config): Pick<KafkaConfig, 'ssl' | 'sasl'> {
-  const [ca, cert, key] = [config.kafkaCaFile, config.kafkaCertFile, config.kafkaKeyFile].map(
-    (path) => path && readFileSync(path),
-  );
+  const [ca, cert, key] = [pemOf(config, 'kafkaCaFile'), pemOf(config, 'kafkaCertFile'), pemOf(config, 'kafkaKeyFile')];
+  if (!cert !== !key) throw new SetupError('CARTWIRE_KAFKA_CERT_FILE and CARTWIRE_KAFKA_KEY_FILE must be set together');
   const { kafkaSaslMechanism: mechanism, kafkaUsername: username, kafkaPassword: password } = config;
   if (mechanism && !(username && password))
     throw new SetupError('CARTWIRE_KAFKA_SASL_MECHANISM needs CARTWIRE_KAFKA_USERNAME and CARTWIRE_KAFKA_PASSWORD');
+  if (!mechanism && (username || password))
+    throw new SetupError('CARTWIRE_KAFKA_USERNAME and CARTWIRE_KAFKA_PASSWORD need CARTWIRE_KAFKA_SASL_MECHANISM');
   return {
     ssl: ca || cert ? { ca, cert, key } : config.kafkaTls,
     sasl: mechanism && ({ mechanism, username, password } as SASLOptions),

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Admin } from 'kafkajs';
-import { LIMITS, type Topic } from '#contracts';
-import { persist, SetupError, type Config } from '#runtime';
+import type { Topic } from '#contracts';
+import { log, persist, SetupError, type Config } from '#runtime';
 import { createKafka, prefixed } from './client.js';
+import { describeTopicSettings, faultsOf, settingsOfNewTopic } from './topic-settings.js';
 
-const DAY_MS = 86_400_000;
+export { LagReader, type PartitionLag, type Reading } from './lag.js';
 
 export async function withAdmin<Result>(config: Config, work: (admin: Admin) => Promise<Result>): Promise<Result> {
   const admin = createKafka(config).admin();
@@ -15,42 +17,59 @@ export async function withAdmin<Result>(config: Config, work: (admin: Admin) => 
   }
 }
 
-/** Makes the topics that are missing, and gives the partition count of each. */
+async function checkTopics(admin: Admin, names: string[]): Promise<void> {
+  const { topics } = await admin.fetchTopicMetadata({ topics: names });
+  const settings = await describeTopicSettings(admin, names);
+  const faults = topics.flatMap(({ name, partitions }) =>
+    faultsOf(name, settings.get(name) ?? {}, partitions[0]?.replicas.length ?? 1),
+  );
+  for (const { fatal, message } of faults) if (!fatal) log.warn(message);
+  const fatal = faults.filter((fault) => fault.fatal).map(({ message }) => message);
+  if (fatal.length > 0) throw new SetupError(`These topics cannot be used as they are:\n  ${fatal.join('\n  ')}`);
+}
+
+async function createTopics(admin: Admin, config: Config, names: string[]): Promise<void> {
+  const { brokers } = await admin.describeCluster();
+  const replicationFactor = config.kafkaReplication ?? Math.min(3, brokers.length);
+  if (replicationFactor > brokers.length)
+    throw new SetupError(
+      `CARTWIRE_KAFKA_REPLICATION is ${replicationFactor}, but the cluster has ${brokers.length} brokers`,
+    );
+  const configEntries = Object.entries(settingsOfNewTopic(config.kafkaRetentionDays, replicationFactor)).map(
+    ([name, value]) => ({ name, value }),
+  );
+  const numPartitions = config.kafkaPartitions;
+  try {
+    await admin.createTopics({
+      // Under KRaft, kafkajs's own wait fails on a topic whose metadata has not spread yet.
+      waitForLeaders: false,
+      topics: names.map((topic) => ({ topic, numPartitions, replicationFactor, configEntries })),
+    });
+  } catch (error) {
+    const { errors } = error as { errors?: { topic: string; message: string }[] };
+    if (!errors) throw error;
+    const refusals = errors.map(({ topic, message }) => `${topic}: ${message}`);
+    throw new SetupError(
+      `Kafka refused to make topics. Allow it, or make them beforehand:\n  ${refusals.join('\n  ')}`,
+    );
+  }
+}
+
+/** Checks the topics that exist, makes the others, and gives the partition count of each. */
 export function ensureTopics(config: Config, topics: readonly Topic[]): Promise<Record<string, number>> {
   return withAdmin(config, async (admin) => {
     const names = topics.map((topic) => prefixed(config, topic));
-    const existing = new Set(await admin.listTopics());
-    const { brokers } = await admin.describeCluster();
-    const replicationFactor = config.kafkaReplication ?? Math.min(3, brokers.length);
-    if (replicationFactor > brokers.length)
-      throw new SetupError(
-        `CARTWIRE_KAFKA_REPLICATION is ${replicationFactor}, but the cluster has ${brokers.length} brokers`,
-      );
-    const configEntries = Object.entries({
-      'retention.ms': Math.round(config.kafkaRetentionDays * DAY_MS),
-      'segment.ms': DAY_MS,
-      'cleanup.policy': 'delete',
-      'message.timestamp.type': 'CreateTime',
-      'max.message.bytes': LIMITS.recordBytes,
-      'min.insync.replicas': replicationFactor > 2 ? 2 : 1,
-    }).map(([name, value]) => ({ name, value: String(value) }));
-    const missing = names.filter((name) => !existing.has(name));
-    if (missing.length > 0)
-      await admin.createTopics({
-        // Under KRaft, kafkajs's own wait fails on a topic whose metadata has not spread yet.
-        waitForLeaders: false,
-        topics: missing.map((topic) => ({
-          topic,
-          numPartitions: config.kafkaPartitions,
-          replicationFactor,
-          configEntries,
-        })),
-      });
-    const found = await persist(
-      'see the new topics',
-      () => admin.fetchTopicMetadata({ topics: names }),
-      AbortSignal.timeout(30_000),
-    );
+    const listed = new Set(await admin.listTopics());
+    const existing = names.filter((name) => listed.has(name));
+    const missing = names.filter((name) => !listed.has(name));
+    if (existing.length > 0) await checkTopics(admin, existing);
+    if (missing.length > 0) await createTopics(admin, config, missing);
+    const metadata = () => admin.fetchTopicMetadata({ topics: names });
+    // A first miss is routine, and not worth the warning that `persist` logs.
+    const found = await metadata().catch(async () => {
+      await sleep(250);
+      return persist('see the new topics', metadata, AbortSignal.timeout(30_000));
+    });
     return Object.fromEntries(
       found.topics.map(({ name, partitions }) => [topics[names.indexOf(name)]!, partitions.length]),
     );
