@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import type { EndpointOptions, EndpointSecrets, EndpointTls } from '#contracts';
 import { filterFault } from './content/filter.js';
-import { withheldFieldFault } from './content/withhold.js';
+import { pathFault } from './content/fields.js';
 import { secureContextFor, type Egress } from './egress/egress.js';
 import { parseTarget } from './egress/target.js';
 import { Refusal } from './refusal.js';
@@ -28,7 +28,7 @@ export async function checkEndpoint(egress: Egress, options: EndpointOptions, se
 
   const filter = options.filter?.trim() && filterFault(options.filter);
   if (filter) throw new Refusal('filter', filter);
-  const withheld = options.withheld_fields.map(withheldFieldFault).find(Boolean);
+  const withheld = options.withheld_fields.map(pathFault).find(Boolean);
   if (withheld) throw new Refusal('withheld_fields', withheld);
 
   await egress.check(secrets.url);

@@ -1,7 +1,7 @@
-export { filterFault } from './content/filter.js';
-export { selects } from './content/selects.js';
-export { shapeFor } from './content/shape.js';
-export { withheldFieldFault } from './content/withhold.js';
+export { downgradeFault } from './content/downgrade.js';
+export { selects } from './content/filter.js';
+export { LatestObjects, type ShopLoader } from './content/latest-objects.js';
+export { shapeFor, ShapeError, type Shaping } from './content/shape.js';
 export { Egress, type EgressOptions } from './egress/egress.js';
 export { parseTarget, type Target } from './egress/target.js';
 export { checkEndpoint } from './endpoint-check.js';

@@ -1,1 +1,4 @@
-export {};
+export * from './catalogue.js';
+export * from './definition.js';
+export { compileSchema } from './json-schema.js';
+export * from './notices.js';

@@ -46,7 +46,7 @@ export class Connection implements Dispatcher.DispatchHandler {
   private readonly client: Client;
   private dialling: AbortController | undefined;
   private post: Post | undefined;
-  private settle: (result: SendResult) => void;
+  private settle!: (result: SendResult) => void;
   private status: number | null = null;
   private retryAfter: string | undefined;
   private answer: Buffer | undefined;

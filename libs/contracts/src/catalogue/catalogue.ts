@@ -1,0 +1,64 @@
+import type { Endpoint } from '../endpoint.js';
+import { patternsMatching } from '../event-types.js';
+import { builtInEntries } from './built-in.js';
+import type { CatalogueEntry, EventTypeDefinition } from './definition.js';
+import { compileSchema, type SchemaCheck } from './json-schema.js';
+
+/** The user's own types, by `<type>@<schema_version>`. */
+type OwnTypes = ReadonlyMap<string, { type: string; schema_version: number; definition: unknown; created_at?: string }>;
+
+const checks = new WeakMap<object, SchemaCheck>();
+
+/** The built-in event types and the user's own. It is a view: a change to the map shows at once. */
+export class Catalogue {
+  constructor(private readonly own: OwnTypes) {}
+
+  find(type: string, version: number): CatalogueEntry | undefined {
+    const row = this.own.get(`${type}@${version}`);
+    if (!row) return version === 1 ? builtInEntries().find((entry) => entry.type === type) : undefined;
+    const definition = row.definition as EventTypeDefinition;
+    return { type, schema_version: version, ...definition, built_in: false, created_at: row.created_at ?? null };
+  }
+
+  /** Oldest first. Versions count from 1 without a gap. */
+  versionsOf(type: string): CatalogueEntry[] {
+    const versions: CatalogueEntry[] = [];
+    for (let entry; (entry = this.find(type, versions.length + 1));) versions.push(entry);
+    return versions;
+  }
+
+  /** Every version of every type, by name. */
+  entries(): CatalogueEntry[] {
+    const types = new Set([...builtInEntries(), ...this.own.values()].map(({ type }) => type));
+    return [...types].sort().flatMap((type) => this.versionsOf(type));
+  }
+
+  /** Why `data` is not that version of the type, or undefined. A type that the catalogue does not know has no fault. */
+  faultOf(type: string, version: number, data: unknown): string | undefined {
+    const schema = this.find(type, version)?.schema;
+    if (!schema) {
+      const newest = this.versionsOf(type).length;
+      return newest > 0 ? `${type} has no version ${version}; its newest is ${newest}` : undefined;
+    }
+    let check = checks.get(schema);
+    if (!check) checks.set(schema, (check = compileSchema(schema)));
+    const fault = check(data);
+    return fault && `${fault}, in version ${version} of ${type}`;
+  }
+
+  /**
+   * The newest version of a type that an endpoint takes: its pin or, so that a new version surprises nobody, the
+   * newest that there was when the endpoint was made. Infinity if nothing is newer than that.
+   */
+  versionFor(endpoint: Pick<Endpoint, 'schema_versions' | 'created_at'>, type: string): number {
+    const pins = endpoint.schema_versions;
+    if (Object.keys(pins).length > 0) {
+      const pattern = patternsMatching(type).find((candidate) => Object.hasOwn(pins, candidate));
+      if (pattern) return pins[pattern]!;
+    }
+    if (this.own.size === 0) return Infinity;
+    for (let version = 1, next; (next = this.own.get(`${type}@${version + 1}`)); version++)
+      if (new Date(next.created_at ?? 0) > endpoint.created_at) return version;
+    return Infinity;
+  }
+}

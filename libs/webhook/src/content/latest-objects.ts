@@ -1,0 +1,43 @@
+import { LRUCache } from 'lru-cache';
+import { kindOf, readEnvelope, spanOf, writeEnvelope, type Source } from '#contracts';
+
+/** How long one load serves further endpoints and events. */
+const SHARED_MS = 2000;
+const SHARED_LOADS = 200;
+const OBJECT = ['object'];
+
+export interface ShopLoader {
+  /** An event's `data` as JSON text, or undefined if there is nothing to load. Rejects if the shop is down. */
+  latest(source: Source, type: string, entityId: string): Promise<string | undefined>;
+}
+
+/** Replaces an event's `data.object` by what its shop holds now. */
+export class LatestObjects {
+  private readonly loads = new LRUCache<string, { startedAt: number; data: Promise<string | undefined> }>({
+    max: SHARED_LOADS,
+    ttl: SHARED_MS,
+  });
+
+  constructor(private readonly shops: ShopLoader) {}
+
+  /** `body` itself if the object is gone or cannot be loaded from this source. `acceptedAt` is in milliseconds. */
+  async refresh(source: Source, event: { entityId: string; acceptedAt: number; body: Buffer }): Promise<Buffer> {
+    const { head, data } = readEnvelope(event.body);
+    const published = data.toString();
+    const old = spanOf(published, OBJECT);
+    if (!old || head.type.endsWith('.deleted')) return event.body;
+
+    const key = `${source.id}/${kindOf(head.type)}/${event.entityId}`;
+    let load = this.loads.get(key);
+    // A load from before the event may not show the change that the event tells of.
+    if (!load || load.startedAt <= event.acceptedAt) {
+      load = { startedAt: Date.now(), data: this.shops.latest(source, head.type, event.entityId) };
+      this.loads.set(key, load);
+    }
+    const loaded = await load.data;
+    const fresh = loaded && spanOf(loaded, OBJECT);
+    if (!fresh) return event.body;
+    const object = loaded.slice(fresh.start, fresh.end);
+    return writeEnvelope(head, published.slice(0, old.start) + object + published.slice(old.end));
+  }
+}

@@ -1,0 +1,40 @@
+import { readEnvelope, writeEnvelope, type Catalogue, type Endpoint, type EnvelopeHead } from '#contracts';
+import { downgrade } from './downgrade.js';
+import { summaryOf } from './expression.js';
+import { removeField } from './fields.js';
+
+export type Shaping = Pick<Endpoint, 'schema_versions' | 'withheld_fields' | 'created_at'>;
+
+/** An event cannot be turned into the version that an endpoint takes. */
+export class ShapeError extends Error {}
+
+function stepDown(catalogue: Catalogue, head: EnvelopeHead, data: string): string {
+  const { type, schema_version: from } = head;
+  try {
+    const steps = catalogue.find(type, from)?.downgrade;
+    if (!steps) throw new Error(`version ${from} is not in the catalogue`);
+    const older = downgrade(data, steps, () => ({ ...head, data: JSON.parse(data) as unknown }));
+    const fault = catalogue.faultOf(type, from - 1, JSON.parse(older));
+    if (fault) throw new Error(fault);
+    return older;
+  } catch (error) {
+    throw new ShapeError(`cannot turn ${type} version ${from} into version ${from - 1}: ${summaryOf(error)}`);
+  }
+}
+
+/**
+ * An envelope as one endpoint may see it: in its version, without its withheld fields. Where nothing applies it is
+ * `body` itself, unread. Throws a {@link ShapeError} sooner than give an endpoint a shape that it does not expect.
+ */
+export function shapeFor(endpoint: Shaping, catalogue: Catalogue, type: string, body: Buffer): Buffer {
+  const version = catalogue.versionFor(endpoint, type);
+  if (version === Infinity && endpoint.withheld_fields.length === 0) return body;
+
+  const { head, data } = readEnvelope(body);
+  const published = data.toString();
+  const newer = head.schema_version > version;
+  let text = published;
+  for (; head.schema_version > version; head.schema_version--) text = stepDown(catalogue, head, text);
+  text = endpoint.withheld_fields.reduce(removeField, text);
+  return newer || text !== published ? writeEnvelope(head, text) : body;
+}
