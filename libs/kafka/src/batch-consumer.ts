@@ -66,9 +66,9 @@ export class BatchConsumer {
   }
 
   private async supervise(): Promise<void> {
-    const { group } = this.subscription;
+    const { group, optional } = this.subscription;
     const dropCheck = addReadinessCheck(() =>
-      this.inSession ? undefined : `the ${group} consumer has no contact with Kafka`,
+      this.inSession || optional ? undefined : `the ${group} consumer has no contact with Kafka`,
     );
     for (let failures = 0; !this.stopped; failures++) {
       const consumer = this.createConsumer();

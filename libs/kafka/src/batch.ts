@@ -34,6 +34,8 @@ export interface Subscription {
   /** Without the installation's prefix, like the topics. */
   group: string;
   topics: readonly Topic[];
+  /** Its trouble does not make the process unready. */
+  optional?: boolean;
   /** Has the broker gather records for up to this long: larger batches, for work that nobody waits on. */
   lingerMs?: number;
   /** The time before which a record is left in its partition, and all behind it. */

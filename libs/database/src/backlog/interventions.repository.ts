@@ -74,7 +74,7 @@ export const replayDeliveries = (transaction: Queryable, keys: readonly Delivery
 export const cancelDeliveries = (
   transaction: Queryable,
   keys: readonly DeliveryKey[],
-  reason: 'discarded' | 'erased',
+  reason: 'discarded' | 'erased' | 'endpoint_deleted',
 ): Promise<number> =>
   intervene(
     transaction,

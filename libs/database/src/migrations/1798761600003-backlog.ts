@@ -24,9 +24,11 @@ export class Backlog1798761600003 implements MigrationInterface {
         PRIMARY KEY (endpoint_id, accepted_at, event_id)
       ) WITH (autovacuum_vacuum_scale_factor = 0.05);
       COMMENT ON COLUMN backlog.due_at IS
-        'Null behind an earlier event of its entity; infinity for a dead-lettered event that its entity waits for';
+        'Null behind an earlier event of its entity; the year 9999 while its store is paused; '
+        'infinity for a dead-lettered event that its entity waits for';
       CREATE INDEX ON backlog (endpoint_id, due_at, place) WHERE due_at IS NOT NULL;
       CREATE INDEX ON backlog (endpoint_id, entity, place) WHERE ordered;
+      CREATE INDEX ON backlog (store_id, accepted_at) WHERE due_at = '9999-01-01Z';
 
       CREATE TABLE entity_positions (
         accepted_at timestamptz(3) NOT NULL,

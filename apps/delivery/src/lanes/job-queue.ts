@@ -1,0 +1,55 @@
+import Denque from 'denque';
+import { bytesOf, isFromBacklog, type Job } from './job.js';
+
+/** The jobs that wait in one lane. Those from the backlog are older, so they go first. */
+export class JobQueue {
+  bytes = 0;
+  private readonly held = new Denque<Job>();
+  private readonly fresh = new Denque<Job>();
+
+  /** `total` is shared by all lanes. */
+  constructor(private readonly total: { jobs: number; bytes: number }) {}
+
+  get length(): number {
+    return this.held.length + this.fresh.length;
+  }
+
+  get fromBacklog(): number {
+    return this.held.length;
+  }
+
+  get next(): Job | undefined {
+    return this.held.peekFront() ?? this.fresh.peekFront();
+  }
+
+  push(job: Job): void {
+    this.sideOf(job).push(this.count(job, 1));
+  }
+
+  /** Puts jobs back at the front, in their order. */
+  restore(jobs: readonly Job[]): void {
+    for (const job of jobs.toReversed()) this.sideOf(job).unshift(this.count(job, 1));
+  }
+
+  shift(): Job {
+    return this.count((this.held.shift() ?? this.fresh.shift())!, -1);
+  }
+
+  /** Takes out the jobs that were queued before a time. */
+  *takeOlder(time: number): Iterable<Job> {
+    for (const side of [this.held, this.fresh])
+      while ((side.peekFront()?.queuedAt ?? Infinity) < time) yield this.count(side.shift()!, -1);
+  }
+
+  private sideOf(job: Job): Denque<Job> {
+    return isFromBacklog(job) ? this.held : this.fresh;
+  }
+
+  private count(job: Job, sign: 1 | -1): Job {
+    const bytes = sign * bytesOf(job);
+    this.bytes += bytes;
+    this.total.bytes += bytes;
+    this.total.jobs += sign;
+    return job;
+  }
+}

@@ -1,0 +1,36 @@
+import { SpanKind } from '@opentelemetry/api';
+import { deliveryIdFor, type DeadLetter, type Delivery, type EndReason, type Attempt } from '#contracts';
+import type { Producer } from '#kafka';
+import { continueTrace, eventAttributes, traceparentOf } from '#runtime';
+
+export function publishDeadLetter(
+  producer: Producer,
+  { event, endpoint_id, failures }: Delivery,
+  reason: EndReason,
+  attempt?: Attempt,
+): void {
+  const letter: Omit<DeadLetter, 'event'> = {
+    delivery_id: deliveryIdFor(event.id, endpoint_id),
+    endpoint_id,
+    failed_at: new Date().toISOString(),
+    reason,
+    attempts: failures,
+    last_status_code: attempt?.status_code ?? null,
+    last_error: attempt?.error ?? null,
+  };
+  const span = continueTrace('dead-letter', event.traceparent, { kind: SpanKind.PRODUCER });
+  const sent = producer.send('dlq', {
+    key: endpoint_id,
+    value: Buffer.concat([
+      Buffer.from(`${JSON.stringify(letter).slice(0, -1)},"event":`),
+      event.body,
+      Buffer.from('}'),
+    ]),
+    headers: { traceparent: span ? traceparentOf(span) : event.traceparent },
+  });
+  span?.setAttributes({
+    ...eventAttributes(event, 'send', producer.nameOf('dlq')),
+    'cartwire.endpoint.id': endpoint_id,
+  });
+  void sent.then(() => span?.end());
+}

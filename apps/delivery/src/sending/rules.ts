@@ -1,0 +1,35 @@
+import { LIMITS, type Endpoint } from '#contracts';
+
+export const JITTER = 0.2;
+
+export type Verdict = 'delivered' | 'retryable' | 'refused' | 'gone';
+
+/** No status means a timeout or some other failure on the way, and all of those are retried. */
+export function verdictOf(status: number | null): Verdict {
+  if (status === null) return 'retryable';
+  if (status >= 200 && status < 300) return 'delivered';
+  if (status === 410) return 'gone';
+  return status >= 300 && status < 500 && status !== 408 && status !== 425 && status !== 429 ? 'refused' : 'retryable';
+}
+
+/** The wait that a `Retry-After` header asks for, in seconds; 0 for nonsense and for the past. */
+function askedSeconds(retryAfter: string | undefined, now: number): number {
+  const text = retryAfter?.trim() ?? '';
+  const seconds = /^\d+$/.test(text) ? Number(text) : /^[a-z]{3}/i.test(text) ? (Date.parse(text) - now) / 1000 : 0;
+  return seconds > 0 ? seconds : 0;
+}
+
+/** When to try again after the first `failures` attempts have failed, or undefined once the schedule is used up. */
+export function retryTime(
+  { retry_schedule_seconds: schedule }: Pick<Endpoint, 'retry_schedule_seconds'>,
+  failures: number,
+  retryAfter: string | undefined,
+  now: number,
+  chance = Math.random(),
+): number | undefined {
+  const scheduled = schedule[failures - 1];
+  if (scheduled === undefined) return undefined;
+  // Retry-After only lengthens the wait: a receiver that always asks for a second must not use the schedule up in seconds.
+  const asked = Math.min(LIMITS.longestRetrySeconds, askedSeconds(retryAfter, now) * (1 + (JITTER / 2) * chance));
+  return now + Math.ceil(1000 * Math.max(asked, scheduled * (1 - JITTER + 2 * JITTER * chance)));
+}
