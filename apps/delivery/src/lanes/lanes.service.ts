@@ -133,7 +133,6 @@ export class Lanes implements LaneOutlet, OnModuleInit, OnModuleDestroy {
       if (!lane) continue;
       if (endpoint.enabled_at > lane.endpoint.enabled_at) this.health.reset(lane);
       lane.endpoint = endpoint;
-      if (endpoint.deleted_at) this.courier.forget(endpoint.id);
     }
     for (const lane of this.busy) {
       lane.review();

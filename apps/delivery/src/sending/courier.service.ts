@@ -3,7 +3,7 @@ import { SpanKind, SpanStatusCode, type Attributes, type Span } from '@opentelem
 import { deliveryIdFor, RUN_LENGTH, type Attempt, type Delivery, type Endpoint } from '#contracts';
 import { CONFIG, continueTrace, describeError, traceparentOf, VERSION, type Config } from '#runtime';
 import { Sender, type SendResult } from '#webhook';
-import { Payloads } from '../payload/payloads.service.js';
+import { Payloads } from '../payload/payloads.js';
 import type { Answer } from './outcome.js';
 import { batchOf } from './request.js';
 import { verdictOf } from './rules.js';
@@ -37,8 +37,8 @@ export class Courier implements OnApplicationShutdown {
     let result: SendResult;
     try {
       const prepared = deliveries.map(({ event }) => this.payloads.prepare(endpoint, event));
-      bodies = prepared.every((body) => body instanceof Buffer)
-        ? (prepared as Buffer[])
+      bodies = prepared.every((body) => Buffer.isBuffer(body))
+        ? prepared
         : await Promise.all(prepared.map(async (body) => body));
       const { event } = deliveries[0]!;
       const { id, body } = endpoint.batch
@@ -80,10 +80,6 @@ export class Courier implements OnApplicationShutdown {
       attempts,
       reachedOut: bodies !== undefined,
     };
-  }
-
-  forget(endpointId: string): void {
-    this.sender.forget(endpointId);
   }
 
   async onApplicationShutdown(): Promise<void> {
