@@ -1,0 +1,32 @@
+import OAuth from 'oauth-1.0a';
+import type { ShopCredentials } from '#contracts';
+import { hmac } from '../signature.js';
+
+function oauth1(url: string, query: Record<string, string>, consumer: OAuth.Consumer, token?: OAuth.Token): string {
+  const oauth = new OAuth({
+    consumer,
+    signature_method: 'HMAC-SHA256',
+    hash_function: (base, key) => hmac(key, base).toString('base64'),
+    parameter_seperator: ',',
+  });
+  // The library adds the query to what it returns, but writes only its own parameters into the header.
+  return oauth.toHeader(oauth.authorize({ url, method: 'GET', data: { ...query } }, token)).Authorization;
+}
+
+/** The header that lets a GET in. `url` has no query of its own. */
+export function authorization(
+  credentials: ShopCredentials | undefined,
+  url: string,
+  query: Record<string, string>,
+): Record<string, string> {
+  if (!credentials || credentials.type === 'client_credentials') return {};
+  if (credentials.type === 'bearer') return { authorization: `Bearer ${credentials.token}` };
+  const consumer = { key: credentials.consumer_key, secret: credentials.consumer_secret };
+  if (credentials.type === 'oauth1') {
+    const token = { key: credentials.access_token, secret: credentials.access_token_secret };
+    return { authorization: oauth1(url, query, consumer, token) };
+  }
+  // WooCommerce takes its keys as a password only over TLS.
+  if (!url.startsWith('https:')) return { authorization: oauth1(url, query, consumer) };
+  return { authorization: `Basic ${Buffer.from(`${consumer.key}:${consumer.secret}`).toString('base64')}` };
+}

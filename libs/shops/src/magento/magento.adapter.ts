@@ -1,0 +1,31 @@
+import { headerIn, TOPIC_HEADER, type Adapter, type ShopMessage } from '../adapter.js';
+import { signatureFault, timestampFault } from '../signature.js';
+import { connect } from './magento.api.js';
+import { customer, inventory, product } from './magento.catalog.js';
+import { read } from './magento.messages.js';
+import { order } from './magento.order.js';
+
+const MAGE_OS_SIGNATURE = 'x-magento-signature';
+const TIMESTAMP = 'x-webhook-timestamp';
+
+function verify(message: ShopMessage, secret: string): string | undefined {
+  if (headerIn(message, MAGE_OS_SIGNATURE)) return signatureFault(message, MAGE_OS_SIGNATURE, 'hex', secret);
+  const timestamp = headerIn(message, TIMESTAMP);
+  return (
+    signatureFault(message, 'x-webhook-signature', 'hex', secret, `${timestamp}.`) ??
+    timestampFault(`The header ${TIMESTAMP}`, timestamp)
+  );
+}
+
+export const magento: Adapter = {
+  headers: [TOPIC_HEADER],
+  credentials: ['oauth1', 'bearer'],
+  sendsThin: true,
+  punishesErrors: false,
+  verify: (message, { secret }) => verify(message, secret),
+  read,
+  dto: { order, product, customer, inventory },
+  viewsOf: (kind, fields) =>
+    kind === 'order' || kind === 'customer' ? [fields.text('store_id') ?? []].flat() : undefined,
+  connect,
+};

@@ -1,0 +1,103 @@
+import { hash } from 'node:crypto';
+import { isDtoKind, kindOf, LIMITS, type Source } from '#contracts';
+import { headerIn, TOPIC_HEADER, type Change, type Content, type ShopMessage } from '../adapter.js';
+import { canLoad } from '../api/shop-access.js';
+import { contentOf, foreign } from '../events/content.js';
+import { isDeletion, ownName } from '../events/types.js';
+import { MessageFault } from '../faults.js';
+import type { Fields } from '../reading/fields.js';
+import { readFields } from '../reading/json.js';
+
+const MAGE_OS_TYPES = new Map(
+  Object.entries({
+    'sales.order.created': 'order.placed',
+    'sales.order.updated': 'order.updated',
+    'sales.order.holded': 'order.updated',
+    'sales.order.unholded': 'order.updated',
+    'sales.order.paid': 'order.paid',
+    'sales.order.shipped': 'order.shipped',
+    'sales.order.cancelled': 'order.cancelled',
+    'catalog.product.created': 'product.created',
+    'catalog.product.updated': 'product.updated',
+    'customer.created': 'customer.created',
+    'customer.updated': 'customer.updated',
+  }),
+);
+
+const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+
+/** The name under which a hand-written observer has put a field: `entityId` and `Entity-ID` mean `entity_id`. */
+const spelling = (value: unknown, name: string): string | undefined =>
+  typeof value === 'object' && value !== null ? Object.keys(value).find((key) => plain(key) === plain(name)) : undefined;
+
+/** Whether parsed JSON is an observer's message, perhaps still inside the string that Magento's queue wraps it in. */
+export function isThinMessage(value: unknown): boolean {
+  if (typeof value === 'string') return /^\s*\{/.test(value) && /"event[\s_-]?type"/i.test(value);
+  if (Array.isArray(value)) return isThinMessage(value[0]);
+  if (typeof value !== 'object' || value === null || 'data' in value) return false;
+  return spelling(value, 'event_type') !== undefined;
+}
+
+export function read(message: ShopMessage, source: Source): Change[] {
+  const body = readFields(message.body, 'body');
+  if (Array.isArray(body.value) && body.value.length > LIMITS.eventsPerRequest)
+    throw new MessageFault('too_many_events', `An array may hold ${LIMITS.eventsPerRequest} messages`);
+  return (Array.isArray(body.value) ? body.list() : [body]).map((given) => {
+    const one = typeof given.value === 'string' ? readFields(given.value, given.path) : given;
+    return one.has('data') ? asyncEvent(one, message, source) : thinMessage(one);
+  });
+}
+
+function thinMessage(from: Fields): Change {
+  const field = (name: string) => spelling(from.value, name) ?? name;
+  const topic = from.word(field('event_type')) ?? from.missing('event_type');
+  const type = MAGE_OS_TYPES.get(topic) ?? ownName(topic);
+  if (from.text(field('entity_id')) === '0')
+    throw new MessageFault(
+      'unsaved_entity',
+      'entity_id is 0: the observer ran before the entity was saved, as sales_order_place_after does. ' +
+        "Observe sales_order_save_commit_after, or the entity's own *_save_commit_after, in its place",
+    );
+  const id = from.id(field('entity_id'));
+  const occurredAt = from.time(field('occurred_at'));
+  const eventId = from.text(field('event_id')) ?? from.text('id');
+  const views = [from.text(field('store_code')), from.text(field('store_id'))].filter((view) => view !== null);
+  const kind = kindOf(type);
+
+  let content: Content = foreign(from, field('entity_id'));
+  if (isDeletion(type)) content = { form: 'deleted', id };
+  else if (isDtoKind(kind) && kind !== 'listing' && type.split('.').length === 2) content = { form: 'thin', kind, id };
+  if (!eventId && !occurredAt) from.missing('occurred_at');
+  return {
+    type,
+    key: eventId ?? `${id}/${occurredAt}`,
+    coarseKey: !eventId,
+    occurredAt,
+    views: views.length > 0 ? views : undefined,
+    content,
+  };
+}
+
+/** Mage-OS 4 sends a structured CloudEvent. Version 3 sends only `data`, so the address has to name the event. */
+function asyncEvent(from: Fields, message: ShopMessage, source: Source): Change {
+  const topic = from.word('type') ?? headerIn(message, TOPIC_HEADER)?.toLowerCase();
+  if (!topic)
+    throw new MessageFault(
+      'invalid_topic',
+      'The message names no event. For Mage-OS 3, end the address with the name, as in "?type=sales.order.created"',
+    );
+  const given = from.at('data');
+  const data = typeof given.value === 'string' ? readFields(given.value, given.path) : given;
+  const id = from.text('id');
+  const view = data.text('store_id');
+  const change = {
+    key: id ? `${from.text('source')}/${id}` : `${topic}/${hash('sha256', message.body)}`,
+    occurredAt: from.time('time'),
+    views: view === null ? undefined : [view],
+  };
+  if (topic === 'sales.creditmemo.created' && canLoad(source))
+    return { ...change, type: 'order.refunded', content: { form: 'thin', kind: 'order', id: data.id('order_id') } };
+  const type = MAGE_OS_TYPES.get(topic);
+  const content = type ? contentOf(type, data) : foreign(data, data.has('entity_id') ? 'entity_id' : 'id');
+  return { ...change, type: type ?? ownName(topic), content };
+}

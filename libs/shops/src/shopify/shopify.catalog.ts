@@ -1,0 +1,76 @@
+import type { CustomerDto, InventoryDto, ListingDto, ProductDto } from '#contracts';
+import type { Entity } from '../adapter.js';
+import { address } from './shopify.order.js';
+
+export function product({ fields: from }: Entity): ProductDto {
+  const given = from.list('variants');
+  const variants = given.map((variant) => ({
+    id: variant.id(),
+    sku: variant.text('sku'),
+    name: variant.text('title'),
+    price: variant.optionalMoney('price'),
+    stock_quantity: variant.number('inventory_quantity'),
+    inventory_id: variant.optionalId('inventory_item_id'),
+  }));
+  const [first] = given;
+  const only = given.length === 1 ? first : undefined;
+  const counts = variants.flatMap(({ stock_quantity }) => stock_quantity ?? []);
+  return {
+    id: from.id(),
+    parent_id: null,
+    sku: only?.text('sku') ?? null,
+    name: from.text('title'),
+    description: from.text('body_html'),
+    status: (from.word('status') ?? 'active') === 'active' ? 'active' : 'inactive',
+    price: first?.optionalMoney('price') ?? null,
+    regular_price: first?.optionalMoney('compare_at_price') ?? first?.optionalMoney('price') ?? null,
+    barcode: only?.text('barcode') ?? null,
+    stock_quantity: counts.length > 0 ? counts.reduce((total, count) => total + count) : null,
+    in_stock: counts.length > 0 ? counts.some((count) => count > 0) : null,
+    variants,
+    created_at: from.time('created_at'),
+    updated_at: from.time('updated_at'),
+  };
+}
+
+export function customer({ fields: from }: Entity): CustomerDto {
+  const home = address(from.at('default_address'));
+  return {
+    id: from.id(),
+    number: null,
+    email: from.text('email'),
+    first_name: from.text('first_name'),
+    last_name: from.text('last_name'),
+    company: home?.company ?? null,
+    phone: from.text('phone') ?? home?.phone ?? null,
+    vat_id: null,
+    billing_address: home,
+    shipping_address: home,
+    created_at: from.time('created_at'),
+    updated_at: from.time('updated_at'),
+  };
+}
+
+export function inventory({ fields: from }: Entity): InventoryDto {
+  const quantity = from.number('available');
+  return {
+    id: from.id('inventory_item_id'),
+    sku: null,
+    location_id: from.optionalId('location_id'),
+    quantity,
+    in_stock: quantity === null ? null : quantity > 0,
+    updated_at: from.time('updated_at'),
+  };
+}
+
+/** Of a removed listing, Shopify sends nothing but the product's id. */
+export function listing({ fields }: Entity): ListingDto {
+  const from = fields.at('product_listing');
+  const name = from.text('title');
+  return {
+    id: from.id('product_id'),
+    name,
+    status: name === null ? 'inactive' : 'active',
+    updated_at: from.time('updated_at'),
+  };
+}

@@ -1,0 +1,20 @@
+import type { Adapter } from '../adapter.js';
+import { signatureFault } from '../signature.js';
+import { connect } from './shopware.api.js';
+import { customer, product } from './shopware.catalog.js';
+import { read } from './shopware.messages.js';
+import { order } from './shopware.order.js';
+import { SHOP_SIGNATURE } from './shopware.registration.js';
+
+export const shopware: Adapter = {
+  headers: [],
+  credentials: ['client_credentials'],
+  sendsThin: true,
+  punishesErrors: true,
+  verify: (message, { secret, registration }) =>
+    signatureFault(message, SHOP_SIGNATURE, 'hex', registration?.secret ?? secret),
+  read,
+  dto: { order, product, customer },
+  viewsOf: (kind, fields) => (kind === 'product' ? undefined : [fields.text('salesChannelId') ?? []].flat()),
+  connect,
+};
