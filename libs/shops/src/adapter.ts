@@ -59,6 +59,8 @@ export interface ShopApi {
   page?(kind: SyncedKind, since: Date, cursor: string | undefined): Promise<Page>;
   /** Adds what a page leaves out. */
   complete?(kind: DtoKind, entity: Entity): Promise<Entity>;
+  /** The other names of a store view, given the one that entities carry. */
+  otherNamesOf?(view: string): Promise<string[]>;
 }
 
 /** All that Cartwire knows of one platform. */
@@ -67,6 +69,8 @@ export interface Adapter {
   headers: readonly string[];
   credentials: readonly ShopCredentials['type'][];
   sendsThin: boolean;
+  /** Whether its API has `page`. */
+  syncs: boolean;
   /** Whether the shop switches a webhook off after errors. Then a rejected message is answered with 200. */
   punishesErrors: boolean;
   /** An unsigned request that only checks the address. */
@@ -77,6 +81,8 @@ export interface Adapter {
   dto: { [Kind in DtoKind]?: (entity: Entity) => Dto<Kind> };
   /** The names of an entity's store view or sales channel; undefined for one that belongs to the whole shop. */
   viewsOf?(kind: DtoKind, fields: Fields): string[] | undefined;
+  /** Where a store view goes by several names, which sort this one is. */
+  sortOfView?(name: string): string;
   connect(http: ShopHttp, baseUrl: string, credentials: ShopCredentials): ShopApi;
 }
 

@@ -35,7 +35,11 @@ export const orderDto = z.strictObject({
   ]),
   fulfillment_status: z.enum(['unfulfilled', 'partial', 'fulfilled']),
   test: z.boolean().describe('Whether the shop marks it as a test order'),
-  currency: z.string().regex(/^[A-Z]{3}$/).nullable().describe("ISO 4217. Null only if the shop left it out"),
+  currency: z
+    .string()
+    .regex(/^[A-Z]{3}$/)
+    .nullable()
+    .describe('ISO 4217. Null only if the shop left it out'),
   prices_include_tax: z.boolean().describe('Whether lines, subtotal, discount, shipping and fees include their tax'),
   subtotal: moneyDto.describe('The lines before discounts'),
   discount_total: moneyDto,

@@ -1,7 +1,11 @@
 import { LIMITS, valueAt, type Dto, type DtoKind, type Source } from '#contracts';
 import type { Change, Entity } from '../adapter.js';
 import { ADAPTERS } from '../adapters.js';
+import { canLoad } from '../api/shop-access.js';
 import { MessageFault } from '../faults.js';
+import { CREATION_TYPES, onceKey } from './types.js';
+
+const CREATIONS = Object.values(CREATION_TYPES);
 
 /** A change in our own terms, ready for its domain topic. */
 export interface ShopEvent {
@@ -38,17 +42,25 @@ function sized(data: string): string {
 }
 
 /** Null where the source drops this view. `views` is undefined for what belongs to the whole shop. */
-export function storeFor({ store_id, options: { store_map } }: Source, views: string[] | undefined): string | null {
-  if (!views || Object.keys(store_map).length === 0) return store_id;
-  const name = [...views, '*'].find((view) => Object.hasOwn(store_map, view));
-  if (name !== undefined) return store_map[name]!;
+export function storeFor({ platform, store_id, options }: Source, views: string[] | undefined): string | null {
+  const map = options.store_map;
+  if (!views || Object.keys(map).length === 0) return store_id;
+  const name = views.find((view) => Object.hasOwn(map, view));
+  if (name !== undefined) return map[name]!;
+  // "All others" holds only if the view cannot be a listed one under another name.
+  const sortOf = (view: string) => ADAPTERS[platform].sortOfView?.(view);
+  const sorts = views.map(sortOf);
+  if ('*' in map && Object.keys(map).every((key) => key === '*' || sorts.includes(sortOf(key)))) return map['*'];
   throw new MessageFault(
     'unmapped_view',
     views.length > 0
       ? `The store view or sales channel "${views.join('" or "')}" is not in the source's store_map`
-      : 'The message names no store view or sales channel, and the source\'s store_map has no "*"',
+      : "The message names no store view or sales channel, which the source's store_map needs",
   );
 }
+
+/** Keys of two sources never meet, even in one store. */
+export const keyFor = (source: Source, key: string): string => `${source.id}/${key}`;
 
 export function viewsOf(source: Source, kind: DtoKind, entity: Entity, given: string[] = []): string[] | undefined {
   const own = ADAPTERS[source.platform].viewsOf?.(kind, entity.fields);
@@ -60,7 +72,10 @@ export function eventOf(source: Source, { type, key, occurredAt, views, content 
   const event = (where: string[] | undefined, entityId: string | undefined, data: () => string, at = occurredAt) => {
     const storeId = storeFor(source, where);
     if (storeId === null) return undefined;
-    return { type, key: `${source.id}\n${key}`, storeId, entityId, createdAt: at ?? undefined, data: data() };
+    // A sync may notice a new entity too, and Shopware tells of one twice. With the shop's API all say the same.
+    const isOnce = entityId !== undefined && CREATIONS.includes(type) && canLoad(source);
+    const ownKey = keyFor(source, isOnce ? onceKey(entityId) : key);
+    return { type, key: ownKey, storeId, entityId, createdAt: at ?? undefined, data: data() };
   };
   switch (content.form) {
     case 'whole': {

@@ -21,11 +21,13 @@ export const magento: Adapter = {
   headers: [TOPIC_HEADER],
   credentials: ['oauth1', 'bearer'],
   sendsThin: true,
+  syncs: true,
   punishesErrors: false,
   verify: (message, { secret }) => verify(message, secret),
   read,
   dto: { order, product, customer, inventory },
   viewsOf: (kind, fields) =>
     kind === 'order' || kind === 'customer' ? [fields.text('store_id') ?? []].flat() : undefined,
+  sortOfView: (name) => (/^\d+$/.test(name) ? 'id' : 'code'),
   connect,
 };

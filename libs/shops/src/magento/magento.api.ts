@@ -49,8 +49,17 @@ export function connect(http: ShopHttp, baseUrl: string, credentials: ShopCreden
     return whole ? { fields: whole } : entity;
   }
 
+  const codes = new Map([['0', 'admin']]);
+
   return {
     complete,
+
+    async otherNamesOf(id) {
+      if (!codes.has(id))
+        for (const view of (await http.get(request('store/storeViews'))).list())
+          codes.set(view.text('id') ?? '', view.id('code'));
+      return codes.has(id) ? [codes.get(id)!] : [];
+    },
 
     async probe() {
       try {

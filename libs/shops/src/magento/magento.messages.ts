@@ -28,7 +28,9 @@ const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, ''
 
 /** The name under which a hand-written observer has put a field: `entityId` and `Entity-ID` mean `entity_id`. */
 const spelling = (value: unknown, name: string): string | undefined =>
-  typeof value === 'object' && value !== null ? Object.keys(value).find((key) => plain(key) === plain(name)) : undefined;
+  typeof value === 'object' && value !== null
+    ? Object.keys(value).find((key) => plain(key) === plain(name))
+    : undefined;
 
 /** Whether parsed JSON is an observer's message, perhaps still inside the string that Magento's queue wraps it in. */
 export function isThinMessage(value: unknown): boolean {

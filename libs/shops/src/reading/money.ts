@@ -18,7 +18,8 @@ export function sum(amounts: readonly (string | null)[]): string {
   return terms.length > 1 ? money(Exact.sum(...terms)) : (terms[0] ?? ZERO);
 }
 
-export const minus = (amount: string, less: string): string => (less === ZERO ? amount : money(Exact.sub(amount, less)));
+export const minus = (amount: string, less: string): string =>
+  less === ZERO ? amount : money(Exact.sub(amount, less));
 
 export const times = (amount: string, factor: number): string =>
   factor === 1 ? amount : money(Exact.mul(amount, factor));

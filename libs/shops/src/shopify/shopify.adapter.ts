@@ -65,6 +65,7 @@ export const shopify: Adapter = {
   headers: [TOPIC, WEBHOOK_ID, TRIGGERED_AT],
   credentials: ['bearer'],
   sendsThin: false,
+  syncs: false,
   punishesErrors: true,
   verify: (message, { secret }) => signatureFault(message, 'x-shopify-hmac-sha256', 'base64', secret),
   read,

@@ -95,7 +95,10 @@ export function order({ fields: from }: Entity): OrderDto {
       from.optionalMoney('total_line_items_price') ?? sum(lines.map((item) => times(item.unit_price, item.quantity))),
     discount_total: from.money('total_discounts'),
     shipping_total: shopMoney(from, 'total_shipping_price_set') ?? sum(shipping.map((rate) => rate.money('price'))),
-    fee_total: sum([shopMoney(from, 'original_total_duties_set'), shopMoney(from, 'original_total_additional_fees_set')]),
+    fee_total: sum([
+      shopMoney(from, 'original_total_duties_set'),
+      shopMoney(from, 'original_total_additional_fees_set'),
+    ]),
     tax_total: from.money('total_tax'),
     total: from.requiredMoney('total_price'),
     refunded_total: sameCurrency || !from.has('refunds') ? refunded(from) : null,

@@ -10,6 +10,7 @@ export const shopware: Adapter = {
   headers: [],
   credentials: ['client_credentials'],
   sendsThin: true,
+  syncs: true,
   punishesErrors: true,
   verify: (message, { secret, registration }) =>
     signatureFault(message, SHOP_SIGNATURE, 'hex', registration?.secret ?? secret),

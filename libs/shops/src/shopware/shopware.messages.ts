@@ -1,8 +1,6 @@
 import { hash } from 'node:crypto';
-import type { Source } from '#contracts';
 import type { Change, Content, ShopMessage, SyncedKind } from '../adapter.js';
-import { canLoad } from '../api/shop-access.js';
-import { CREATION_TYPES, onceKey, ownName } from '../events/types.js';
+import { CREATION_TYPES, ownName } from '../events/types.js';
 import type { Fields } from '../reading/fields.js';
 import { readFields } from '../reading/json.js';
 
@@ -28,7 +26,7 @@ const TYPES = new Map(
 
 type Told = Pick<Change, 'type' | 'content' | 'views'> & { part: string };
 
-export function read(message: ShopMessage, source: Source): Change[] {
+export function read(message: ShopMessage): Change[] {
   const body = readFields(message.body, 'body');
   const data = body.at('data');
   const topic = data.word('event') ?? data.missing('event');
@@ -37,11 +35,8 @@ export function read(message: ShopMessage, source: Source): Change[] {
   const eventId = body.at('source').text('eventId') ?? hash('sha256', data.json);
   const occurredAt = body.time('timestamp');
   const isWrite = /^\w+\.(written|deleted)$/.test(topic);
-  return (isWrite ? written(topic, payload) : [businessEvent(topic, payload)]).map(({ part, ...told }) => {
-    // A new order or customer is told of twice, as a write and as a business event. Loaded, both say the same.
-    const isNew = Object.values(CREATION_TYPES).includes(told.type) && canLoad(source);
-    return { ...told, key: isNew ? onceKey(part) : `${eventId}/${part}`, occurredAt };
-  });
+  const changes = isWrite ? written(topic, payload) : [businessEvent(topic, payload)];
+  return changes.map(({ part, ...told }) => ({ ...told, key: `${eventId}/${part}`, occurredAt }));
 }
 
 function written(topic: string, payload: Fields): Told[] {
@@ -72,7 +67,9 @@ function businessEvent(topic: string, payload: Fields): Told {
   const kind = (['order', 'customer'] as const).find((name) => (known ? known.startsWith(name) : payload.has(name)));
   if (!kind) {
     const view = payload.text('salesChannelId');
-    const json = JSON.stringify(payload.value ?? {}, (key, value: unknown) => (CREDENTIALS.has(key) ? undefined : value));
+    const json = JSON.stringify(payload.value ?? {}, (key, value: unknown) =>
+      CREDENTIALS.has(key) ? undefined : value,
+    );
     return { type, part: '', views: view ? [view] : undefined, content: { form: 'foreign', id: undefined, json } };
   }
   const fields = payload.at(kind);

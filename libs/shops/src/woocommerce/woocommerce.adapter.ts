@@ -70,6 +70,7 @@ export const woocommerce: Adapter = {
   headers: [TOPIC, DELIVERY_ID],
   credentials: ['consumer_key'],
   sendsThin: false,
+  syncs: true,
   punishesErrors: true,
   isPing: ({ body }) => body.length < 40 && /^webhook_id=\d+\s*$/.test(body.toString()),
   verify: (message, { secret }) => signatureFault(message, 'x-wc-webhook-signature', 'base64', secret),

@@ -20,7 +20,8 @@ export function connect(http: ShopHttp, baseUrl: string, credentials: ShopCreden
     async page(kind, since, cursor = '1') {
       // `modified_after` leaves its own second out. Customers cannot be filtered by time at all.
       const after = new Date(since.getTime() - 1000).toISOString().slice(0, 19);
-      const filter: Record<string, string> = kind === 'customer' ? {} : { modified_after: after, dates_are_gmt: 'true' };
+      const filter: Record<string, string> =
+        kind === 'customer' ? {} : { modified_after: after, dates_are_gmt: 'true' };
       const { fields, headers } = await http.send(
         request(`${kind}s`, { ...filter, orderby: 'id', order: 'asc', per_page: String(PAGE_SIZE), page: cursor }),
       );

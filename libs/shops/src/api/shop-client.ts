@@ -1,0 +1,61 @@
+import type { DtoKind, Source } from '#contracts';
+import type { Entity, Page, ShopApi, SyncedKind } from '../adapter.js';
+import { ADAPTERS } from '../adapters.js';
+import { ShopError } from '../faults.js';
+import { authorization } from './authorization.js';
+import type { ShopHttp } from './shop-http.js';
+
+/** One source's way to its shop: the platform's API, a URL template, or both. */
+export class ShopClient {
+  private readonly api: ShopApi | undefined;
+
+  constructor(
+    private readonly source: Source,
+    private readonly http: ShopHttp,
+  ) {
+    const { api_url } = source.options;
+    const { credentials } = source.secrets;
+    if (api_url && credentials)
+      this.api = ADAPTERS[source.platform].connect(http, api_url.replace(/\/+$/, ''), credentials);
+  }
+
+  /** Rejects with the reason if the shop cannot be asked. A template passes if it knows of no order 0. */
+  async probe(): Promise<void> {
+    await (this.source.secrets.load_url ? this.load('order', '0') : this.required.probe());
+  }
+
+  /** Undefined if the shop has no such entity. */
+  async load(kind: DtoKind, id: string): Promise<Entity | undefined> {
+    const { load_url, credentials } = this.source.secrets;
+    if (!load_url) return this.required.load(kind, id);
+    const address = new URL(load_url.replaceAll('{kind}', kind).replaceAll('{id}', encodeURIComponent(id)));
+    const url = address.origin + address.pathname;
+    const query = Object.fromEntries(address.searchParams);
+    const fields = await this.http.find({ url, query, headers: () => authorization(credentials, url, query) });
+    return fields && { fields };
+  }
+
+  page(kind: SyncedKind, since: Date, cursor: string | undefined): Promise<Page> {
+    if (!this.required.page) throw new ShopError(`A ${this.source.platform} source cannot be synced`);
+    return this.required.page(kind, since, cursor);
+  }
+
+  /** Adds what a page leaves out. */
+  async complete(kind: DtoKind, entity: Entity): Promise<Entity> {
+    return (await this.api?.complete?.(kind, entity)) ?? entity;
+  }
+
+  /** Adds the other names of the entity's store view, where the source's map may use them. */
+  async locate(kind: DtoKind, entity: Entity): Promise<Entity> {
+    const [view] = ADAPTERS[this.source.platform].viewsOf?.(kind, entity.fields) ?? [];
+    const map = this.source.options.store_map;
+    if (view === undefined || Object.hasOwn(map, view) || Object.keys(map).every((key) => /^(\d+|\*)$/.test(key)))
+      return entity;
+    return { ...entity, views: await this.api?.otherNamesOf?.(view) };
+  }
+
+  private get required(): ShopApi {
+    if (!this.api) throw new ShopError('The source has no api_url with credentials');
+    return this.api;
+  }
+}

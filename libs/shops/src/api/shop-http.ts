@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { request, type Dispatcher } from 'undici';
+import type { SourceOptions } from '#contracts';
+import { ShopError } from '../faults.js';
+import type { Fields } from '../reading/fields.js';
+import { readFields } from '../reading/json.js';
+
+export const PAGE_SIZE = 50;
+const TIMEOUT_MS = 30_000;
+const ANSWER_BYTES = 16 << 20;
+const LONGEST_PAUSE_MS = 60_000;
+
+export interface ShopRequest {
+  url: string;
+  query?: Record<string, string>;
+  /** Called when the request's turn has come, because a signature holds the time. */
+  headers?: () => Record<string, string>;
+  /** Sent as JSON, by POST. */
+  body?: object;
+}
+
+interface Answer {
+  status: number;
+  headers: Dispatcher.ResponseData['headers'];
+  body: Buffer;
+}
+
+/** The requests of one process to one shop, within that shop's limits. */
+export class ShopHttp {
+  private readonly limit: LimitFunction;
+  private nextTurnAt = 0;
+
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly userAgent: string,
+    private readonly limits: Pick<SourceOptions, 'max_concurrency' | 'rate_limit_per_second'>,
+  ) {
+    this.limit = pLimit(limits.max_concurrency);
+  }
+
+  async get(given: ShopRequest): Promise<Fields> {
+    return (await this.send(given)).fields;
+  }
+
+  /** Undefined for a 404. */
+  find(given: ShopRequest): Promise<Fields | undefined> {
+    return this.get(given).catch((error: unknown) => {
+      if (error instanceof ShopError && error.status === 404) return undefined;
+      throw error;
+    });
+  }
+
+  async send(given: ShopRequest): Promise<{ fields: Fields; headers: Answer['headers'] }> {
+    const what = `${given.body ? 'POST' : 'GET'} ${new URL(given.url).pathname}`;
+    const { status, headers, body } = await this.limit(() => this.exchange(given)).catch((error: Error) => {
+      throw new ShopError(`${what} failed: ${error.message || (error as NodeJS.ErrnoException).code}`);
+    });
+    if (status === 429 || status === 503) {
+      const pause = Math.min(LONGEST_PAUSE_MS, Number(headers['retry-after']) * 1000 || 0);
+      this.nextTurnAt = Math.max(this.nextTurnAt, Date.now() + pause);
+    }
+    if (status >= 300) throw new ShopError(`${what} was answered with ${status}${hintFor(status)}`, status);
+    try {
+      return { fields: readFields(body, 'answer'), headers };
+    } catch {
+      throw new ShopError(`${what} was answered with something other than JSON`, status);
+    }
+  }
+
+  private async exchange({ url, query = {}, headers, body }: ShopRequest): Promise<Answer> {
+    const turn = Math.max(this.nextTurnAt, Date.now());
+    this.nextTurnAt = turn + 1000 / this.limits.rate_limit_per_second;
+    if (turn > Date.now()) await sleep(turn - Date.now());
+
+    const search = Object.entries(query).map((pair) => pair.map(encodeURIComponent).join('='));
+    const response = await request(search.length > 0 ? `${url}?${search.join('&')}` : url, {
+      dispatcher: this.dispatcher,
+      method: body ? 'POST' : 'GET',
+      headers: {
+        accept: 'application/json',
+        'user-agent': this.userAgent,
+        ...(body && { 'content-type': 'application/json' }),
+        ...headers?.(),
+      },
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    for await (const chunk of response.body as AsyncIterable<Buffer>) {
+      if ((bytes += chunk.length) > ANSWER_BYTES) throw new Error(`the answer is larger than ${ANSWER_BYTES} bytes`);
+      chunks.push(chunk);
+    }
+    return { status: response.statusCode, headers: response.headers, body: Buffer.concat(chunks) };
+  }
+}
+
+function hintFor(status: number): string {
+  if (status < 400) return ': redirects are not followed, so give the final address.';
+  return status === 401 || status === 403 ? ': the credentials are wrong, or lack this permission.' : '';
+}
