@@ -9,7 +9,7 @@ import { TakenRows } from './taken-rows.service.js';
 import { readDueTimes, takeDue, takeExpired, type Taken, type Wish } from './taking.repository.js';
 
 const SURVEY_MS = 1000;
-const EXPIRY_MS = 60_000;
+const EXPIRY_MS = 10_000;
 const TICK_MS = 50;
 
 /** Feeds the backlog to the lanes of the endpoints that this process owns, at each one's pace. */

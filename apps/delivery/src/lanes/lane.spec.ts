@@ -1,0 +1,109 @@
+import { jest } from '@jest/globals';
+import fc from 'fast-check';
+import { endpointOptions } from '#contracts';
+import { Breaker } from './breaker.js';
+import { JobQueue } from './job-queue.js';
+import { Ticket } from './job.js';
+import { Lane } from './lane.js';
+
+beforeAll(() => jest.useFakeTimers());
+
+const options = fc.record({
+  max_concurrency: fc.integer({ min: 1, max: 6 }),
+  rate_limit_per_second: fc.constantFrom(null, 3, 40),
+  batch: fc.option(
+    fc.record({
+      max_events: fc.integer({ min: 1, max: 8 }),
+      max_bytes: fc.constantFrom(1024, 4000),
+      max_wait_ms: fc.constantFrom(0, 300),
+    }),
+    { freq: 2 },
+  ),
+});
+const moves = fc.array(
+  fc.oneof(
+    fc.record({ add: fc.integer({ min: 1, max: 30 }), bytes: fc.integer({ min: 10, max: 1500 }) }),
+    fc.record({ answer: fc.nat(), status: fc.constantFrom(200, 500, 500, 413) }),
+    fc.record({ wait: fc.integer({ min: 1, max: 1500 }) }),
+    fc.record({ pause: fc.boolean() }),
+  ),
+  { minLength: 20, maxLength: 200 },
+);
+
+test('whatever happens, a lane keeps its limits and its order, and each job ends exactly once', () => {
+  fc.assert(
+    fc.property(options, moves, (chosen, script) => {
+      const { max_concurrency, rate_limit_per_second: rate, batch } = chosen;
+      const total = { jobs: 0, bytes: 0 };
+      const [flying, starts, ended, firstSent] = [[], [], [], new Set()];
+      let [made, paused] = [0, false];
+      const lane = new Lane(endpointOptions.parse(chosen), new JobQueue(total), {
+        stoppedBy: () => (paused ? 'paused' : undefined),
+        hold: (job) => ended.push(job.n),
+        send: (_, jobs) => {
+          expect(paused).toBe(false);
+          expect(flying.push(jobs)).toBeLessThanOrEqual(lane.breaker.isOpen ? 1 : max_concurrency);
+          expect(jobs.length).toBeLessThanOrEqual(batch?.max_events ?? 1);
+          if (jobs.length > 1)
+            expect(jobs.reduce((sum, job) => sum + job.delivery.event.body.length, 0)).toBeLessThanOrEqual(
+              batch.max_bytes,
+            );
+          starts.push(Date.now());
+          for (const { n } of jobs) firstSent.add(n);
+        },
+      });
+      const answer = (index, status) => {
+        const [jobs] = flying.splice(index, 1);
+        if (status === 413 && jobs.length > 1) lane.split(jobs, Date.now());
+        else {
+          ended.push(...jobs.map(({ n }) => n));
+          if (status === 500) lane.breaker.failedRetryably(String(jobs[0].n), Date.now());
+          else lane.breaker.answered(Date.now());
+        }
+        lane.finished(jobs, Date.now());
+      };
+      const wait = (ms) => (jest.advanceTimersByTime(ms), lane.overflow(Date.now()));
+
+      for (const move of script) {
+        for (let left = move.add; left > 0; left--)
+          lane.add({
+            n: made++,
+            origin: new Ticket(1, () => undefined),
+            queuedAt: Date.now(),
+            delivery: { event: { body: Buffer.alloc(move.bytes) } },
+          });
+        if (move.add) lane.pump(Date.now());
+        if (move.status && flying.length > 0) answer(move.answer % flying.length, move.status);
+        if (move.wait) wait(move.wait);
+        if ('pause' in move) {
+          paused = move.pause;
+          lane.review();
+        }
+      }
+      for (let rounds = 0; rounds < 1000 && ended.length < made; rounds++) {
+        if (flying.length > 0) answer(0, 200);
+        else wait(500);
+      }
+
+      expect(ended.toSorted((a, b) => a - b)).toEqual([...Array(made).keys()]);
+      expect(total).toEqual({ jobs: 0, bytes: 0 });
+      expect([...firstSent]).toEqual([...firstSent].sort((a, b) => a - b));
+      if (rate)
+        for (const at of starts)
+          expect(starts.filter((other) => other >= at && other < at + 980).length).toBeLessThanOrEqual(rate);
+    }),
+    { seed: 1, numRuns: 150 },
+  );
+});
+
+test('the breaker opens on 20 different failures in a row, probes ever more slowly, and ramps up', () => {
+  const breaker = new Breaker();
+  for (let n = 0; n < 100; n++) breaker.failedRetryably(`evt_${n % 19}`, 0);
+  expect(breaker.isOpen).toBe(false);
+  breaker.failedRetryably('evt_19', 0);
+  expect([999, 1000].map((now) => breaker.allowance(now))).toEqual([0, 1]);
+  breaker.failedRetryably('evt_0', 1000);
+  expect([2999, 3000].map((now) => breaker.allowance(now))).toEqual([0, 1]);
+  const ramp = [3000, 3100, 3250, 3500, 3750].map((now) => (breaker.answered(now), breaker.allowance(now)));
+  expect(ramp).toEqual([1, 1, 2, 4, 8]);
+});

@@ -1,0 +1,44 @@
+import { NewerFormatError, readPack, writePack } from './pack.js';
+
+const ref = {
+  id: 'evt_1',
+  type: 'order.placed',
+  store_id: 'de',
+  entity: 'de/order/1',
+  accepted_at: 5,
+  partition: 2,
+  offset: 9,
+  traceparent: 't',
+};
+const event = { ...ref, body: Buffer.from('{"é":19.90}') };
+const deliveries = ['ep_a', 'ep_b'].map((endpoint_id) => ({ event, endpoint_id, sequence: 1, failures: 1, due_at: 7 }));
+
+test('a record of format version 1 stays readable', () => {
+  const index =
+    '{"kind":"deliveries","events":[{"id":"evt_1","type":"order.placed","store_id":"de","entity":"de/order/1","accepted_at":5,' +
+    '"partition":2,"offset":9,"traceparent":"t","body":12}],"items":[{"event":0,"endpoint_id":"ep_a","sequence":1,"failures":1,"due_at":7},' +
+    '{"event":0,"endpoint_id":"ep_b","sequence":1,"failures":1,"due_at":7}]}';
+  const record = Buffer.concat([
+    Buffer.from([1, 0, 0, index.length >> 8, index.length & 255]),
+    Buffer.from(index),
+    event.body,
+  ]);
+  expect(readPack(record)).toEqual({ kind: 'deliveries', items: deliveries });
+});
+
+test('a body that several deliveries share is written once', () => {
+  const record = writePack('deliveries', deliveries);
+  expect(record.indexOf(event.body)).toBe(record.lastIndexOf(event.body));
+  expect(readPack(record).items).toEqual(deliveries);
+});
+
+test('steps leave the body out', () => {
+  const record = writePack('steps', [{ event, endpoint_id: 'ep_a', sequence: 1, status: 'held', at: 6 }]);
+  expect(record.includes(event.body)).toBe(false);
+  expect(readPack(record).items).toMatchObject([{ event: ref, status: 'held' }]);
+});
+
+test('a newer format is told from a stray record', () => {
+  expect(() => readPack(Buffer.from([2, 0, 0, 0, 0]))).toThrow(NewerFormatError);
+  expect(() => readPack(Buffer.from('{"a":1}'))).not.toThrow(NewerFormatError);
+});

@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import { closeReceivers, inTurn, range, subscribe } from './flows/subscribe.js';
+import { cuttableLink } from './flows/link.js';
+import { eventually, install, kcat, scratchDir, startKafka, startPostgres } from './rig/index.js';
+
+const dir = scratchDir();
+let cw, kafka, postgres, link;
+beforeAll(async () => {
+  [kafka, postgres] = await Promise.all([
+    startKafka({ dir: join(dir.path, 'kafka') }),
+    startPostgres({ dir: join(dir.path, 'postgres') }),
+  ]);
+  cw = await install({ brokers: kafka.brokers, databaseUrl: postgres.url, env: { CARTWIRE_KAFKA_PARTITIONS: '2' } });
+  link = await cuttableLink(cw.databaseUrl);
+  await Promise.all([
+    cw.serve(['ingest', 'delivery', 'audit', 'api']),
+    cw.serve(['fanout'], { CARTWIRE_DATABASE_URL: link.url }),
+  ]);
+}, 120_000);
+afterAll(async () => {
+  await cw?.stop();
+  await Promise.all([kafka?.nodes[0].kill(), postgres?.stop(), link?.close(), closeReceivers()]);
+  dir.remove();
+});
+
+const readiness = async () => (await fetch(`${cw.ingestUrl}/readyz`)).status;
+
+test('while Postgres is away, events are accepted, delivered, retried and dead-lettered; then the log catches up', async () => {
+  const healthy = await subscribe(cw);
+  const broken = await subscribe(cw, () => 500, { retry_schedule_seconds: [0.2, 0.2] });
+  const paused = await subscribe(cw, undefined, { status: 'paused' });
+  await healthy.settled(await healthy.publish(), 'delivered');
+
+  await postgres.stop();
+  const [, failed] = await Promise.all([healthy.publishMany(50), broken.publish(), paused.publishMany(5)]);
+  await healthy.arrived(51);
+  await eventually(async () =>
+    expect((await kcat.consume(cw.brokers, cw.topic('dlq'))).map(({ value }) => JSON.parse(value).event.id)).toEqual([
+      failed,
+    ]),
+  );
+  expect(await readiness()).toBe(200);
+
+  await postgres.start();
+  await healthy.logged({ delivered: 51 });
+  expect((await broken.settled(failed, 'failed')).attempts).toHaveLength(3);
+  await paused.change({ status: 'active' });
+  await paused.logged({ delivered: 5 });
+  expect([healthy, broken, paused].map(({ requests }) => requests.length)).toEqual([51, 3, 5]);
+});
+
+test('an endpoint made while fanout cannot see the settings gets its events afterwards, and the others no repeat', async () => {
+  const known = await subscribe(cw);
+  await known.settled(await known.publish(), 'delivered');
+  link.cut();
+  const unknown = await subscribe(cw, undefined, { event_types: [known.type] });
+  for (const round of range(3)) {
+    await known.publishMany(10);
+    await known.arrived(11 + 10 * round);
+  }
+  expect(unknown.requests).toEqual([]);
+
+  link.mend();
+  await unknown.logged({ delivered: 30 });
+  await known.publish();
+  await Promise.all([known.logged({ delivered: 32 }), unknown.logged({ delivered: 31 })]);
+  expect([known.requests.length, unknown.requests.length]).toEqual([32, 31]);
+});
+
+test('while Kafka is away, ingest answers 503 and is not ready; afterwards waiting retries resume unaided', async () => {
+  const erp = await subscribe(cw, inTurn(500, 200), { retry_schedule_seconds: [4] });
+  const id = await erp.publish();
+  await erp.settled(id, 'retrying');
+
+  await kafka.nodes[0].kill();
+  const event = { type: erp.type, idempotency_key: 'during-the-outage', data: {} };
+  expect(await cw.publish(event)).toMatchObject({ status: 503, headers: { 'retry-after': '1' } });
+  await eventually(async () => expect(await readiness()).toBe(503));
+
+  await kafka.nodes[0].start();
+  await eventually(async () => expect((await cw.publish(event)).status).toBe(202));
+  await erp.logged({ delivered: 2 });
+  await eventually(async () => expect(await readiness()).toBe(200));
+}, 120_000);
