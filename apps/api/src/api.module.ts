@@ -4,11 +4,27 @@ import { DatabaseModule } from '#database';
 import { KafkaModule } from '#kafka';
 import { AccessModule } from './access/access.module.js';
 import { ChangesModule } from './changes/changes.module.js';
+import { DeliveriesModule } from './deliveries/deliveries.module.js';
+import { EndpointsModule } from './endpoints/endpoints.module.js';
+import { EventsModule } from './events/events.module.js';
 import { ProblemFilter } from './http/problem.filter.js';
+import { KeysModule } from './keys/keys.module.js';
 import { StorageModule } from './storage/storage.module.js';
+import { TenantsModule } from './tenants/tenants.module.js';
 
 @Module({
-  imports: [DatabaseModule, KafkaModule, StorageModule, AccessModule, ChangesModule],
+  imports: [
+    DatabaseModule,
+    KafkaModule,
+    StorageModule,
+    AccessModule,
+    EndpointsModule,
+    TenantsModule,
+    KeysModule,
+    EventsModule,
+    DeliveriesModule,
+    ChangesModule,
+  ],
   providers: [{ provide: APP_FILTER, useClass: ProblemFilter }],
 })
 export class ApiModule {}

@@ -10,6 +10,6 @@ import { SessionController } from './session.controller.js';
 @Module({
   controllers: [SessionController],
   providers: [AccessRepository, Authenticator, Scopes, { provide: APP_GUARD, useClass: AccessGuard }],
-  exports: [Authenticator, Scopes],
+  exports: [AccessRepository, Authenticator, Scopes],
 })
 export class AccessModule {}

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { LIMITS } from '#contracts';
+import { LIMITS, spanOf } from '#contracts';
 import { badField, badFields, Problem } from './problem.js';
 
 export const BODY_BYTES = LIMITS.eventBytes;
@@ -22,6 +22,13 @@ export function readBody(bytes: Buffer | undefined): unknown {
     const place = /at position \d+/.exec((error as Error).message)?.[0];
     throw new Problem(400, 'invalid_json', `The body is not JSON in UTF-8${place ? `: see ${place.slice(3)}` : ''}`);
   }
+}
+
+/** A member of a body that {@link readBody} has accepted, exactly as it was written. */
+export function writtenMember(bytes: Buffer, name: string): string {
+  const text = utf8.decode(bytes).trim();
+  const { start, end } = spanOf(text, [name])!;
+  return text.slice(start, end);
 }
 
 function checkStorable(value: unknown, path: PropertyKey[]): void {

@@ -3,8 +3,9 @@ import { STATUS_CODES } from 'node:http';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { describeError, GuessLimiter, log } from '#runtime';
+import { Refusal } from '#webhook';
 import { BODY_BYTES } from './input.js';
-import { Problem } from './problem.js';
+import { badField, Problem, unavailable } from './problem.js';
 
 /** Socket errors, and Postgres's classes for a lost connection, a lack of resources and a shutdown. */
 const OUTAGE_CODE = /^(E[A-Z_]{4,}$|08|53|57)/;
@@ -13,13 +14,14 @@ const OUTAGE_MESSAGE = /^(Connection terminated|timeout exceeded|Query read time
 
 function problemOf(error: unknown): Problem {
   if (error instanceof Problem) return error;
+  if (error instanceof Refusal) return badField(error.field, error.message);
   const { code = '', statusCode = 500 } = error as { code?: string; statusCode?: number };
   const status = error instanceof HttpException ? error.getStatus() : statusCode;
   const message = describeError(error);
   if (status === 413) return new Problem(413, 'too_large', `The body is larger than ${BODY_BYTES} bytes`);
   if (status < 500) return new Problem(status, status === 404 ? 'not_found' : 'bad_request', message);
   if (!code.startsWith('ERR_') && (OUTAGE_CODE.test(code) || OUTAGE_MESSAGE.test(message)))
-    return new Problem(503, 'unavailable', 'Postgres does not answer. Try again shortly.');
+    return unavailable('Postgres');
   const reference = randomUUID();
   log.error({ reference, stack: (error as Error).stack }, message);
   return new Problem(500, 'internal', `Something failed on our side. The API's log has it under ${reference}.`);

@@ -22,3 +22,6 @@ export const notFound = (kind: string, id: string): Problem =>
 export const forbidden = (detail: string): Problem => new Problem(403, 'forbidden', detail);
 
 export const conflict = (detail: string): Problem => new Problem(409, 'conflict', detail);
+
+export const unavailable = (server: 'Postgres' | 'Kafka'): Problem =>
+  new Problem(503, 'unavailable', `${server} does not answer. Try again shortly.`);

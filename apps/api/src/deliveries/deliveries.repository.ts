@@ -1,0 +1,125 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import type { DeliveryStatus, Step } from '#contracts';
+import { cancelDeliveries, Database, replayDeliveries, type DeliveryKey } from '#database';
+import type { PageQuery } from '../http/fields.js';
+import { cursorText, cursorTime, readCursor } from '../http/paging.js';
+import { Conditions } from '../storage/conditions.js';
+import { deliveryConditions, isTroubled, type ScopedFilter } from './delivery-conditions.js';
+
+export interface DeliveryRow extends DeliveryKey {
+  type: string;
+  store_id: string;
+  account_id: string | null;
+  entity_id: string | null;
+  endpoint_url: string | null;
+  endpoint_deleted: boolean;
+  status: DeliveryStatus;
+  status_code: number | null;
+  updated_at: Date;
+  reason: string | null;
+  next_attempt_at: number | null;
+  attempt_count: number;
+  latency_ms: number | null;
+  error: string | null;
+  /** Its place in the list. */
+  position: unknown;
+}
+
+export interface DeliveryRecord extends DeliveryRow {
+  steps: Omit<Step, 'event' | 'endpoint_id'>[];
+  erased_at: Date | null;
+  body: Buffer;
+}
+
+/**
+ * Deliveries as their events know them. This uses the events' indexes, of which `deliveries` can afford none,
+ * and it has a delivery from the moment it is matched, before it has a row.
+ */
+const THROUGH_EVENTS = `(
+  SELECT e.accepted_at, e.id AS event_id, m.endpoint_id, e.type, e.store_id, e.entity_id, e.seq, e.erased_at, e.body,
+    coalesce(r.status, 'pending') AS status, r.status_code, coalesce(r.updated_at, e.accepted_at) AS updated_at,
+    r.sequence, coalesce(r.steps, '[]') AS steps
+  FROM events e CROSS JOIN unnest(e.endpoint_ids) m(endpoint_id) LEFT JOIN LATERAL (
+    SELECT * FROM deliveries WHERE accepted_at = e.accepted_at AND event_id = e.id AND endpoint_id = m.endpoint_id LIMIT 1) r ON true)`;
+
+/** Completes the few rows of a page, once they are chosen. */
+const described = (page: string, columns: string) => `
+  SELECT d.accepted_at, d.event_id, d.endpoint_id, d.type, d.store_id, d.status, d.status_code, d.updated_at, told.*,
+    (SELECT account_id FROM stores WHERE id = d.store_id COLLATE "default"), p.url AS endpoint_url,
+    p.deleted_at IS NOT NULL AS endpoint_deleted, ${columns}
+  FROM (${page}) d LEFT JOIN endpoints p ON p.id = d.endpoint_id, LATERAL (
+    SELECT count(attempt) AS attempt_count,
+      max(reason) FILTER (WHERE sequence = d.sequence) AS reason,
+      max(next_attempt_at) FILTER (WHERE sequence = d.sequence) AS next_attempt_at,
+      (array_agg(attempt->'latency_ms' ORDER BY at DESC) FILTER (WHERE attempt IS NOT NULL))[1] AS latency_ms,
+      (array_agg(attempt->>'error' ORDER BY at DESC) FILTER (WHERE attempt IS NOT NULL))[1] AS error
+    FROM jsonb_to_recordset(d.steps) AS step(sequence bigint, at float8, reason text, next_attempt_at float8, attempt jsonb)) told`;
+
+const keyPosition = z.tuple([cursorTime, cursorText, cursorText]);
+const eventPosition = z.tuple([z.int(), cursorText]);
+
+function readsThroughEvents(filter: ScopedFilter): boolean {
+  if (filter.event_id ?? filter.entity_id) return true;
+  return !isTroubled(filter) && !filter.endpoint_id && Boolean(filter.type ?? filter.storeIds);
+}
+
+@Injectable()
+export class DeliveriesRepository {
+  constructor(private readonly database: Database) {}
+
+  /** Newest first, and one row more than `limit` if there is one. */
+  list(filter: ScopedFilter, page: PageQuery): Promise<DeliveryRow[]> {
+    return readsThroughEvents(filter) ? this.listThroughEvents(filter, page) : this.listDirectly(filter, page);
+  }
+
+  /** An event that was published again has its deliveries twice: the newest counts. */
+  async find(storeIds: string[] | null, eventId: string, endpointId: string): Promise<DeliveryRecord | undefined> {
+    const where = new Conditions()
+      .add('event_id = ? AND endpoint_id = ?', eventId, endpointId)
+      .among('store_id', storeIds);
+    const page = `SELECT * FROM ${THROUGH_EVENTS} d WHERE ${where.sql} ORDER BY accepted_at DESC LIMIT 1`;
+    const [row] = await this.database.rows<DeliveryRecord>(
+      described(page, 'd.entity_id, d.steps, d.erased_at, d.body'),
+      where.values,
+    );
+    return row;
+  }
+
+  async replay(key: DeliveryKey): Promise<void> {
+    await this.database.transaction((transaction) => replayDeliveries(transaction, [key]));
+  }
+
+  async discard(key: DeliveryKey): Promise<void> {
+    await this.database.transaction((transaction) => cancelDeliveries(transaction, [key], 'discarded'));
+  }
+
+  private listThroughEvents(filter: ScopedFilter, { cursor, limit }: PageQuery): Promise<DeliveryRow[]> {
+    const [seq, endpointId] = readCursor(eventPosition, cursor) ?? [];
+    const where = deliveryConditions(filter)
+      .add('d.entity_id = ?', filter.entity_id)
+      .add('d.seq <= ? AND (d.seq < ? OR d.endpoint_id < ?)', seq, seq, endpointId);
+    const order = 'ORDER BY d.seq DESC, d.endpoint_id DESC';
+    const page = `SELECT * FROM ${THROUGH_EVENTS} d WHERE ${where.sql} ${order} LIMIT ${where.param(limit + 1)}`;
+    return this.database.rows(
+      `${described(page, 'd.entity_id, json_build_array(d.seq, d.endpoint_id) AS position')} ${order}`,
+      where.values,
+    );
+  }
+
+  private async listDirectly(filter: ScopedFilter, { cursor, limit }: PageQuery): Promise<DeliveryRow[]> {
+    const [time, eventId, endpointId] = readCursor(keyPosition, cursor) ?? [];
+    const where = deliveryConditions(filter).add(
+      'd.accepted_at <= ? AND (d.accepted_at, d.event_id, d.endpoint_id) < (?, ?, ?)',
+      time,
+      time,
+      eventId,
+      endpointId,
+    );
+    const order = 'ORDER BY d.accepted_at DESC, d.event_id DESC, d.endpoint_id DESC';
+    const page = `SELECT * FROM deliveries d WHERE ${where.sql} ${order} LIMIT ${where.param(limit + 1)}`;
+    const entity = '(SELECT entity_id FROM events WHERE id = d.event_id AND accepted_at = d.accepted_at)';
+    const rows = await this.database.rows<DeliveryRow>(`${described(page, entity)} ${order}`, where.values);
+    return rows.map((row) => ({ ...row, position: [row.accepted_at, row.event_id, row.endpoint_id] }));
+  }
+}

@@ -1,0 +1,30 @@
+import { Conditions } from '../storage/conditions.js';
+import type { DeliveryFilter } from './deliveries.schemas.js';
+
+/** A filter with the caller's scope in the place of `store_id`. Null means all. */
+export type ScopedFilter = Omit<DeliveryFilter, 'store_id'> & { storeIds: string[] | null };
+
+const isSuccess = (code: number) => code >= 200 && code < 300;
+
+/** Whether the filter rules `delivered` out. The partial indexes serve only such filters. */
+export const isTroubled = ({ status, status_code, failed_since }: ScopedFilter): boolean =>
+  failed_since !== undefined ||
+  (status_code !== undefined && !isSuccess(status_code)) ||
+  status?.includes('delivered') === false;
+
+/** The filter on a delivery `d`, but for `entity_id`, which only its event has. */
+export function deliveryConditions(filter: ScopedFilter): Conditions {
+  const where = new Conditions()
+    .among('d.store_id', filter.storeIds)
+    .among('d.status', filter.status)
+    .typed('d.type', filter.type)
+    .add('d.endpoint_id = ?', filter.endpoint_id)
+    .add('d.event_id = ?', filter.event_id)
+    .add('d.accepted_at >= ?', filter.since)
+    .add('d.accepted_at < ?', filter.until)
+    .add(`d.status = 'failed' AND d.updated_at >= ?`, filter.failed_since);
+  if (isTroubled(filter)) where.add(`d.status <> 'delivered'`);
+  return filter.status_code === 0
+    ? where.add(`d.status_code IS NULL AND d.steps @> '[{"attempt":{}}]'`)
+    : where.add('d.status_code = ?', filter.status_code);
+}

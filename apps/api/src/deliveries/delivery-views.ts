@@ -1,0 +1,63 @@
+import { deliveryIdFor, readEnvelope } from '#contracts';
+import type { Caller } from '../access/caller.js';
+import { maskEmails, maskerFor } from '../privacy/masking.js';
+import type { DeliveryRecord, DeliveryRow } from './deliveries.repository.js';
+import type { AttemptView, DeliveryDetail, DeliveryView } from './deliveries.schemas.js';
+
+// A store's key learns what became of its events at every endpoint. But the address and the answers of an endpoint
+// that it does not own may tell of other stores, so `owned` guards them.
+
+const timeOf = (ms: number | null | undefined) => (ms ? new Date(ms).toISOString() : null);
+
+export const presentDelivery = (caller: Caller, row: DeliveryRow, owned: boolean): DeliveryView => ({
+  id: deliveryIdFor(row.event_id, row.endpoint_id),
+  event_id: row.event_id,
+  endpoint_id: row.endpoint_id,
+  endpoint_url: owned ? row.endpoint_url : null,
+  type: row.type,
+  store_id: row.store_id,
+  account_id: row.account_id,
+  entity_id: caller.role === 'viewer' && row.entity_id ? maskEmails(row.entity_id) : row.entity_id,
+  status: row.status,
+  reason: row.reason,
+  attempt_count: row.attempt_count,
+  status_code: row.status_code,
+  latency_ms: row.latency_ms,
+  error: owned ? row.error : null,
+  next_attempt_at: timeOf(row.next_attempt_at),
+  accepted_at: row.accepted_at.toISOString(),
+  updated_at: row.updated_at.toISOString(),
+});
+
+export function presentDetail(caller: Caller, row: DeliveryRecord, owned: boolean): DeliveryDetail {
+  const mask = caller.role === 'viewer' ? maskerFor(row.type, readEnvelope(row.body).data.toString()) : String;
+  // An attempt that was under way during an erasure is logged after it, and scrubbed only later.
+  const content = (text: string | undefined) => (owned && !row.erased_at && text !== undefined ? mask(text) : null);
+  const attempts: AttemptView[] = [];
+  const timeline = row.steps
+    .toSorted((a, b) => a.at - b.at || a.sequence - b.sequence)
+    .map(({ at: ms, status, reason = null, next_attempt_at, attempt }) => {
+      const at = new Date(ms).toISOString();
+      if (attempt)
+        attempts.push({
+          number: attempts.length + 1,
+          at,
+          url: owned ? attempt.url : null,
+          status_code: attempt.status_code,
+          latency_ms: attempt.latency_ms,
+          error: (owned && attempt.error) || null,
+          response: content(attempt.response),
+          response_truncated: attempt.response_truncated ?? false,
+          request_body: content(attempt.request_body),
+          batch_size: attempt.batch_size ?? null,
+        });
+      return {
+        at,
+        status,
+        reason,
+        next_attempt_at: timeOf(next_attempt_at),
+        attempt_number: attempt ? attempts.length : null,
+      };
+    });
+  return { ...presentDelivery(caller, row, owned), attempts, timeline };
+}

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { endpointAuth, endpointOptions, ENDPOINT_STATUSES, endpointTls, eventType, tenantId } from '#contracts';
+import { anyCase, choice, pageQuery, scopeFields, scopeInput, time } from '../http/fields.js';
+
+/** Stands in a reply for a secret value. Sent back, it keeps that value. */
+export const MASK = '***';
+
+type Options = typeof endpointOptions.shape;
+
+/** Without their defaults, which would reset every option that a PATCH leaves out. */
+const optionInputs = Object.fromEntries(
+  Object.entries(endpointOptions.shape).map(([name, option]) => {
+    const plain = option.unwrap();
+    const input = (plain instanceof z.ZodEnum ? anyCase(plain) : plain).optional();
+    return [name, input.meta({ description: option.description, examples: [option.parse(undefined)] })];
+  }),
+) as unknown as { [Name in keyof Options]: z.ZodOptional<ReturnType<Options[Name]['unwrap']>> };
+
+const secret = z.string().optional().describe('By default a random one');
+const keyType = choice(['hmac', 'ed25519']).optional().describe('The kind of secret to make');
+
+const endpointFields = z.strictObject({
+  url: z.string().describe('A user and password in it become Basic `auth`'),
+  status: choice(ENDPOINT_STATUSES).optional(),
+  ...scopeInput,
+  ...optionInputs,
+  secret,
+  headers: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe(`Replaces all. The value "${MASK}" keeps the stored one`),
+  auth: endpointAuth.nullable().optional(),
+  tls: endpointTls.nullable().optional(),
+});
+
+export const newEndpoint = endpointFields.extend({ key_type: keyType });
+export type NewEndpoint = z.infer<typeof newEndpoint>;
+
+export const endpointPatch = endpointFields.partial();
+export type EndpointPatch = z.infer<typeof endpointPatch>;
+
+export const endpointQuery = pageQuery.extend({
+  status: choice(ENDPOINT_STATUSES).optional(),
+  search: z.string().trim().max(200).optional().describe('Part of the id, URL or description'),
+});
+export type EndpointQuery = z.infer<typeof endpointQuery>;
+
+export const rotation = z.strictObject({
+  secret,
+  key_type: keyType,
+  overlap_seconds: z
+    .int()
+    .min(0)
+    .max(30 * 86_400)
+    .default(86_400)
+    .describe('How long the earlier secrets go on signing'),
+});
+export type Rotation = z.infer<typeof rotation>;
+
+export const testSend = z.strictObject({
+  type: eventType.default('cartwire.test'),
+  store_id: tenantId.optional().describe("By default the first of the endpoint's stores"),
+  data: z.record(z.string(), z.unknown()).optional(),
+});
+export type TestSend = z.infer<typeof testSend>;
+
+export const testSendView = z.object({ event_id: z.string(), delivery_id: z.string() });
+export type TestSendView = z.infer<typeof testSendView>;
+
+const endpointShown = z.object({
+  id: z.string(),
+  url: z.string().describe('With the values of its query masked'),
+  status: z.enum(ENDPOINT_STATUSES),
+  disabled_reason: z.enum(['gone', 'failing', 'manual']).nullable(),
+  ...scopeFields,
+  ...endpointOptions.shape,
+  headers: z.record(z.string(), z.literal(MASK)),
+  auth_type: z.enum(['basic', 'bearer', 'oauth2']).nullable(),
+  has_client_certificate: z.boolean(),
+  has_private_ca: z.boolean(),
+  public_key: z.string().nullable().describe('Set for an ed25519 secret'),
+  previous_secrets_expire_at: time.nullable(),
+  created_at: time,
+  enabled_at: time,
+});
+
+export const endpointView = endpointShown.meta({ id: 'Endpoint' });
+export type EndpointView = z.infer<typeof endpointView>;
+
+export const endpointWithSecret = endpointShown
+  .extend({ secret: z.string().describe('Shown only this once') })
+  .meta({ id: 'EndpointWithSecret' });
+export type EndpointWithSecret = z.infer<typeof endpointWithSecret>;

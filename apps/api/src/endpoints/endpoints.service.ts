@@ -1,0 +1,162 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { endpointOptions, newId, type EndpointStatus } from '#contracts';
+import { CONFIG, SecretBox, type Config } from '#runtime';
+import { checkEndpoint, Egress, generateSecret, parseTarget, publicKeyOf } from '#webhook';
+import { scopeOf, type Caller } from '../access/caller.js';
+import { Scopes } from '../access/scopes.service.js';
+import type { Page } from '../http/fields.js';
+import { EndpointRow } from '../storage/entities.js';
+import { oneOf, pageThrough, rowsWithin } from '../storage/settings.repository.js';
+import { overlapping, patchSecrets, rotateSecret, type StoredSecrets } from './endpoint-secrets.js';
+import {
+  MASK,
+  type EndpointPatch,
+  type EndpointQuery,
+  type EndpointView,
+  type EndpointWithSecret,
+  type NewEndpoint,
+  type Rotation,
+} from './endpoints.schemas.js';
+
+function statusChange(from: EndpointStatus, to: EndpointStatus = from): Partial<EndpointRow> {
+  if (to === from) return {};
+  return {
+    status: to,
+    disabled_reason: to === 'disabled' ? 'manual' : null,
+    ...(to === 'active' && { enabled_at: new Date() }),
+  };
+}
+
+@Injectable()
+export class Endpoints {
+  private readonly egress: Egress;
+
+  constructor(
+    @Inject(CONFIG) config: Config,
+    private readonly source: DataSource,
+    private readonly box: SecretBox,
+    private readonly scopes: Scopes,
+  ) {
+    this.egress = new Egress(config);
+  }
+
+  async create(caller: Caller, input: NewEndpoint): Promise<EndpointWithSecret> {
+    const scope = await this.scopes.grant(caller, input);
+    const secrets = patchSecrets(
+      { url: '', secret: generateSecret(input.key_type), previous: [], headers: {}, auth: null, tls: null },
+      input,
+    );
+    const sealed = await this.checked(input, secrets);
+    // Our clock and not Postgres's, since it is compared with ingest's time of acceptance.
+    const now = new Date();
+    const row: EndpointRow = {
+      id: newId('ep'),
+      status: 'active',
+      disabled_reason: null,
+      created_at: now,
+      enabled_at: now,
+      deleted_at: null,
+      ...statusChange('active', input.status),
+      ...scope,
+      ...sealed,
+    };
+    await this.source.manager.insert(EndpointRow, row);
+    return { ...this.present(row), secret: secrets.secret };
+  }
+
+  list(caller: Caller, { status, search, ...page }: EndpointQuery): Promise<Page<EndpointView>> {
+    const rows = this.visibleTo(caller);
+    if (status) rows.andWhere('row.status = :status', { status });
+    if (search)
+      rows.andWhere(
+        `strpos(lower(concat_ws(' ', row.id, row.url, row.options ->> 'description')), lower(:search)) > 0`,
+        { search },
+      );
+    return pageThrough(rows, page, (row) => this.present(row));
+  }
+
+  visibleTo(caller: Caller) {
+    return rowsWithin(this.source.manager, EndpointRow, caller);
+  }
+
+  /** The endpoints that a limited caller owns. Null, for all, with an unlimited one. */
+  async idsWithin(caller: Caller): Promise<string[] | null> {
+    if (!caller.storeIds) return null;
+    return (await this.visibleTo(caller).select('row.id').getMany()).map(({ id }) => id);
+  }
+
+  find(caller: Caller, id: string): Promise<EndpointRow> {
+    return oneOf(this.visibleTo(caller), 'endpoint', id);
+  }
+
+  async update(caller: Caller, id: string, { status, ...patch }: EndpointPatch): Promise<EndpointView> {
+    const namesScope = 'store_ids' in patch || 'account_ids' in patch || 'partner_id' in patch;
+    const scope =
+      namesScope && (await this.scopes.grant(caller, { ...scopeOf(await this.find(caller, id)), ...patch }));
+    const row = await this.change(caller, id, async (row) => ({
+      ...statusChange(row.status, status),
+      ...scope,
+      // A pause must work even for an endpoint whose address would be refused today.
+      ...(Object.keys(patch).length > 0 &&
+        (await this.checked({ ...row.options, ...patch }, patchSecrets(this.box.open(row.secrets), patch)))),
+    }));
+    return this.present(row);
+  }
+
+  async rotate(caller: Caller, id: string, rotation: Rotation): Promise<EndpointWithSecret> {
+    const row = await this.change(caller, id, (row) =>
+      this.checked(row.options, rotateSecret(this.box.open(row.secrets), rotation)),
+    );
+    return { ...this.present(row), secret: this.box.open<StoredSecrets>(row.secrets).secret };
+  }
+
+  async remove(caller: Caller, id: string): Promise<void> {
+    await this.change(caller, id, () => Promise.resolve({ deleted_at: new Date() }));
+  }
+
+  present(row: EndpointRow): EndpointView {
+    const secrets = this.box.open<StoredSecrets>(row.secrets);
+    const overlapEnds = overlapping(secrets).map(({ until }) => until);
+    return {
+      id: row.id,
+      url: row.url,
+      status: row.status,
+      disabled_reason: row.disabled_reason,
+      ...scopeOf(row),
+      ...endpointOptions.parse(row.options),
+      headers: Object.fromEntries(Object.keys(secrets.headers).map((name) => [name, MASK])),
+      auth_type: secrets.auth?.type ?? null,
+      has_client_certificate: Boolean(secrets.tls?.certificate),
+      has_private_ca: Boolean(secrets.tls?.ca),
+      public_key: publicKeyOf(secrets.secret),
+      previous_secrets_expire_at: overlapEnds.length > 0 ? new Date(Math.max(...overlapEnds)).toISOString() : null,
+      created_at: row.created_at.toISOString(),
+      enabled_at: row.enabled_at.toISOString(),
+    };
+  }
+
+  /** Parsing keeps only the options of `given`, so none of its secrets reaches the plain column. */
+  private async checked(
+    given: object,
+    secrets: StoredSecrets,
+  ): Promise<Pick<EndpointRow, 'url' | 'options' | 'secrets'>> {
+    const options = endpointOptions.parse(given);
+    await checkEndpoint(this.egress, options, secrets);
+    return { url: parseTarget(secrets.url).display, options, secrets: this.box.seal(secrets) };
+  }
+
+  /** Holds the row meanwhile, so that two changes at once do not undo each other. */
+  private change(
+    caller: Caller,
+    id: string,
+    changesTo: (row: EndpointRow) => Promise<Partial<EndpointRow>>,
+  ): Promise<EndpointRow> {
+    return this.source.transaction(async (manager) => {
+      const row = await oneOf(rowsWithin(manager, EndpointRow, caller).setLock('for_no_key_update'), 'endpoint', id);
+      const changes = await changesTo(row);
+      if (Object.keys(changes).length > 0) await manager.update(EndpointRow, id, changes);
+      return { ...row, ...changes };
+    });
+  }
+}

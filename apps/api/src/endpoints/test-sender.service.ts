@@ -1,0 +1,68 @@
+import { crc32 } from 'node:zlib';
+import { Injectable } from '@nestjs/common';
+import { SpanKind } from '@opentelemetry/api';
+import { covers, deliveryIdFor, entityKey, eventIdFor, kindOf, writeEnvelope, type CarriedEvent } from '#contracts';
+import { Settings } from '#database';
+import { Producer } from '#kafka';
+import { beginTrace } from '#runtime';
+import { badField } from '../http/problem.js';
+import type { EndpointRow } from '../storage/entities.js';
+import { confirmSettings, writeToKafka } from '../storage/reach.js';
+import type { TestSend, TestSendView } from './endpoints.schemas.js';
+
+const SAMPLE = '{"object":{"id":"test"}}';
+
+/** Hands delivery an event for one endpoint, which then takes the path of any other. */
+@Injectable()
+export class TestSender {
+  constructor(
+    private readonly settings: Settings,
+    private readonly producer: Producer,
+  ) {}
+
+  /** `data` is JSON text. */
+  async send(endpoint: EndpointRow, { type, store_id }: TestSend, data = SAMPLE): Promise<TestSendView> {
+    await confirmSettings(this.settings);
+    const store = [...this.settings.stores.values()].find(
+      (store) => covers(endpoint, store) && store.id === (store_id ?? store.id),
+    );
+    if (!store) throw badField('store_id', 'must be a store that the endpoint covers');
+
+    const id = eventIdFor(store.id, type);
+    const now = new Date();
+    const created_at = now.toISOString();
+    const { traceparent, span } = beginTrace('test send', undefined, { kind: SpanKind.PRODUCER });
+    const event: CarriedEvent = {
+      id,
+      type,
+      store_id: store.id,
+      entity: entityKey(store.id, kindOf(type), id),
+      accepted_at: now.getTime(),
+      partition: 0,
+      offset: 0,
+      traceparent,
+      body: writeEnvelope(
+        { id, type, schema_version: 1, store_id: store.id, account_id: store.account_id ?? undefined, created_at },
+        data,
+      ),
+    };
+    const delivery = {
+      event,
+      endpoint_id: endpoint.id,
+      sequence: 0,
+      failures: 0,
+      settings_version: this.settings.version,
+    };
+    await writeToKafka(this.producer, () => {
+      void this.producer.pack('attempts', 'events', {
+        event,
+        created_at,
+        fingerprint: crc32(data) | 0,
+        endpoint_ids: [endpoint.id],
+        test: true,
+      });
+      void this.producer.pack('deliveries', 'deliveries', { ...delivery, test: true }, endpoint.id);
+    }).finally(() => span?.end());
+    return { event_id: id, delivery_id: deliveryIdFor(id, endpoint.id) };
+  }
+}

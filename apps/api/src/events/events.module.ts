@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { EndpointsModule } from '../endpoints/endpoints.module.js';
+import { EventBodies } from './event-bodies.service.js';
+import { EventsController } from './events.controller.js';
+import { EventsRepository } from './events.repository.js';
+import { Events } from './events.service.js';
+import { Matches } from './matches.service.js';
+
+@Module({
+  imports: [EndpointsModule],
+  controllers: [EventsController],
+  providers: [EventsRepository, EventBodies, Events, Matches],
+})
+export class EventsModule {}

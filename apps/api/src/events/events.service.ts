@@ -1,0 +1,77 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { UNLIMITED, writeEnvelope } from '#contracts';
+import { CONFIG, traceIdOf, type Config } from '#runtime';
+import { AccessRepository } from '../access/access.repository.js';
+import { storesFor, type Caller } from '../access/caller.js';
+import { readCursor, writeCursor } from '../http/paging.js';
+import { notFound } from '../http/problem.js';
+import { RawJson } from '../http/raw-json.js';
+import { maskEmails } from '../privacy/masking.js';
+import { EventBodies, type ShownBody } from './event-bodies.service.js';
+import { EventsRepository, type EventRow } from './events.repository.js';
+import type { EventDetail, EventPage, EventQuery, EventView, PayloadQuery } from './events.schemas.js';
+
+const present = (caller: Caller, row: EventRow, { head, data, error }: ShownBody): EventView => ({
+  ...head,
+  accepted_at: row.accepted_at.toISOString(),
+  entity_id: caller.role === 'viewer' ? maskEmails(row.entity_id) : row.entity_id,
+  erased_at: row.erased_at?.toISOString(),
+  error,
+  data: new RawJson(data),
+});
+
+@Injectable()
+export class Events {
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly events: EventsRepository,
+    private readonly bodies: EventBodies,
+    private readonly access: AccessRepository,
+  ) {}
+
+  async list(caller: Caller, query: EventQuery): Promise<EventPage> {
+    // The order is part of a cursor, so that one cannot be followed the wrong way.
+    const position = readCursor(z.tuple([z.literal(query.order), z.int()]), query.cursor)?.[1];
+    const scope = { storeIds: await this.storesOf(caller, query), receiverId: caller.endpointId };
+    const { rows, more, head } = await this.events.page(scope, query, position);
+    const bodies = await this.bodies.of(caller, rows, query.payload);
+
+    const isFeed = query.order === 'asc';
+    const next = more ? writeCursor([query.order, rows.at(-1)!.seq]) : null;
+    const tail = (isFeed && next) || writeCursor(['asc', Math.max(head, isFeed ? (position ?? 0) : 0)]);
+    return {
+      data: rows.map((row, index) => present(caller, row, bodies[index]!)),
+      next_cursor: isFeed && rows.length > 0 ? tail : next,
+      has_more: more,
+      tail_cursor: tail,
+    };
+  }
+
+  async find(caller: Caller, id: string): Promise<EventRow> {
+    const row = await this.events.find({ storeIds: caller.storeIds, receiverId: caller.endpointId }, id);
+    if (!row) throw notFound('event', id);
+    return row;
+  }
+
+  async get(caller: Caller, id: string, { payload }: PayloadQuery): Promise<EventDetail> {
+    const row = await this.find(caller, id);
+    const [body] = (await this.bodies.of(caller, [row], payload)) as [ShownBody];
+    const traceId = traceIdOf(row.traceparent);
+    return {
+      ...present(caller, row, body),
+      body: writeEnvelope(body.head, body.data).toString(),
+      masked: caller.role === 'viewer',
+      source_id: row.source_id,
+      trace_id: traceId,
+      trace_url: this.config.traceUrl?.replaceAll('{trace_id}', traceId) ?? null,
+    };
+  }
+
+  private async storesOf(caller: Caller, { store_id, account_id }: EventQuery): Promise<string[] | null> {
+    const allowed = storesFor(caller, store_id);
+    if (!account_id) return allowed;
+    const { storeIds } = await this.access.coveredBy({ ...UNLIMITED, account_ids: [account_id] });
+    return storeIds.filter((id) => allowed?.includes(id) ?? true);
+  }
+}

@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import { covers, endpointOptions, patternsMatching, readEnvelope, type Envelope } from '#contracts';
+import { Settings } from '#database';
+import { selects } from '#webhook';
+import type { Caller } from '../access/caller.js';
+import { Endpoints } from '../endpoints/endpoints.service.js';
+import type { Page, PageQuery } from '../http/fields.js';
+import { maskerFor } from '../privacy/masking.js';
+import type { EndpointRow } from '../storage/entities.js';
+import { confirmSettings } from '../storage/reach.js';
+import { pageThrough } from '../storage/settings.repository.js';
+import type { EventRow } from './events.repository.js';
+import type { MatchView } from './events.schemas.js';
+
+/** Explains why an event went to some endpoints and not to others. */
+@Injectable()
+export class Matches {
+  constructor(
+    private readonly settings: Settings,
+    private readonly endpoints: Endpoints,
+  ) {}
+
+  async list(caller: Caller, event: EventRow, page: PageQuery): Promise<Page<MatchView>> {
+    await confirmSettings(this.settings);
+    const envelope = JSON.parse(event.body.toString()) as Envelope;
+    // A filter's error may quote the value that it stumbled over.
+    const mask = caller.role === 'viewer' ? maskerFor(event.type, readEnvelope(event.body).data.toString()) : String;
+    return pageThrough(this.endpoints.visibleTo(caller), page, (endpoint) => {
+      const matched = event.endpoint_ids.includes(endpoint.id);
+      return {
+        endpoint_id: endpoint.id,
+        url: endpoint.url,
+        matched,
+        reason: matched ? null : mask(this.whyNot(endpoint, event, envelope)),
+      };
+    });
+  }
+
+  private whyNot(endpoint: EndpointRow, event: EventRow, envelope: Envelope): string {
+    const options = endpointOptions.parse(endpoint.options);
+    const store = this.settings.stores.get(event.store_id) ?? {
+      id: event.store_id,
+      account_id: null,
+      partner_id: null,
+    };
+    if (!event.listed) return 'it was a test send to another endpoint';
+    if (endpoint.created_at > event.accepted_at) return 'the endpoint was made after the event was accepted';
+    if (!covers(endpoint, store)) return `the endpoint does not cover the store ${store.id}`;
+    if (!patternsMatching(event.type).some((pattern) => options.event_types.includes(pattern)))
+      return `${event.type} is not among its event types (${options.event_types.join(', ')})`;
+    if (event.erased_at && options.filter) return 'its filter cannot be judged, since the data is erased';
+    return selects(options, () => envelope) ?? 'it would match today, so its settings have changed since';
+  }
+}
