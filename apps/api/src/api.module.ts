@@ -3,6 +3,7 @@ import { APP_FILTER } from '@nestjs/core';
 import { DatabaseModule } from '#database';
 import { KafkaModule } from '#kafka';
 import { AccessModule } from './access/access.module.js';
+import { CatalogueModule } from './catalogue/catalogue.module.js';
 import { ChangesModule } from './changes/changes.module.js';
 import { DeliveriesModule } from './deliveries/deliveries.module.js';
 import { EndpointsModule } from './endpoints/endpoints.module.js';
@@ -24,6 +25,7 @@ import { TenantsModule } from './tenants/tenants.module.js';
     EventsModule,
     DeliveriesModule,
     ChangesModule,
+    CatalogueModule,
   ],
   providers: [{ provide: APP_FILTER, useClass: ProblemFilter }],
 })

@@ -12,3 +12,6 @@ export const NOTICE_DATA = {
     .describe("Many of an endpoint's deliveries went to the dead-letter queue within an hour."),
 };
 export type NoticeType = keyof typeof NOTICE_DATA;
+
+/** The `store_id` of a notice about an endpoint that is not one store's alone. No store can have this id. */
+export const SEVERAL_STORES = '*';

@@ -1,0 +1,65 @@
+import { Controller } from '@nestjs/common';
+import { ADMINS, EVERYONE } from '../access/caller.js';
+import { pageOf } from '../http/fields.js';
+import { Route, type Call, type QueryCall } from '../http/route.js';
+import {
+  eventTypeView,
+  newVersion,
+  typeQuery,
+  versionParams,
+  type NewVersion,
+  type TypeQuery,
+  type VersionParams,
+} from './catalogue.schemas.js';
+import { CatalogueService } from './catalogue.service.js';
+
+@Controller()
+export class CatalogueController {
+  constructor(private readonly catalogue: CatalogueService) {}
+
+  @Route('GET /v1/event-types', {
+    id: 'event_types.list',
+    summary: 'Every version of every event type, by name',
+    roles: EVERYONE,
+    query: typeQuery,
+    reply: pageOf(eventTypeView),
+  })
+  list({ query }: QueryCall<TypeQuery>) {
+    return this.catalogue.list(query);
+  }
+
+  @Route('POST /v1/event-types', {
+    id: 'event_types.create',
+    summary: 'Add an event type, or the next version of one',
+    roles: ADMINS,
+    unlimited: true,
+    body: newVersion,
+    reply: eventTypeView,
+    status: 201,
+  })
+  create({ body }: Call<NewVersion>) {
+    return this.catalogue.add(body);
+  }
+
+  @Route('GET /v1/event-types/{type}/versions/{version}', {
+    id: 'event_types.get',
+    summary: 'One version of an event type',
+    roles: EVERYONE,
+    params: versionParams,
+    reply: eventTypeView,
+  })
+  get({ params }: Call<unknown, unknown, VersionParams>) {
+    return this.catalogue.get(params);
+  }
+
+  @Route('DELETE /v1/event-types/{type}/versions/{version}', {
+    id: 'event_types.delete',
+    summary: 'Withdraw the newest version of an event type',
+    roles: ADMINS,
+    unlimited: true,
+    params: versionParams,
+  })
+  remove({ params }: Call<unknown, unknown, VersionParams>) {
+    return this.catalogue.withdraw(params);
+  }
+}

@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import type { CatalogueEntry } from '#contracts';
+import { Database } from '#database';
+import type { Page } from '../http/fields.js';
+import { cursorText, readCursor, toPage } from '../http/paging.js';
+import { badField, conflict, notFound } from '../http/problem.js';
+import { deleteVersion, lockType, readCatalogue, saveVersion } from './catalogue.repository.js';
+import type { NewVersion, TypeQuery, VersionParams } from './catalogue.schemas.js';
+import { checkDefinition, tryDowngrade } from './version-check.js';
+
+const position = z.tuple([cursorText, z.int()]);
+
+const unknownVersion = ({ type, version }: VersionParams) => notFound('event type', `${type}, version ${version}`);
+
+@Injectable()
+export class CatalogueService {
+  constructor(private readonly database: Database) {}
+
+  async list({ type, cursor, limit }: TypeQuery): Promise<Page<CatalogueEntry>> {
+    const [lastType, lastVersion] = readCursor(position, cursor) ?? ['', 0];
+    const catalogue = await readCatalogue(this.database, type);
+    const entries = (type ? catalogue.versionsOf(type) : catalogue.entries()).filter((entry) =>
+      entry.type === lastType ? entry.schema_version > lastVersion : entry.type > lastType,
+    );
+    return toPage(
+      entries,
+      limit,
+      (entry) => [entry.type, entry.schema_version],
+      (entry) => entry,
+    );
+  }
+
+  async get(params: VersionParams): Promise<CatalogueEntry> {
+    const entry = (await readCatalogue(this.database, params.type)).find(params.type, params.version);
+    if (!entry) throw unknownVersion(params);
+    return entry;
+  }
+
+  add({ type, schema_version, ...definition }: NewVersion): Promise<CatalogueEntry> {
+    return this.database.transaction(async (transaction) => {
+      await lockType(transaction, type);
+      const versions = (await readCatalogue(transaction, type)).versionsOf(type);
+      const next = versions.length + 1;
+      const version = schema_version ?? next;
+      // A shop that publishes its own shape under a built-in name may say what its version 1 is.
+      const replacesBuiltIn = version === 1 && versions.at(-1)?.built_in;
+      if (version < next && !replacesBuiltIn)
+        throw conflict(`Version ${version} of ${type} exists and cannot change. Add version ${next}.`);
+      if (version > next) throw badField('schema_version', `must be ${next}: versions count up from 1`);
+
+      checkDefinition(version, definition);
+      await saveVersion(transaction, type, version, definition);
+      const catalogue = await readCatalogue(transaction, type);
+      if (version > 1) tryDowngrade(catalogue, type, version, definition.example);
+      return catalogue.find(type, version)!;
+    });
+  }
+
+  withdraw(params: VersionParams): Promise<void> {
+    const { type, version } = params;
+    return this.database.transaction(async (transaction) => {
+      await lockType(transaction, type);
+      const versions = (await readCatalogue(transaction, type)).versionsOf(type);
+      const entry = versions[version - 1];
+      if (!entry) throw unknownVersion(params);
+      if (entry.built_in) throw conflict(`Version ${version} of ${type} is built in`);
+      if (version < versions.length) throw conflict(`Version ${versions.length} of ${type} rests on this one`);
+      await deleteVersion(transaction, type, version);
+    });
+  }
+}
