@@ -1,0 +1,39 @@
+import { cpus } from 'node:os';
+import { chosen } from './report.js';
+import { features, rateOf, shapes, sizes, ways } from './scenarios/rates.js';
+import { tracing } from './scenarios/tracing.js';
+import { backlog, idle, latency, million, soak } from './scenarios/waiting.js';
+import { up, type Stack } from './stack.js';
+
+const onStack =
+  (scenario: (stack: Stack) => Promise<void>, { warm = true } = {}) =>
+  async () => {
+    const stack = await up();
+    try {
+      if (warm) await rateOf(stack.cw);
+      await scenario(stack);
+    } finally {
+      await stack.stop();
+    }
+  };
+
+const SCENARIOS = {
+  shapes: onStack(shapes),
+  latency: onStack(latency),
+  ways: onStack(ways),
+  sizes: onStack(sizes),
+  features: onStack(features),
+  backlog: onStack(backlog),
+  tracing,
+  idle: onStack(idle, { warm: false }),
+  million: onStack(million, { warm: false }),
+  soak: onStack(soak),
+};
+
+console.log(
+  `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}. Rates count deliveries at the receivers, with the log caught up.`,
+);
+for (const [name, run] of chosen(SCENARIOS, ['million', 'soak'])) {
+  console.log(`\n${name}`);
+  await run();
+}

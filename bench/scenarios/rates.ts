@@ -1,0 +1,90 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execute, program, scratchDir, type Installation } from '../../test/rig/index.js';
+import { figure, report, share } from '../report.js';
+import type { Stack } from '../stack.js';
+import { Trial, type Shape } from './trial.js';
+import { byHttp, byInbox, byShopify } from './ways.js';
+
+export const SECONDS = Number(process.env.BENCH_SECONDS ?? 8);
+const WARM_UP_SECONDS = 3;
+
+export const rateOf = (cw: Installation, shape: Partial<Shape> = {}, answerMs = 0): Promise<number> =>
+  Trial.run(cw, shape, async (trial) => {
+    trial.answerMs = answerMs;
+    await trial.flood(WARM_UP_SECONDS);
+    return (await trial.flood(SECONDS)).perSecond;
+  });
+
+/** Measures the plain rate before and after some cases, and reports each as a share of it. */
+export async function compare(
+  cw: Installation,
+  cases: Record<string, () => Promise<number>>,
+  plain: Partial<Shape> = {},
+): Promise<void> {
+  const before = await rateOf(cw, plain);
+  const rates: [string, number][] = [];
+  for (const [name, measure] of Object.entries(cases)) rates.push([name, await measure()]);
+  const base = Math.round((before + (await rateOf(cw, plain))) / 2);
+  report('plain: 1 KB events by HTTP, each to 1 of 10 endpoints', figure(base, '/s'));
+  for (const [name, rate] of rates) report(name, figure(rate, '/s'), share(rate, base));
+}
+
+export const shapes = ({ cw }: Stack): Promise<void> =>
+  compare(cw, {
+    'each event to 10 endpoints': () => rateOf(cw, { stores: 1, endpointsPerStore: 10, toAll: true }),
+    'each event to 20 endpoints that take 100 ms': () =>
+      rateOf(cw, { stores: 1, endpointsPerStore: 20, toAll: true }, 100),
+    '10,000 endpoints in 1,000 stores': () => rateOf(cw, { stores: 1000, endpointsPerStore: 10 }),
+  });
+
+export const ways = ({ cw }: Stack): Promise<void> =>
+  compare(cw, {
+    'through the Kafka inbox': () => rateOf(cw, { way: byInbox }),
+    'in HTTP arrays of 100': () => rateOf(cw, { way: byHttp(100) }),
+    'through a Shopify source': () => rateOf(cw, { way: byShopify }),
+  });
+
+export const sizes = ({ cw }: Stack): Promise<void> =>
+  compare(cw, {
+    'bodies of 200 B': () => rateOf(cw, { bytes: 200 }),
+    'bodies of 10 KB': () => rateOf(cw, { bytes: 10_000 }),
+    'bodies of 100 KB': () => rateOf(cw, { bytes: 100_000 }),
+  });
+
+async function selfSigned(): Promise<{ cert: string; key: string }> {
+  const dir = scratchDir();
+  const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(dir.path, name)) as [string, string];
+  const subject = ['-subj', '/CN=bench', '-addext', 'subjectAltName=IP:127.0.0.1'];
+  await execute(await program('openssl'), [
+    'req',
+    '-x509',
+    '-newkey',
+    'rsa:2048',
+    '-nodes',
+    ...subject,
+    '-out',
+    cert,
+    '-keyout',
+    key,
+  ]);
+  const pems = { cert: readFileSync(cert, 'utf8'), key: readFileSync(key, 'utf8') };
+  dir.remove();
+  return pems;
+}
+
+const FILTER = 'data.object.currency == "EUR" && size(data.object.line_items) > 0';
+
+export async function features({ cw }: Stack): Promise<void> {
+  const certificate = await selfSigned();
+  const shaping = { filter: FILTER, withheld_fields: ['object.email'] };
+  await compare(cw, {
+    'HTTPS receivers': () => rateOf(cw, { certificate, options: { tls: { ca: certificate.cert } } }),
+    'CEL filters': () => rateOf(cw, { options: { filter: FILTER } }),
+    'filters and withheld fields': () => rateOf(cw, { options: shaping }),
+    'plain, while other endpoints have those': () => Trial.run(cw, { stores: 100, options: shaping }, () => rateOf(cw)),
+    'ordered, over 5,000 entities': () => rateOf(cw, { entities: 5000, options: { ordering: 'entity' } }),
+    'ordered, over 500 entities': () => rateOf(cw, { entities: 500, options: { ordering: 'entity' } }),
+    'in batches of up to 100': () => rateOf(cw, { options: { batch: { max_wait_ms: 100 } } }),
+  });
+}
