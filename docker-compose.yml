@@ -125,7 +125,7 @@ services:
       test: [CMD, node, --eval, *probe, '8080']
 
   jaeger:
-    image: jaegertracing/jaeger:2.12.0
+    image: jaegertracing/jaeger:2.4.0
     restart: unless-stopped
     ports: [127.0.0.1:16686:16686]
 

@@ -9,6 +9,7 @@ import {
   eventually,
   execute,
   freePort,
+  program,
   receive,
   scratchDir,
   type Receiver,
@@ -34,7 +35,12 @@ const parts = () =>
     .map(pidIn);
 
 async function running(pids: number[]): Promise<string[]> {
-  const { stdout } = await execute('ps', ['-o', 'stat=,command=', '-p', pids.join()]);
+  const { stdout } = await execute(await program('ps', { debian: ['procps'] }), [
+    '-o',
+    'stat=,command=',
+    '-p',
+    pids.join(),
+  ]);
   return stdout.split('\n').filter((line) => line.trim() && !line.trim().startsWith('Z'));
 }
 

@@ -63,6 +63,8 @@ const propertiesOf = (node: Node, all: Node[]): Properties => ({
   'group.initial.rebalance.delay.ms': 0,
   'group.min.session.timeout.ms': 1000,
   'broker.heartbeat.interval.ms': 500,
+  // After a kill -9, a broker waits this long for its former self to expire.
+  ...(all.length === 1 && { 'broker.session.timeout.ms': 4000 }),
   'log.cleaner.dedupe.buffer.size': 8 * 1024 * 1024,
   'num.network.threads': 2,
   'num.io.threads': 4,
