@@ -1,0 +1,136 @@
+import { once } from 'node:events';
+import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { LIMITS, type EndpointOptions } from '#contracts';
+import { eventually, freePort, type Answer } from '../rig/index.js';
+import { endpointAt, Fixtures, message } from './fixtures.js';
+
+const fixtures = new Fixtures();
+afterAll(() => fixtures.close());
+
+async function answered(answer: Answer, options?: Partial<EndpointOptions>) {
+  const sockets = new Set<Socket>();
+  const receiver = await fixtures.receiver((request, response) => {
+    sockets.add(response.socket!);
+    return answer(request, response);
+  });
+  const [sender, endpoint] = [fixtures.sender(), endpointAt(receiver.url, options)];
+  const send = () => sender.send(endpoint, message());
+  const closed = () => eventually(() => expect([...sockets].every(({ destroyed }) => destroyed)).toBe(true));
+  return { result: await send(), send, sender, receiver, sockets, closed };
+}
+
+test.each([
+  [200, ''],
+  [200, '{"broken'],
+  [202, 'queued'],
+  [204, ''],
+])('%i with the body %j is an answer without an error', async (status, body) => {
+  const { result } = await answered((_, response) => void response.writeHead(status).end(body));
+  expect(result).toEqual({ status_code: status, latency_ms: expect.any(Number), ...(body && { response: body }) });
+});
+
+test('bytes that are no text are logged with replacement characters', async () => {
+  const { result } = await answered((_, response) => void response.end(Buffer.from([0x6f, 0, 0xff])));
+  expect(result).toMatchObject({ status_code: 200, response: 'o\uFFFD\uFFFD' });
+});
+
+test('a character across the limit is replaced, and the send counts', async () => {
+  const start = 'a'.repeat(LIMITS.responseBytes - 2);
+  const { result, receiver } = await answered((_, response) => void response.end(`${start}🛒`));
+  expect(result).toMatchObject({ status_code: 200, response: `${start}\uFFFD`, response_truncated: true });
+  expect(result.error).toBeUndefined();
+  expect(receiver.requests).toHaveLength(1);
+});
+
+test('of a huge answer only the start is read, and the next send works', async () => {
+  const page = Buffer.alloc(20 << 20, '<p>');
+  const { result, closed, send } = await answered((_, response) => void response.writeHead(500).end(page));
+  expect(result).toMatchObject({ status_code: 500, response_truncated: true });
+  expect(result.response).toHaveLength(LIMITS.responseBytes);
+  await closed();
+  expect(await send()).toMatchObject({ status_code: 500 });
+});
+
+test.concurrent('a body that trickles for ever ends at the deadline, and keeps its status', async () => {
+  const { result, closed } = await answered(
+    (_, response) => {
+      const dripping = setInterval(() => response.write('.'), 20);
+      response.on('close', () => clearInterval(dripping)).flushHeaders();
+    },
+    { timeout_ms: 1500 },
+  );
+  expect(result).toMatchObject({ status_code: 200, error: 'timeout: the answer did not end within 1500 ms' });
+  expect(result.latency_ms).toBeGreaterThanOrEqual(1500);
+  await closed();
+});
+
+test.concurrent('the deadline covers a handshake that never ends, and closes its socket', async () => {
+  const silent = fixtures.keep(createServer().listen(0, '127.0.0.1'));
+  await once(silent, 'listening');
+  const closed = once(silent, 'connection').then(([socket]) => once((socket as Socket).resume(), 'close'));
+  const endpoint = endpointAt(`https://erp.test:${(silent.address() as AddressInfo).port}`, { timeout_ms: 1000 });
+  const result = await fixtures.sender().send(endpoint, message());
+  expect(result).toMatchObject({ status_code: null, error: 'timeout: no answer within 1000 ms' });
+  await closed;
+});
+
+test.concurrent('the deadline covers a resolver that never answers', async () => {
+  const sender = fixtures.sender({ resolve: () => new Promise(() => undefined) });
+  const result = await sender.send(endpointAt('https://erp.test', { timeout_ms: 100 }), message());
+  expect(result.error).toBe('timeout: no answer within 100 ms');
+});
+
+test('a redirect is not followed', async () => {
+  const { result, receiver } = await answered((_, response) => void response.writeHead(307, { location: '/b' }).end());
+  expect(result.status_code).toBe(307);
+  expect(receiver.requests).toHaveLength(1);
+});
+
+test('Retry-After is passed on, and not to the next send', async () => {
+  let count = 0;
+  const { result, send } = await answered(
+    (_, response) => void response.writeHead(429, count++ ? {} : { 'RETRY-After': '30' }).end(),
+  );
+  expect(result).toMatchObject({ status_code: 429, retry_after: '30' });
+  expect(await send()).not.toHaveProperty('retry_after');
+});
+
+test('a kept-alive connection is reused, and its loss is named', async () => {
+  let count = 0;
+  const { send, sockets } = await answered((_, response) => (++count === 3 ? void response.destroy() : 200));
+  expect(await send()).toMatchObject({ status_code: 200 });
+  expect(await send()).toMatchObject({ status_code: null, error: expect.stringContaining('other side closed') });
+  expect(sockets.size).toBe(1);
+  expect(await send()).toMatchObject({ status_code: 200 });
+});
+
+test.concurrent('an idle connection is closed before the server would close it', async () => {
+  const { closed } = await answered((_, response) => void response.setHeader('keep-alive', 'timeout=3').end());
+  await closed();
+});
+
+test('a refused connection and a failed look-up name their cause', async () => {
+  const refused = await fixtures.sender().send(endpointAt(`http://127.0.0.1:${await freePort()}`), message());
+  expect(refused).toMatchObject({ status_code: null, error: expect.stringContaining('ECONNREFUSED') });
+
+  let asked = 0;
+  const sender = fixtures.sender({
+    resolve: (host) => (asked++ ? Promise.resolve(['127.0.0.1']) : Promise.reject(new Error(`EAI_AGAIN ${host}`))),
+  });
+  const endpoint = endpointAt(`http://erp.test:${(await fixtures.receiver()).port}`);
+  expect(await sender.send(endpoint, message())).toMatchObject({ status_code: null, error: 'EAI_AGAIN erp.test' });
+  expect(await sender.send(endpoint, message())).toMatchObject({ status_code: 200 });
+});
+
+test('an endpoint that hangs takes no connection from another on its origin', async () => {
+  const receiver = await fixtures.receiver(({ url }) => (url === '/hangs' ? undefined : 200));
+  const sender = fixtures.sender();
+  const hanging = endpointAt(`${receiver.url}/hangs`, { timeout_ms: 30_000 });
+  let ended = 0;
+  const sends = Array.from({ length: 200 }, () => sender.send(hanging, message()).finally(() => ended++));
+  await eventually(() => expect(receiver.requests).toHaveLength(200));
+  expect(await sender.send(endpointAt(`${receiver.url}/well`), message())).toMatchObject({ status_code: 200 });
+  expect(ended).toBe(0);
+  sender.close();
+  expect(new Set((await Promise.all(sends)).map(({ error }) => error))).toEqual(new Set(['Cartwire is stopping']));
+});
