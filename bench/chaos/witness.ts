@@ -1,0 +1,95 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Installation } from '../../test/rig/index.js';
+import { countLogged, createAll } from '../load/endpoints.js';
+import { orderNumbers } from '../load/orders.js';
+import { openSink, type Sink } from '../load/sink.js';
+import type { Load } from './shop.js';
+
+export interface Receivers {
+  /** Further fields of each endpoint. */
+  options?: object;
+  /** The status for an event's nth request. */
+  statusOf?: (number: number, nth: number) => number;
+  answerMs?: (endpoint: number) => number;
+}
+
+export interface Findings {
+  lost: number;
+  duplicates: number;
+  /** Events that are delivered by the log or by the receivers, but not by both. */
+  unlogged: number;
+  /** Requests for an event after one for a later event of its entity. */
+  inversions: number;
+}
+
+/** The receivers, which remember all that they saw. */
+export class Witness {
+  /** By event, when each request for it arrived. */
+  readonly arrivals = new Map<number, number[]>();
+  readonly taken = new Set<number>();
+  endpointIds: string[] = [];
+  private duplicates = 0;
+  private inversions = 0;
+  private readonly latest = new Map<number, number>();
+  private readonly takenIds = new Set<string>();
+  private sink!: Sink;
+
+  private constructor(
+    private readonly cw: Installation,
+    private readonly load: Load,
+  ) {}
+
+  static async open(cw: Installation, load: Load, { options, statusOf, answerMs }: Receivers = {}): Promise<Witness> {
+    const witness = new Witness(cw, load);
+    witness.sink = await openSink(({ endpoint, head, body }, answer) => {
+      const [number] = orderNumbers(body);
+      const status = statusOf?.(number!, witness.arrivals.get(number!)?.length ?? 0) ?? 200;
+      witness.saw(number!, /webhook-id: (\w+)/i.exec(head)![1]!, status);
+      setTimeout(answer, answerMs?.(endpoint) ?? 0, status);
+    });
+    witness.endpointIds = await createAll(cw, '/v1/endpoints', load.endpoints, (index) => ({
+      url: witness.sink.urlOf(index),
+      event_types: [`order.kind${index}`],
+      ...options,
+    }));
+    return witness;
+  }
+
+  /** Waits until all has arrived and is logged, or nothing has moved for `quietMs`, and compares. */
+  async findings(quietMs = 60_000): Promise<Findings> {
+    for (
+      let [progress, movedAt] = [0, Date.now()];
+      progress < 2 * this.load.events && Date.now() - movedAt < quietMs;
+    ) {
+      await sleep(1000);
+      const now = this.taken.size + (await countLogged(this.cw, this.endpointIds, 'delivered').catch(() => 0));
+      if (now > progress) [progress, movedAt] = [now, Date.now()];
+    }
+    // Late duplicates count too.
+    await sleep(3000);
+    this.sink.close();
+    const rows = await this.cw.sql<{ event_id: string }>(
+      `SELECT DISTINCT event_id FROM deliveries WHERE status = 'delivered' AND endpoint_id = ANY ($1)`,
+      [this.endpointIds],
+    );
+    const inBoth = rows.filter(({ event_id }) => this.takenIds.has(event_id)).length;
+    const { duplicates, inversions } = this;
+    return {
+      lost: this.load.events - this.taken.size,
+      duplicates,
+      inversions,
+      unlogged: rows.length + this.takenIds.size - 2 * inBoth,
+    };
+  }
+
+  private saw(number: number, eventId: string, status: number): void {
+    this.arrivals.set(number, [...(this.arrivals.get(number) ?? []), Date.now()]);
+    const entity = number % (this.load.entities ?? Infinity);
+    if (number < (this.latest.get(entity) ?? 0)) this.inversions++;
+    else this.latest.set(entity, number);
+    if (status !== 200) return;
+    if (this.taken.has(number)) this.duplicates++;
+    this.taken.add(number);
+    this.takenIds.add(eventId);
+  }
+}
