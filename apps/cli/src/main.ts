@@ -14,6 +14,11 @@ program
   .action(async () => (await import('./commands/up.command.js')).up());
 
 program
+  .command('demo')
+  .description('run everything on scratch data, with a sample shop and receivers')
+  .action(async () => (await import('./commands/demo.command.js')).demo());
+
+program
   .command('serve')
   .description('run services in this process')
   .argument('<service...>', 'ingest, fanout, delivery, audit or api')

@@ -6,7 +6,7 @@ export const LOOPBACK = '127.0.0.1';
 
 const given = new Set<number>();
 
-function isFree(port: number, host: string): Promise<boolean> {
+export function isFree(port: number, host: string): Promise<boolean> {
   return new Promise((resolve, reject) => {
     const server = createServer().listen(port, host, () => server.close(() => resolve(true)));
     server.on('error', (error: NodeJS.ErrnoException) =>

@@ -17,7 +17,6 @@ export class ServiceProcess {
     readonly names: string[],
     private readonly env: NodeJS.ProcessEnv,
     private readonly dir: string,
-    private readonly onLine?: (line: string) => void,
   ) {
     this.fork();
   }
@@ -41,7 +40,7 @@ export class ServiceProcess {
   }
 
   private fork(): void {
-    this.forked = forkServices(this.names, { env: this.env, nodeFlags: NODE_FLAGS, onCue: true, onLine: this.onLine });
+    this.forked = forkServices(this.names, { env: this.env, nodeFlags: NODE_FLAGS, onCue: true });
     this.forked.ready.catch(() => undefined);
     recordPid(pidFileOf(this.dir, this.names), this.forked.child.pid!);
   }

@@ -83,14 +83,13 @@ export interface Stack extends StackSettings {
 export async function startStack(
   given: NodeJS.ProcessEnv,
   lifetime: Lifetime,
-  onLine?: (line: string) => void,
 ): Promise<Stack> {
   const dir = resolve(readConfig(given).dataDir);
   await takeOver(dir, lifetime);
   const settings = await settleServiceSettings(given, dir);
   const { env } = settings;
 
-  const processes = PROCESSES.map((names) => new ServiceProcess(names, env, dir, onLine));
+  const processes = PROCESSES.map((names) => new ServiceProcess(names, env, dir));
   lifetime.atEnd(async () => {
     progress('Stopping…');
     for (const services of processes) await services.stop();
