@@ -3,13 +3,19 @@ import { APP_FILTER } from '@nestjs/core';
 import { DatabaseModule } from '#database';
 import { KafkaModule } from '#kafka';
 import { AccessModule } from './access/access.module.js';
+import { BulkModule } from './bulk/bulk.module.js';
 import { CatalogueModule } from './catalogue/catalogue.module.js';
 import { ChangesModule } from './changes/changes.module.js';
 import { DeliveriesModule } from './deliveries/deliveries.module.js';
 import { EndpointsModule } from './endpoints/endpoints.module.js';
 import { EventsModule } from './events/events.module.js';
 import { ProblemFilter } from './http/problem.filter.js';
+import { InstallationModule } from './installation/installation.module.js';
+import { JobsModule } from './jobs/jobs.module.js';
 import { KeysModule } from './keys/keys.module.js';
+import { OverviewModule } from './overview/overview.module.js';
+import { PrivacyModule } from './privacy/privacy.module.js';
+import { RejectedModule } from './rejected/rejected.module.js';
 import { StorageModule } from './storage/storage.module.js';
 import { TenantsModule } from './tenants/tenants.module.js';
 
@@ -19,6 +25,12 @@ import { TenantsModule } from './tenants/tenants.module.js';
     KafkaModule,
     StorageModule,
     AccessModule,
+    JobsModule,
+    BulkModule,
+    OverviewModule,
+    InstallationModule,
+    RejectedModule,
+    PrivacyModule,
     EndpointsModule,
     TenantsModule,
     KeysModule,

@@ -1,12 +1,18 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import pLimit from 'p-limit';
 import { Catalogue, readEnvelope, type EnvelopeHead } from '#contracts';
 import { Settings } from '#database';
-import { shapeFor, ShapeError } from '#webhook';
+import { CONFIG, describeError, VERSION, type Config } from '#runtime';
+import { Shops } from '#shops';
+import { LatestObjects, shapeFor, ShapeError } from '#webhook';
 import type { Caller } from '../access/caller.js';
+import { Problem } from '../http/problem.js';
 import { maskData } from '../privacy/masking.js';
 import { confirmSettings } from '../storage/reach.js';
 import type { EventRow } from './events.repository.js';
 import type { PayloadQuery } from './events.schemas.js';
+
+const LOADS_AT_ONCE = 4;
 
 export interface ShownBody {
   head: EnvelopeHead;
@@ -17,16 +23,43 @@ export interface ShownBody {
 
 /** Gives events' bodies as a caller may see them. */
 @Injectable()
-export class EventBodies {
+export class EventBodies implements OnApplicationShutdown {
   private readonly catalogue: Catalogue;
 
-  constructor(private readonly settings: Settings) {
+  private readonly shops: Shops;
+  private readonly latest: LatestObjects;
+
+  constructor(
+    @Inject(CONFIG) config: Config,
+    private readonly settings: Settings,
+  ) {
+    this.shops = new Shops({ ...config, userAgent: `Cartwire/${VERSION}` });
+    this.latest = new LatestObjects(this.shops);
     this.catalogue = new Catalogue(settings.eventTypes);
   }
 
   async of(caller: Caller, rows: readonly EventRow[], payload: PayloadQuery['payload']): Promise<ShownBody[]> {
     if (caller.endpointId || payload === 'latest') await confirmSettings(this.settings);
-    return rows.map((row) => this.shown(caller, row.type, row.body));
+    if (payload === 'published') return rows.map((row) => this.shown(caller, row.type, row.body));
+    const loads = pLimit(LOADS_AT_ONCE);
+    return loads
+      .map(rows, async (row) => this.shown(caller, row.type, await this.withLatestObject(row)))
+      .finally(loads.clearQueue);
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.shops.close();
+  }
+
+  /** The shop may still know a customer who is erased here, so an erased event is never loaded. */
+  private async withLatestObject({ source_id, erased_at, entity_id, accepted_at, body }: EventRow): Promise<Buffer> {
+    const source = source_id && !erased_at && this.settings.sources.get(source_id);
+    if (!source) return body;
+    return this.latest
+      .refresh(source, { entityId: entity_id, acceptedAt: accepted_at.getTime(), body })
+      .catch((error) => {
+        throw new Problem(502, 'shop_unavailable', `The shop did not give the latest object: ${describeError(error)}`);
+      });
   }
 
   private shown({ role, endpointId }: Caller, type: string, body: Buffer): ShownBody {

@@ -5,12 +5,15 @@ import { CONFIG, traceIdOf, type Config } from '#runtime';
 import { AccessRepository } from '../access/access.repository.js';
 import { storesFor, type Caller } from '../access/caller.js';
 import { readCursor, writeCursor } from '../http/paging.js';
-import { notFound } from '../http/problem.js';
+import { badField, conflict, notFound } from '../http/problem.js';
 import { RawJson } from '../http/raw-json.js';
 import { maskEmails } from '../privacy/masking.js';
 import { EventBodies, type ShownBody } from './event-bodies.service.js';
 import { EventsRepository, type EventRow } from './events.repository.js';
 import type { EventDetail, EventPage, EventQuery, EventView, PayloadQuery } from './events.schemas.js';
+
+/** Each event may cost its shop a request. */
+const LATEST_LIMIT = 100;
 
 const present = (caller: Caller, row: EventRow, { head, data, error }: ShownBody): EventView => ({
   ...head,
@@ -31,6 +34,8 @@ export class Events {
   ) {}
 
   async list(caller: Caller, query: EventQuery): Promise<EventPage> {
+    if (query.payload === 'latest' && query.limit > LATEST_LIMIT)
+      throw badField('limit', `may be at most ${LATEST_LIMIT} with payload=latest`);
     // The order is part of a cursor, so that one cannot be followed the wrong way.
     const position = readCursor(z.tuple([z.literal(query.order), z.int()]), query.cursor)?.[1];
     const scope = { storeIds: await this.storesOf(caller, query), receiverId: caller.endpointId };
@@ -57,6 +62,7 @@ export class Events {
   async get(caller: Caller, id: string, { payload }: PayloadQuery): Promise<EventDetail> {
     const row = await this.find(caller, id);
     const [body] = (await this.bodies.of(caller, [row], payload)) as [ShownBody];
+    if (body.error) throw conflict(body.error);
     const traceId = traceIdOf(row.traceparent);
     return {
       ...present(caller, row, body),

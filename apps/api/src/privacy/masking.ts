@@ -18,6 +18,8 @@ const PERSONAL = new RegExp(
 /** Stays readable inside a masked field: what support needs to tell one record from another. */
 const HARMLESS = /^((entity|customer)?id|country(code|id)?|(created|updated)at)$/;
 
+export const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
+
 export const maskEmails = (text: string): string => (/@|%40/.test(text) ? text.replace(EMAIL, MASK) : text);
 
 function maskValue(text: string, { start, end }: Span, hidden: boolean, found: Set<string>): string {
@@ -35,7 +37,7 @@ function maskValue(text: string, { start, end }: Span, hidden: boolean, found: S
   let result = '';
   let at = start;
   for (const { name, value } of parts) {
-    const plain = name.toLowerCase().replace(/[^a-z0-9]/g, '');
+    const plain = plainName(name);
     result +=
       maskEmails(text.slice(at, value.start)) +
       maskValue(text, value, hidden ? !HARMLESS.test(plain) : PERSONAL.test(plain), found);
@@ -48,7 +50,7 @@ function maskValue(text: string, { start, end }: Span, hidden: boolean, found: S
 export const maskData = (type: string, data: string, found = new Set<string>()): string =>
   maskValue(data, valueAt(data), kindOf(type) === 'customer', found);
 
-function isJson(text: string): boolean {
+export function isJson(text: string): boolean {
   try {
     JSON.parse(text);
     return true;

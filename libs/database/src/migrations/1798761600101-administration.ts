@@ -36,7 +36,6 @@ export class Administration1798761600101 implements MigrationInterface {
         total bigint NOT NULL,
         processed bigint NOT NULL DEFAULT 0,
         affected bigint NOT NULL DEFAULT 0,
-        failures integer NOT NULL DEFAULT 0,
         error text,
         created_at timestamptz(3) NOT NULL DEFAULT now(),
         due_at timestamptz NOT NULL DEFAULT now(),

@@ -1,0 +1,77 @@
+import { Controller } from '@nestjs/common';
+import { OPERATORS_AND_PORTAL, VIEWERS_AND_PORTAL } from '../access/caller.js';
+import { deliveryFilter, type DeliveryFilter } from '../deliveries/deliveries.schemas.js';
+import { Endpoints } from '../endpoints/endpoints.service.js';
+import { Route, type Call, type QueryCall } from '../http/route.js';
+import { jobView } from '../jobs/jobs.schemas.js';
+import {
+  bulkRequest,
+  countView,
+  endpointBulkRequest,
+  type BulkRequest,
+  type EndpointBulkRequest,
+} from './bulk.schemas.js';
+import { Bulk } from './bulk.service.js';
+
+const STARTS_JOB = { roles: OPERATORS_AND_PORTAL, reply: jobView, status: 202 } as const;
+
+@Controller()
+export class BulkController {
+  constructor(
+    private readonly bulk: Bulk,
+    private readonly endpoints: Endpoints,
+  ) {}
+
+  @Route('GET /v1/deliveries/count', {
+    id: 'deliveries.count',
+    summary: 'How many deliveries a replay or discard with these filters would take up',
+    roles: VIEWERS_AND_PORTAL,
+    query: deliveryFilter,
+    reply: countView,
+  })
+  count({ caller, query }: QueryCall<DeliveryFilter>) {
+    return this.bulk.count(caller, query);
+  }
+
+  @Route('POST /v1/deliveries/replay', {
+    id: 'deliveries.replay_many',
+    summary: 'Replay a selection, or all that match',
+    body: bulkRequest,
+    ...STARTS_JOB,
+  })
+  replay({ caller, body }: Call<BulkRequest>) {
+    return this.bulk.start(caller, 'replay', body);
+  }
+
+  @Route('POST /v1/deliveries/discard', {
+    id: 'deliveries.discard_many',
+    summary: 'Discard a selection, or all that match',
+    body: bulkRequest,
+    ...STARTS_JOB,
+  })
+  discard({ caller, body }: Call<BulkRequest>) {
+    return this.bulk.start(caller, 'discard', body);
+  }
+
+  @Route('POST /v1/endpoints/{id}/replay', {
+    id: 'endpoints.replay',
+    summary: "Replay an endpoint's deliveries",
+    body: endpointBulkRequest,
+    ...STARTS_JOB,
+  })
+  async replayEndpoint({ caller, params, body }: Call<EndpointBulkRequest>) {
+    const { id } = await this.endpoints.find(caller, params.id);
+    return this.bulk.start(caller, 'replay', { ...body, endpoint_id: id });
+  }
+
+  @Route('POST /v1/endpoints/{id}/discard', {
+    id: 'endpoints.discard',
+    summary: "Discard an endpoint's deliveries",
+    body: endpointBulkRequest,
+    ...STARTS_JOB,
+  })
+  async discardEndpoint({ caller, params, body }: Call<EndpointBulkRequest>) {
+    const { id } = await this.endpoints.find(caller, params.id);
+    return this.bulk.start(caller, 'discard', { ...body, endpoint_id: id });
+  }
+}

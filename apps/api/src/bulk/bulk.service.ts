@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import { cancelDeliveries, Database, replayDeliveries, type DeliveryKey, type Queryable } from '#database';
+import { storesFor, type Caller } from '../access/caller.js';
+import type { DeliveryFilter } from '../deliveries/deliveries.schemas.js';
+import { Endpoints } from '../endpoints/endpoints.service.js';
+import { badField } from '../http/problem.js';
+import { JobRunner, type JobStep } from '../jobs/job-runner.service.js';
+import { JobsRepository } from '../jobs/jobs.repository.js';
+import type { JobView } from '../jobs/jobs.schemas.js';
+import { countSelected, nextSelected, type Selection } from './bulk.repository.js';
+import type { BulkRequest, CountView } from './bulk.schemas.js';
+
+const COUNTED = 10_000;
+
+const stepThat =
+  (act: (transaction: Queryable, keys: DeliveryKey[]) => Promise<number>): JobStep<Selection, DeliveryKey> =>
+  async (transaction, selection, after, limit) => {
+    const keys = await nextSelected(transaction, selection, after, limit);
+    return { processed: keys.length, affected: await act(transaction, keys), position: keys[limit - 1] ?? null };
+  };
+
+/** Replays and discards many deliveries, as jobs. */
+@Injectable()
+export class Bulk {
+  constructor(
+    private readonly database: Database,
+    private readonly jobs: JobsRepository,
+    private readonly endpoints: Endpoints,
+    runner: JobRunner,
+  ) {
+    runner.define('replay', stepThat(replayDeliveries));
+    runner.define(
+      'discard',
+      stepThat((transaction, keys) => cancelDeliveries(transaction, keys, 'discarded')),
+    );
+  }
+
+  async count(caller: Caller, filter: DeliveryFilter): Promise<CountView> {
+    const count = await countSelected(this.database, await this.select(caller, filter), COUNTED + 1);
+    return { count: Math.min(count, COUNTED), more: count > COUNTED };
+  }
+
+  async start(caller: Caller, kind: 'replay' | 'discard', { per_second, ...filter }: BulkRequest): Promise<JobView> {
+    if (filter.since && filter.until && filter.since > filter.until) throw badField('since', 'must be before until');
+    // Without an end, a job would chase the events that arrive while it runs.
+    const until = new Date(Math.min(Date.now(), filter.until?.getTime() ?? Infinity));
+    const work = await this.select(caller, {
+      ...filter,
+      status: filter.status ?? (filter.ids ? undefined : ['failed']),
+      until,
+    });
+    const total = await countSelected(this.database, work, null);
+    return this.jobs.add(caller, { kind, work, total, per_second, endpoint_id: filter.endpoint_id });
+  }
+
+  private async select(caller: Caller, { store_id, ...filter }: DeliveryFilter): Promise<Selection> {
+    return { ...filter, storeIds: storesFor(caller, store_id), endpointIds: await this.endpoints.idsWithin(caller) };
+  }
+}

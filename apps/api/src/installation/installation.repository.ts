@@ -1,0 +1,41 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#database';
+import { SecretBox } from '#runtime';
+
+const SEALED_TABLES = ['endpoints', 'sources'];
+
+@Injectable()
+export class InstallationRepository {
+  constructor(
+    private readonly database: Database,
+    private readonly box: SecretBox,
+  ) {}
+
+  async isPaused(): Promise<boolean> {
+    const [row] = await this.database.rows<{ paused: boolean }>('SELECT paused FROM installation');
+    return row!.paused;
+  }
+
+  async setPaused(paused: boolean): Promise<void> {
+    await this.database.rows('UPDATE installation SET paused = $1', [paused]);
+  }
+
+  /** Deleted rows too, since services read them. A row that changes meanwhile is sealed anew by that change. */
+  async reseal(): Promise<number> {
+    let count = 0;
+    for (const table of SEALED_TABLES) {
+      const rows = await this.database.rows<{ id: string; secrets: string }>(
+        `SELECT id, secrets FROM ${table} WHERE NOT starts_with(secrets, $1)`,
+        [this.box.currentPrefix],
+      );
+      for (const { id, secrets } of rows)
+        await this.database.rows(`UPDATE ${table} SET secrets = $3 WHERE id = $1 AND secrets = $2`, [
+          id,
+          secrets,
+          this.box.seal(this.box.open(secrets)),
+        ]);
+      count += rows.length;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,56 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import type { Queryable } from '#database';
+import { describeError, repeat } from '#runtime';
+import { Problem } from '../http/problem.js';
+import { JobsRepository, type Progress } from './jobs.repository.js';
+import type { JobKind } from './jobs.schemas.js';
+
+const POLL_MS = 250;
+const LARGEST_STEP = 500;
+
+/** Takes up to `limit` items after `position`, which is null at first. `Work` and `Position` are stored as JSON. */
+export type JobStep<Work, Position> = (
+  transaction: Queryable,
+  work: Work,
+  position: Position | null,
+  limit: number,
+) => Promise<Progress<Position>>;
+
+/** Every API process works on every job, one step at a time. */
+@Injectable()
+export class JobRunner implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly steps = new Map<JobKind, JobStep<unknown, unknown>>();
+  private stopping = false;
+  private stop: (() => Promise<void>) | undefined;
+
+  constructor(private readonly jobs: JobsRepository) {}
+
+  /** Call it from a constructor. */
+  define<Work, Position>(kind: JobKind, step: JobStep<Work, Position>): void {
+    this.steps.set(kind, step as JobStep<unknown, unknown>);
+  }
+
+  onApplicationBootstrap(): void {
+    this.stop = repeat('work on a job', POLL_MS, async () => {
+      while (!this.stopping && (await this.step()));
+    });
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.stopping = true;
+    await this.stop?.();
+  }
+
+  private async step(): Promise<boolean> {
+    let taken: string | undefined;
+    try {
+      return await this.jobs.stepDue((transaction, { id, kind, work, position, per_second }) => {
+        taken = id;
+        return this.steps.get(kind)!(transaction, work, position, Math.min(LARGEST_STEP, Math.ceil(per_second / 2)));
+      });
+    } catch (error) {
+      if (taken) await this.jobs.postpone(taken, error instanceof Problem ? describeError(error) : "See the API's log");
+      throw error;
+    }
+  }
+}

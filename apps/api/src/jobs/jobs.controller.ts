@@ -1,0 +1,46 @@
+import { Controller } from '@nestjs/common';
+import { OPERATORS_AND_PORTAL, VIEWERS_AND_PORTAL } from '../access/caller.js';
+import { pageOf } from '../http/fields.js';
+import { forbidden } from '../http/problem.js';
+import { Route, type Call, type QueryCall } from '../http/route.js';
+import { JobsRepository } from './jobs.repository.js';
+import { jobQuery, jobView, type JobQuery } from './jobs.schemas.js';
+
+@Controller()
+export class JobsController {
+  constructor(private readonly jobs: JobsRepository) {}
+
+  @Route('GET /v1/jobs', {
+    id: 'jobs.list',
+    summary: 'List bulk jobs, newest first',
+    roles: VIEWERS_AND_PORTAL,
+    query: jobQuery,
+    reply: pageOf(jobView),
+  })
+  list({ caller, query }: QueryCall<JobQuery>) {
+    return this.jobs.list(caller, query);
+  }
+
+  @Route('GET /v1/jobs/{id}', {
+    id: 'jobs.get',
+    summary: "Read a job's progress",
+    roles: VIEWERS_AND_PORTAL,
+    reply: jobView,
+  })
+  get({ caller, params }: Call) {
+    return this.jobs.get(caller, params.id);
+  }
+
+  @Route('POST /v1/jobs/{id}/cancel', {
+    id: 'jobs.cancel',
+    summary: 'Stop a job. What it has done stays done',
+    roles: OPERATORS_AND_PORTAL,
+    reply: jobView,
+  })
+  async cancel({ caller, params }: Call) {
+    const { id, kind } = await this.jobs.get(caller, params.id);
+    if (kind === 'erase' && caller.role !== 'admin') throw forbidden('Only an admin can stop an erasure');
+    await this.jobs.cancel(id);
+    return this.jobs.get(caller, id);
+  }
+}

@@ -1,0 +1,115 @@
+import { Injectable } from '@nestjs/common';
+import { newId } from '#contracts';
+import { Database, type Queryable } from '#database';
+import type { Caller } from '../access/caller.js';
+import type { Page } from '../http/fields.js';
+import { readCursor, timeAndId, toPage } from '../http/paging.js';
+import { notFound } from '../http/problem.js';
+import { Conditions } from '../storage/conditions.js';
+import type { JobKind, JobQuery, JobView } from './jobs.schemas.js';
+
+export interface NewJob {
+  kind: JobKind;
+  work: object;
+  total: number;
+  per_second: number;
+  endpoint_id?: string;
+}
+
+export interface DueJob {
+  id: string;
+  kind: JobKind;
+  work: unknown;
+  position: unknown;
+  per_second: number;
+}
+
+export interface Progress<Position = unknown> {
+  processed: number;
+  affected: number;
+  /** Where the next step begins; null at the end. */
+  position: Position | null;
+}
+
+type JobRow = Omit<JobView, 'created_at' | 'finished_at'> & { created_at: Date; finished_at: Date | null };
+
+const SHOWN =
+  'id, kind, status, actor, endpoint_id, total, processed, affected, per_second, error, created_at, finished_at';
+
+const present = (row: JobRow): JobView => ({
+  ...row,
+  created_at: row.created_at.toISOString(),
+  finished_at: row.finished_at?.toISOString() ?? null,
+});
+
+const visibleTo = ({ storeIds, role }: Caller) =>
+  new Conditions().add('store_ids <@ ?', storeIds).among('kind', role === 'portal' ? ['replay', 'discard'] : null);
+
+@Injectable()
+export class JobsRepository {
+  constructor(private readonly database: Database) {}
+
+  async add(caller: Caller, { kind, work, total, per_second, endpoint_id }: NewJob): Promise<JobView> {
+    const [row] = await this.database.rows<JobRow>(
+      `INSERT INTO jobs (id, kind, actor, store_ids, endpoint_id, work, per_second, total)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING ${SHOWN}`,
+      [newId('job'), kind, caller.name, caller.storeIds, endpoint_id, work, per_second, total],
+    );
+    return present(row!);
+  }
+
+  async get(caller: Caller, id: string): Promise<JobView> {
+    const where = visibleTo(caller).add('id = ?', id);
+    const [row] = await this.database.rows<JobRow>(`SELECT ${SHOWN} FROM jobs WHERE ${where.sql}`, where.values);
+    if (!row) throw notFound('job', id);
+    return present(row);
+  }
+
+  async list(caller: Caller, { status, endpoint_id, cursor, limit }: JobQuery): Promise<Page<JobView>> {
+    const [time, id] = readCursor(timeAndId, cursor) ?? [];
+    const where = visibleTo(caller)
+      .add('status = ?', status)
+      .add('endpoint_id = ?', endpoint_id)
+      .add('(created_at, id) < (?, ?)', time, id);
+    const rows = await this.database.rows<JobRow>(
+      `SELECT ${SHOWN} FROM jobs WHERE ${where.sql} ORDER BY created_at DESC, id DESC LIMIT ${where.param(limit + 1)}`,
+      where.values,
+    );
+    return toPage(rows, limit, (row) => [row.created_at, row.id], present);
+  }
+
+  async cancel(id: string): Promise<void> {
+    await this.database.rows(
+      `UPDATE jobs SET status = 'cancelled', work = NULL, finished_at = now() WHERE id = $1 AND status = 'running'`,
+      [id],
+    );
+  }
+
+  /**
+   * Takes one step of the job that is due first, and says whether there was one. The step and its progress commit
+   * together under the job's lock, so no restart and no second process can skip or repeat it.
+   */
+  stepDue(step: (transaction: Queryable, job: DueJob) => Promise<Progress>): Promise<boolean> {
+    return this.database.transaction(async (transaction) => {
+      const [job] = await transaction.rows<DueJob>(
+        `SELECT id, kind, work, position, per_second FROM jobs WHERE status = 'running' AND due_at <= now()
+         ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED`,
+      );
+      if (!job) return false;
+      const { processed, affected, position } = await step(transaction, job);
+      const next =
+        position === null
+          ? `status = 'done', work = NULL, finished_at = now()`
+          : `due_at = greatest(due_at, now() - interval '250 ms') + make_interval(secs => $2::integer / per_second::float8)`;
+      await transaction.rows(
+        `UPDATE jobs SET processed = processed + $2::integer, affected = affected + $3, position = $4, error = NULL, ${next} WHERE id = $1`,
+        [job.id, processed, affected, JSON.stringify(position)],
+      );
+      return true;
+    });
+  }
+
+  async postpone(id: string, error: string): Promise<void> {
+    await this.database.rows(`UPDATE jobs SET error = $2, due_at = now() + interval '3 s' WHERE id = $1`, [id, error]);
+  }
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { tenantId } from '#contracts';
+import { anyCase, choice, identifier, pageQuery, time, timeInput } from '../http/fields.js';
+import { pace } from '../jobs/jobs.schemas.js';
+
+const STATUSES = ['open', 'resubmitted', 'erased'] as const;
+
+const rejectedFilter = z
+  .strictObject({
+    code: anyCase(identifier),
+    store_id: identifier.describe('The store that the record named, which need not exist'),
+    source_id: identifier,
+    since: timeInput,
+    until: timeInput,
+  })
+  .partial();
+export type RejectedFilter = z.infer<typeof rejectedFilter>;
+
+export const rejectedQuery = rejectedFilter.extend({ status: choice(STATUSES).optional(), ...pageQuery.shape });
+export type RejectedQuery = z.infer<typeof rejectedQuery>;
+
+export const resubmission = z.strictObject({
+  to_store_id: tenantId.optional().describe('Takes the place of the unknown store that the record named'),
+});
+export type Resubmission = z.infer<typeof resubmission>;
+
+export const bulkResubmission = rejectedFilter.extend({
+  ids: z.array(identifier).min(1).max(1000).optional(),
+  ...resubmission.shape,
+  per_second: pace,
+});
+export type BulkResubmission = z.infer<typeof bulkResubmission>;
+
+const rejectedShown = z.object({
+  id: z.string(),
+  status: z.enum(STATUSES),
+  rejected_at: time,
+  resubmitted_at: time.nullable(),
+  code: z.string(),
+  reason: z.string(),
+  origin: z.object({ topic: z.string(), partition: z.int(), offset: z.int() }).nullable(),
+  source_id: z.string().nullable(),
+  store_id: z.string().nullable(),
+  bytes: z.int(),
+  truncated: z.boolean(),
+  resubmittable: z.boolean(),
+});
+
+export const rejectedView = rejectedShown.meta({ id: 'Rejected' });
+export type RejectedView = z.infer<typeof rejectedView>;
+
+export const rejectedDetail = rejectedShown
+  .extend({
+    headers: z.record(z.string(), z.string()),
+    value: z
+      .string()
+      .nullable()
+      .describe('As UTF-8. Null for a viewer, like `value_base64`: input of unknown shape cannot be masked'),
+    value_base64: z.string().nullable(),
+  })
+  .meta({ id: 'RejectedDetail' });
+export type RejectedDetail = z.infer<typeof rejectedDetail>;

@@ -1,0 +1,43 @@
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import type { RejectedRecord } from '#contracts';
+import { Database } from '#database';
+import { Consume, type Batch, type KafkaRecord } from '#kafka';
+import { log } from '#runtime';
+import { writeRejected } from './rejected.repository.js';
+
+/** These fields quote bad input, and Postgres stores neither a NUL nor half of a surrogate pair. */
+const text = z.string().transform((given) => given.replace(/[\0\p{Surrogate}]/gu, '\ufffd'));
+const indexed = text.transform((given) => [...given].slice(0, 255).join(''));
+
+const rejectedRecord: z.ZodType<RejectedRecord> = z.object({
+  id: z.string().regex(/^\w{1,100}$/),
+  rejected_at: z.iso.datetime().regex(/^[1-9]/),
+  code: indexed,
+  reason: text,
+  origin: z.object({ topic: text, partition: z.int(), offset: z.int() }).nullable(),
+  source_id: indexed.nullable(),
+  store_id: indexed.nullable(),
+  headers: z.record(text, text),
+  value_base64: z.string().transform((given) => Buffer.from(given, 'base64').toString('base64')),
+  truncated: z.boolean(),
+});
+
+function read({ value, partition, offset }: KafkaRecord): RejectedRecord[] {
+  try {
+    return [rejectedRecord.parse(JSON.parse(String(value)))];
+  } catch {
+    log.warn({ partition, offset }, 'passed over a record on the rejected topic that Cartwire did not write');
+    return [];
+  }
+}
+
+@Controller()
+export class RejectedConsumer {
+  constructor(private readonly database: Database) {}
+
+  @Consume({ group: 'audit-rejected', topics: ['rejected'] })
+  handle(batch: Batch): Promise<void> {
+    return writeRejected(this.database, batch.records.flatMap(read));
+  }
+}

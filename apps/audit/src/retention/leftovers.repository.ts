@@ -1,0 +1,39 @@
+import type { Queryable } from '#database';
+import type { Config } from '#runtime';
+
+const BATCH = 5000;
+const CHANGES_DAYS = 400;
+
+export interface Leftover {
+  table: string;
+  /** Which of its rows `t` can go. */
+  condition: string;
+}
+
+const olderThan = (column: string, days: number) => `${column} < now() - ${days} * interval '24 hours'`;
+
+/** What ages in the tables that have no partitions. */
+export const leftoversOf = ({ retentionDays, kafkaRetentionDays }: Config): Leftover[] => [
+  { table: 'event_marks', condition: 'last_seq < (SELECT min(seq) FROM events)' },
+  { table: 'delivery_stats', condition: `grain = 'minute' AND ${olderThan('bucket', 3)}` },
+  { table: 'delivery_stats', condition: `grain = 'hour' AND ${olderThan('bucket', retentionDays + 1)}` },
+  {
+    // A position guards against a repeat from Kafka, whose newest segment outlives its retention by up to a day.
+    table: 'entity_positions',
+    condition: `${olderThan('accepted_at', kafkaRetentionDays + 1)}
+      AND NOT EXISTS (SELECT FROM backlog b WHERE b.ordered AND b.endpoint_id = t.endpoint_id)`,
+  },
+  { table: 'rejected', condition: olderThan('rejected_at', retentionDays) },
+  { table: 'jobs', condition: olderThan('finished_at', retentionDays) },
+  { table: 'notices', condition: olderThan('created_at', retentionDays) },
+  { table: 'sessions', condition: 'expires_at < now()' },
+  { table: 'changes', condition: olderThan('at', Math.max(CHANGES_DAYS, retentionDays)) },
+];
+
+/** Deletes one batch, and says whether there may be more. */
+export async function deleteLeftovers(database: Queryable, { table, condition }: Leftover): Promise<boolean> {
+  const deleted = await database.rows(
+    `DELETE FROM ${table} WHERE ctid = ANY(ARRAY(SELECT ctid FROM ${table} t WHERE ${condition} LIMIT ${BATCH} FOR UPDATE SKIP LOCKED)) RETURNING 1`,
+  );
+  return deleted.length === BATCH;
+}

@@ -1,0 +1,53 @@
+import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Database } from '#database';
+import { CONFIG, describeError, log, repeat, type Config } from '#runtime';
+import { deleteLeftovers, leftoversOf } from './leftovers.repository.js';
+import { daysBefore, dropDay, failStuck, thinDay } from './log-days.repository.js';
+
+const EVERY_MS = 5 * 60_000;
+
+const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000);
+
+/** Prunes the log. Every step is short and safe to repeat, so several processes may do it at once. */
+@Injectable()
+export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
+  private stopping = false;
+  private stop: (() => Promise<void>) | undefined;
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly database: Database,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.stop = repeat('prune the log', EVERY_MS, () => this.prune());
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.stopping = true;
+    await this.stop?.();
+  }
+
+  private async prune(): Promise<void> {
+    const { retentionDays, kafkaRetentionDays } = this.config;
+    await this.untilDone(() => failStuck(this.database, daysAgo(kafkaRetentionDays + 1)));
+    for (const day of await daysBefore(this.database, daysAgo(retentionDays)))
+      await this.pruneDay(day).catch((error) =>
+        log.warn({ day, error: describeError(error) }, 'left a day of the log for the next round'),
+      );
+    for (const leftover of leftoversOf(this.config))
+      await this.untilDone(() => deleteLeftovers(this.database, leftover));
+  }
+
+  private async pruneDay(day: string): Promise<void> {
+    // A delivery that was held for a month fails just as its day is due to go. Somebody must have time to see that.
+    const failedAfter = daysAgo(this.config.retentionDays / 4);
+    if (await dropDay(this.database, day, failedAfter)) return log.info({ day }, 'dropped a day of the log');
+    let seq: number | null = 0;
+    await this.untilDone(async () => (seq = await thinDay(this.database, day, failedAfter, seq!)) !== null);
+  }
+
+  private async untilDone(batch: () => Promise<boolean>): Promise<void> {
+    while (!this.stopping && (await batch()));
+  }
+}
