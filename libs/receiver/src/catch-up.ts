@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { eventsAt } from './events.js';
 import type { Inbox } from './inbox.js';
 
@@ -19,11 +20,13 @@ export interface CatchUpOptions {
  */
 export async function catchUp(inbox: Inbox, { apiUrl, token, since }: CatchUpOptions): Promise<number> {
   const feed = `${apiUrl.replace(/\/+$/, '')}/v1/events`;
-  let cursor = await inbox.cursorOf(feed);
+  // Another key may see other events, so each has its own place.
+  const reader = hash('sha256', token);
+  let cursor = await inbox.cursorOf(reader);
   for (let found = 0; ;) {
     const query = new URLSearchParams({
       limit: String(PAGE),
-      created_after: (since ?? new Date(0)).toISOString(),
+      ...(since && { created_after: since.toISOString() }),
       ...(cursor && { cursor }),
     });
     const response = await fetch(`${feed}?${query.toString()}`, {
@@ -32,9 +35,10 @@ export async function catchUp(inbox: Inbox, { apiUrl, token, since }: CatchUpOpt
     });
     const text = await response.text();
     if (!response.ok) throw new Error(`${feed} answered ${response.status}: ${text.slice(0, 500)}`);
-    const { next_cursor: next } = JSON.parse(text) as { next_cursor: string | null };
-    found += await inbox.store(eventsAt(text, 'data'));
-    if (!next) return found;
-    await inbox.keepCursor(feed, (cursor = next));
+    const page = JSON.parse(text) as { tail_cursor: string; has_more: boolean };
+    // An event without data could not be put into the endpoint's version. Its webhook comes once that is mended.
+    found += await inbox.store(eventsAt(text, 'data').filter(({ envelope }) => envelope.data !== null));
+    await inbox.keepCursor(reader, (cursor = page.tail_cursor));
+    if (!page.has_more) return found;
   }
 }

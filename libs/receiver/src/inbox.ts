@@ -34,7 +34,7 @@ export class Inbox extends EventEmitter<{ stored: [] }> {
         done_at timestamptz
       );
       CREATE INDEX IF NOT EXISTS ${this.table}_waiting ON "${this.table}" (created_at) WHERE done_at IS NULL;
-      CREATE TABLE IF NOT EXISTS ${this.table}_feed (url text PRIMARY KEY, cursor text NOT NULL)`);
+      CREATE TABLE IF NOT EXISTS ${this.table}_feed (reader text PRIMARY KEY, cursor text NOT NULL)`);
   }
 
   /** Stores all of the events or none, and gives how many were new. Once it resolves, they may be acknowledged. */
@@ -84,17 +84,18 @@ export class Inbox extends EventEmitter<{ stored: [] }> {
     );
   }
 
-  async cursorOf(feed: string): Promise<string | undefined> {
-    const { rows } = await this.pool.query<{ cursor: string }>(`SELECT cursor FROM ${this.table}_feed WHERE url = $1`, [
-      feed,
-    ]);
+  async cursorOf(reader: string): Promise<string | undefined> {
+    const { rows } = await this.pool.query<{ cursor: string }>(
+      `SELECT cursor FROM ${this.table}_feed WHERE reader = $1`,
+      [reader],
+    );
     return rows[0]?.cursor;
   }
 
-  async keepCursor(feed: string, cursor: string): Promise<void> {
+  async keepCursor(reader: string, cursor: string): Promise<void> {
     await this.pool.query(
-      `INSERT INTO ${this.table}_feed VALUES ($1, $2) ON CONFLICT (url) DO UPDATE SET cursor = excluded.cursor`,
-      [feed, cursor],
+      `INSERT INTO ${this.table}_feed VALUES ($1, $2) ON CONFLICT (reader) DO UPDATE SET cursor = excluded.cursor`,
+      [reader, cursor],
     );
   }
 }

@@ -13,7 +13,9 @@ export interface VerifyOptions {
   endpointId?: string;
 }
 
-export class VerificationError extends Error {}
+export class VerificationError extends Error {
+  override readonly name = 'VerificationError';
+}
 
 function headerOf(headers: HeaderMap, name: string): string {
   const entries = headers instanceof Headers ? [...headers] : Object.entries(headers);

@@ -1,12 +1,19 @@
 import { Environment, type ASTNode } from '@marcbachmann/cel-js';
+import { LRUCache } from 'lru-cache';
+import { RE2JS } from 're2js';
 import type { Envelope } from '#contracts';
 
-/** In CEL `type` is taken, so the envelope's field goes by a name of the same length, which keeps positions right. */
+// Two names are replaced in an expression's text, each by one of the same length.
+/** In CEL, `type` is taken. */
 const TYPE = '_typ';
+/** The library's `matches` backtracks, so one pattern could stall a process. RE2, which CEL specifies, cannot. */
+const MATCHES = '_re2_ok';
 const LOOPS = new Set(['all', 'exists', 'exists_one', 'filter']);
 /** With these, a short expression can double a value until memory runs out. */
 const MULTIPLIERS = new Set(['map', 'bind']);
 const DEEPEST_LOOP = 2;
+
+const patterns = new LRUCache<string, RE2JS>({ max: 1000, memoMethod: (pattern) => RE2JS.compile(pattern) });
 
 const environment = new Environment({
   homogeneousAggregateLiterals: false,
@@ -19,7 +26,10 @@ const environment = new Environment({
   .registerVariable('store_id', 'string')
   .registerVariable('account_id', 'string')
   .registerVariable('created_at', 'string')
-  .registerVariable('data', 'dyn');
+  .registerVariable('data', 'dyn')
+  .registerFunction(`string.${MATCHES}(string): bool`, (text: string, pattern: string) =>
+    patterns.memo(pattern).matcher(text).find(),
+  );
 
 export interface Expression {
   /** The CEL type of its value; `dyn` where that depends on the event. */
@@ -29,28 +39,36 @@ export interface Expression {
 
 /** The library's messages quote the expression over several lines; its summary is the cause alone. */
 export const summaryOf = (error: unknown): string =>
-  (error as { summary?: string }).summary ?? (error as Error).message;
+  ((error as { summary?: string }).summary ?? (error as Error).message).replace(MATCHES, 'matches');
 
 function childrenOf(node: ASTNode): ASTNode[] {
   if (node.op === 'value') return [];
   return [node.args as unknown].flat(3).filter((arg): arg is ASTNode => typeof arg === 'object' && arg !== null);
 }
 
-/** Refuses what could cost too much, and gives the positions of the name `type`. */
-function inspect(node: ASTNode, loops = 0): number[] {
-  if (node.op === 'id') return node.args === 'type' ? [node.start] : [];
-  if (node.op !== 'rcall') return childrenOf(node).flatMap((child) => inspect(child, loops));
+/** Refuses what could cost too much, and gives the names to replace, with their positions. */
+function inspect(node: ASTNode, text: string, loops = 0): [number, string][] {
+  if (node.op === 'id') return node.args === 'type' ? [[node.start, TYPE]] : [];
+  if (node.op !== 'rcall') return childrenOf(node).flatMap((child) => inspect(child, text, loops));
   const [name, receiver, args] = node.args;
   if (MULTIPLIERS.has(name)) throw new Error(`${name}() is not available; use exists(), all() or filter()`);
   const inner = loops + Number(LOOPS.has(name));
   if (inner > DEEPEST_LOOP) throw new Error(`loops may be nested at most ${DEEPEST_LOOP} deep`);
-  return [...inspect(receiver, loops), ...args.flatMap((arg) => inspect(arg, inner))];
+  const found = [...inspect(receiver, text, loops), ...args.flatMap((arg) => inspect(arg, text, inner))];
+  if (name !== 'matches') return found;
+
+  const [pattern] = args;
+  if (pattern?.op !== 'value' || typeof pattern.args !== 'string')
+    throw new Error('matches() needs a pattern in quotes');
+  patterns.memo(pattern.args);
+  const uncommented = text.slice(receiver.end).replace(/\/\/.*/g, (comment) => ' '.repeat(comment.length));
+  return [...found, [receiver.end + uncommented.indexOf(name), MATCHES]];
 }
 
 /** Compiles CEL over the envelope's fields. Throws if it does not parse or its types do not fit. */
 export function compileExpression(text: string): Expression {
-  const renamed = inspect(environment.parse(text).ast).reduce(
-    (source, at) => source.slice(0, at) + TYPE + source.slice(at + TYPE.length),
+  const renamed = inspect(environment.parse(text).ast, text).reduce(
+    (source, [at, name]) => source.slice(0, at) + name + source.slice(at + name.length),
     text,
   );
   const run = environment.parse(renamed);

@@ -15,6 +15,7 @@ test.each([
   'data.type == "type" && type(data.object.total) == string',
   'double(data.object.total) > 100 && data.object.count >= 3',
   'data.object.items.exists(item, item.sku.matches("^TEA-[0-9]+$") && type.startsWith("order."))',
+  '(type) // matches\n .matches("(?i)^ORDER") && !data.object.note.matches("^(a+)+$")',
   '!has(data.object.coupon) && data.object.?country.orValue("DE") == "DE"',
   'timestamp(created_at) < timestamp("2028-01-01T00:00:00Z")',
 ])('%s takes the event', (filter) => {
@@ -41,6 +42,8 @@ test.each([
   ['store_id + "x"', 'must give true or false'],
   ['store_id > 1', 'no such overload'],
   ['data.a.all(x, data.a.all(y, data.a.all(z, true)))', 'nested at most 2 deep'],
+  ['type.matches("(")', 'missing closing )'],
+  ['type.matches(store_id)', 'a pattern in quotes'],
   ['[1].map(x, x + x).size() > 0', 'map() is not available'],
   [`${'('.repeat(500)}true${')'.repeat(500)}`, 'maxDepth'],
 ])('case %#: a bad filter is refused with its cause', (filter, cause) => expect(filterFault(filter)).toContain(cause));
