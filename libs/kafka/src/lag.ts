@@ -43,7 +43,10 @@ export class LagReader {
     try {
       await admin.connect();
       const lags: PartitionLag[] = [];
-      for (const reading of readings) lags.push(...(await this.readGroup(admin, reading)));
+      const listed = new Set(await admin.listTopics());
+      for (const reading of readings)
+        if (reading.topics.every((topic) => listed.has(prefixed(this.config, topic))))
+          lags.push(...(await this.readGroup(admin, reading)));
       return lags;
     } catch (error) {
       // One deleted topic would fail this client's metadata requests for good.
