@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from './limits.js';
 import { tenantId } from './scope.js';
 
 export const PLATFORMS = ['magento', 'shopware', 'woocommerce', 'shopify'] as const;
@@ -78,3 +79,10 @@ export interface Source {
 export const storesOfSource = ({ store_id, options }: Pick<Source, 'store_id' | 'options'>): string[] => [
   ...new Set([store_id, ...Object.values(options.store_map).filter((store) => store !== null)]),
 ];
+
+/** What is counted for each source. */
+export const SOURCE_OUTCOMES = ['accepted', 'dropped', 'rejected', 'failed_checks', 'failed_loads'] as const;
+export type SourceOutcome = (typeof SOURCE_OUTCOMES)[number];
+
+/** One message from a shop. A rejected one is kept whole up to this size. */
+export const SOURCE_MESSAGE_BYTES = 2 * LIMITS.eventBytes;

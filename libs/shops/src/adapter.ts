@@ -90,3 +90,12 @@ export function headerIn({ headers }: ShopMessage, name: string): string | undef
   const value = headers[name];
   return (typeof value === 'string' && value.trim()) || undefined;
 }
+
+/** The headers that are needed to read a message again. */
+export const keptHeaders = (adapter: Adapter, message: ShopMessage): Record<string, string> =>
+  Object.fromEntries(
+    [...adapter.headers, 'traceparent'].flatMap((name) => {
+      const value = headerIn(message, name);
+      return value === undefined ? [] : [[name, value.slice(0, 500)]];
+    }),
+  );

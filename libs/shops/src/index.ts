@@ -1,4 +1,14 @@
-export { SYNCED_KINDS, TOPIC_HEADER, type Change, type Entity, type ShopMessage, type SyncedKind } from './adapter.js';
+export {
+  headerIn,
+  keptHeaders,
+  SYNCED_KINDS,
+  TOPIC_HEADER,
+  type Change,
+  type Content,
+  type Entity,
+  type ShopMessage,
+  type SyncedKind,
+} from './adapter.js';
 export { ADAPTERS } from './adapters.js';
 export { canLoad, hasApi } from './api/shop-access.js';
 export type { ShopClient } from './api/shop-client.js';
@@ -9,3 +19,5 @@ export { CREATION_TYPES, ENTITY_TYPES } from './events/types.js';
 export { MessageFault, ShopError } from './faults.js';
 export { isThinMessage } from './magento/magento.messages.js';
 export * as shopwareApp from './shopware/shopware.registration.js';
+export { unfilledEvents } from './magento/magento.unfilled.js';
+export { entityIdIn } from './events/content.js';

@@ -15,7 +15,7 @@ import { badField, Refusal } from './refusal.js';
 /** An event as a publisher gave it, checked but not yet placed in a store. */
 export interface PublishedEvent {
   /** Goes before a field's name in a message: `[3].` in an array, else nothing. */
-  place: string;
+  place?: string;
   type: string;
   storeId?: string;
   key?: string;
@@ -24,7 +24,8 @@ export interface PublishedEvent {
   schemaVersion?: number;
   /** The JSON text of `data`, untouched. */
   data: string;
-  parsedData: unknown;
+  /** Set where `schemaVersion` is, to be checked against the catalogue. */
+  parsedData?: unknown;
 }
 
 const ID_LENGTH = 255;
@@ -82,7 +83,16 @@ function parseEvent(text: string, start: number, end: number, value: unknown, pl
     throw badField(`${place}data`, `is nested deeper than ${LIMITS.nesting} levels`);
   const dataText = text.slice(data.span.start, data.span.end);
 
-  const createdAt = scalar('created_at', 'createdat');
+  // A structured CloudEvent has its own names for the time and the entity, and its id is unique only within its source.
+  const specVersion = scalar('specversion');
+  if (specVersion !== undefined && !/^1(\.0)?$/.test(specVersion))
+    throw badField(`${place}specversion`, 'must be "1.0"');
+  const attribute = (name: string) => specVersion && scalar(name);
+  const required = (name: string) => scalar(name) ?? missing(place + name);
+  const id = specVersion ? `${required('source')}\n${required('id')}` : scalar('id');
+
+  const ownTime = scalar('created_at', 'createdat');
+  const createdAt = ownTime ?? attribute('time');
   const version = scalar('schema_version', 'schemaversion');
   if (version !== undefined && !/^[1-9]\d{0,8}$/.test(version))
     throw badField(`${place}schema_version`, 'must be a whole number from 1');
@@ -90,19 +100,23 @@ function parseEvent(text: string, start: number, end: number, value: unknown, pl
     place,
     type,
     storeId: scalar('store_id', 'storeid'),
-    key: scalar('idempotency_key', 'idempotencykey') ?? scalar('id'),
-    entityId: scalar('entity_id', 'entityid') ?? objectIdOf(data.value, dataText),
-    createdAt: createdAt && parseCreatedAt(createdAt, `${place}created_at`),
+    key: scalar('idempotency_key', 'idempotencykey') ?? id,
+    entityId: scalar('entity_id', 'entityid') ?? objectIdOf(data.value, dataText) ?? attribute('subject'),
+    createdAt: createdAt && parseCreatedAt(createdAt, place + (ownTime ? 'created_at' : 'time')),
     schemaVersion: version === undefined ? undefined : Number(version),
     data: dataText,
     parsedData: data.value,
   };
 }
 
+function missing(field: string): never {
+  throw badField(field, 'is missing');
+}
+
 const isId = (text: string): boolean => text.length <= ID_LENGTH && !text.includes('\0');
 
 function parseType(given: string | undefined, field: string): string {
-  if (given === undefined) throw badField(field, 'is missing');
+  if (given === undefined) missing(field);
   const { data: type, error } = eventType.safeParse(given);
   if (type === undefined) throw badField(field, error.issues[0]!.message);
   if (type.startsWith(OWN_TYPE_PREFIX))

@@ -1,6 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
-import { covers, DEFAULT_STORE_ID, domainTopicOf, eventIdFor, isUnlimited, type Scope, type Store } from '#contracts';
+import {
+  Catalogue,
+  covers,
+  DEFAULT_STORE_ID,
+  domainTopicOf,
+  eventIdFor,
+  isUnlimited,
+  type Scope,
+  type Store,
+} from '#contracts';
 import { Settings } from '#database';
 import { Producer, publishEvent } from '#kafka';
 import { beginTrace, eventAttributes, Tally } from '#runtime';
@@ -31,14 +40,20 @@ export class Intake {
     private readonly producer: Producer,
   ) {}
 
-  /** Whether these events need {@link Settings.confirm} first: they name a store that may have been made a moment ago. */
-  namesUnknownStore(events: readonly PublishedEvent[]): boolean {
-    return events.some(({ storeId }) => storeId !== undefined && !this.settings.stores.has(storeId));
+  /** Whether these events need {@link Settings.confirm} first: they name a store or a version that may be a moment old. */
+  namesUnknown(events: readonly PublishedEvent[]): boolean {
+    const { stores, eventTypes } = this.settings;
+    return events.some(
+      ({ storeId, type, schemaVersion = 1 }) =>
+        (storeId !== undefined && !stores.has(storeId)) ||
+        (schemaVersion > 1 && !eventTypes.has(`${type}@${schemaVersion}`)),
+    );
   }
 
   /** Gives the events' ids. They are durable once the producer has flushed. */
   accept(events: readonly PublishedEvent[], arrival: Arrival): string[] {
     const stores = events.map((event) => this.storeOf(event, arrival.scope));
+    for (const event of events) this.checkSchema(event);
     const acceptedAt = Date.now();
     const ids = events.map((event, index) => {
       const { id: storeId, account_id } = stores[index]!;
@@ -70,7 +85,12 @@ export class Intake {
     return ids;
   }
 
-  private storeOf({ storeId, place }: PublishedEvent, scope: Scope): Store {
+  private checkSchema({ type, schemaVersion, parsedData, place = '' }: PublishedEvent): void {
+    const fault = schemaVersion && new Catalogue(this.settings.eventTypes).faultOf(type, schemaVersion, parsedData);
+    if (fault) throw new Refusal(422, 'schema_mismatch', place + fault, { field: `${place}data` });
+  }
+
+  private storeOf({ storeId, place = '' }: PublishedEvent, scope: Scope): Store {
     const field = `${place}store_id`;
     const id = storeId ?? this.onlyStoreOf(scope);
     if (id === undefined) throw badField(field, 'is missing, and this key has no single store to take its place');

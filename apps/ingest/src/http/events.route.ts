@@ -21,7 +21,7 @@ export class EventsRoute {
     const scope = await this.publishers.scopeOf(request);
     const { text, value } = readJson(await readBody(request));
     const events = parseEvents(text, value);
-    if (this.intake.namesUnknownStore(events)) await this.settings.confirm();
+    if (this.intake.namesUnknown(events)) await this.settings.confirm();
     const { traceparent, 'idempotency-key': key } = request.headers as Record<string, string | undefined>;
     const ids = await this.durability.of(() =>
       this.intake.accept(events, { via: 'http', scope, traceparent, key: key || undefined }),

@@ -2,6 +2,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { answerOps, CONFIG, describeError, listenOn, log, Tally, type Config } from '#runtime';
 import { Refusal } from '../events/refusal.js';
+import { SourcesRoute } from '../sources/sources.route.js';
 import { EventsRoute } from './events.route.js';
 import { answerRefusal } from './messages.js';
 
@@ -10,6 +11,7 @@ const KEEP_ALIVE_MS = 75_000;
 /** How long busy clients get to see `Connection: close` before idle connections are cut under them. */
 const FAREWELL_MS = 250;
 const LAST_REQUEST_MS = 5000;
+const SOURCES_PATH = '/ingest/sources/';
 
 /** The port that shops publish to. It is bare `node:http`, because a framework would cost as much as the work. */
 @Injectable()
@@ -29,6 +31,7 @@ export class IngestServer implements OnApplicationBootstrap, BeforeApplicationSh
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly events: EventsRoute,
+    private readonly sources: SourcesRoute,
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
@@ -61,7 +64,9 @@ export class IngestServer implements OnApplicationBootstrap, BeforeApplicationSh
     if (path === '/ingest/events') {
       if (request.method !== 'POST') throw new Refusal(405, 'wrong_method', 'Events are published with POST');
       await this.events.post(request, response);
-    } else if (!answerOps(request, response))
+    } else if (path.startsWith(SOURCES_PATH))
+      await this.sources.serve(request, response, path.slice(SOURCES_PATH.length));
+    else if (!answerOps(request, response))
       throw new Refusal(404, 'not_found', 'Events are published to POST /ingest/events');
   }
 }

@@ -3,18 +3,18 @@ import { LIMITS } from '#contracts';
 import { GuessLimiter } from '#runtime';
 import { Refusal } from '../events/refusal.js';
 
-const tooLarge = () => new Refusal(413, 'too_large', `The body is larger than ${LIMITS.requestBytes} bytes`);
+const tooLarge = (limit: number) => new Refusal(413, 'too_large', `The body is larger than ${limit} bytes`);
 
-export function readBody(request: IncomingMessage): Promise<Buffer> {
+export function readBody(request: IncomingMessage, limit: number = LIMITS.requestBytes): Promise<Buffer> {
   const { 'content-length': length, 'content-encoding': encoding = 'identity' } = request.headers;
-  if (Number(length) > LIMITS.requestBytes) throw tooLarge();
+  if (Number(length) > limit) throw tooLarge(limit);
   if (encoding.toLowerCase() !== 'identity')
     throw new Refusal(415, 'compressed', `Content-Encoding ${encoding} is not accepted; send the body as it is`);
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let bytes = 0;
     request.on('data', (chunk: Buffer) =>
-      (bytes += chunk.length) > LIMITS.requestBytes ? reject(tooLarge()) : chunks.push(chunk),
+      (bytes += chunk.length) > limit ? reject(tooLarge(limit)) : chunks.push(chunk),
     );
     request.on('end', () => resolve(chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks)));
     request.on('error', () => reject(new Refusal(400, 'cut_short', 'The request ended before its body did')));
@@ -26,7 +26,7 @@ export function answer(response: ServerResponse, status: number, json: string, t
 }
 
 export function answerRefusal(response: ServerResponse, { status, code, message, context }: Refusal): void {
-  if (status === 401) response.setHeader('www-authenticate', 'Bearer');
+  if (status === 401 && code !== 'bad_signature') response.setHeader('www-authenticate', 'Bearer');
   if (status === 405) response.setHeader('allow', 'POST');
   if (status === 429) response.setHeader('retry-after', GuessLimiter.windowSeconds);
   if (status === 503) response.setHeader('retry-after', 1);

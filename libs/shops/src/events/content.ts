@@ -14,3 +14,10 @@ export function contentOf(type: string | undefined, object: Fields): Content {
   if (isDeletion(type)) return { form: 'deleted', id: object.id() };
   return { form: 'whole', kind: dtoKindOf(type)!, entity: { fields: object } };
 }
+
+/** The id of the entity that a change is about. Of all platforms' objects only Magento's order calls it `entity_id`. */
+export function entityIdIn(content: Content): string | undefined {
+  if (content.form !== 'whole') return content.id;
+  const { fields } = content.entity;
+  return fields.optionalId('id') ?? fields.optionalId('entity_id') ?? undefined;
+}

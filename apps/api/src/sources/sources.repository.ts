@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import type { Source, SourceOutcome } from '#contracts';
+import { Database, type Queryable } from '#database';
+import { SecretBox } from '#runtime';
+import type { Caller } from '../access/caller.js';
+import type { Page } from '../http/fields.js';
+import { readCursor, timeAndId, toPage } from '../http/paging.js';
+import { notFound } from '../http/problem.js';
+import { Conditions } from '../storage/conditions.js';
+import type { SourceQuery } from './sources.schemas.js';
+
+export interface StoredSource extends Source {
+  created_at: Date;
+  activity: { [Outcome in SourceOutcome]?: { count: number; last_at: string; last_reason: string | null } } | null;
+}
+type Row = Omit<StoredSource, 'secrets'> & { secrets: string };
+
+const SELECT = `
+  SELECT id, platform, store_id, options, secrets, created_at,
+    (SELECT json_object_agg(outcome, a) FROM source_activity a WHERE source_id = sources.id) AS activity
+  FROM sources WHERE deleted_at IS NULL`;
+
+/** Every store that the source can reach, as an array. */
+const STORES = `array(
+  SELECT store_id UNION SELECT value FROM jsonb_each_text(options -> 'store_map') WHERE value IS NOT NULL)`;
+
+/** A source is the caller's only if all of its stores are. */
+const within = ({ storeIds }: Caller) => new Conditions().add(`${STORES} <@ ?::text[]`, storeIds);
+
+@Injectable()
+export class SourcesRepository {
+  constructor(
+    private readonly database: Database,
+    private readonly box: SecretBox,
+  ) {}
+
+  async list(caller: Caller, { limit, cursor, store_id }: SourceQuery): Promise<Page<StoredSource>> {
+    const [time, id] = readCursor(timeAndId, cursor) ?? [];
+    const where = within(caller).add(`? = ANY(${STORES})`, store_id).add('(created_at, id) < (?, ?)', time, id);
+    const rows = await this.database.rows<Row>(
+      `${SELECT} AND ${where.sql} ORDER BY created_at DESC, id DESC LIMIT ${where.param(limit + 1)}`,
+      where.values,
+    );
+    return toPage(
+      rows,
+      limit,
+      (row) => [row.created_at, row.id],
+      (row) => this.opened(row),
+    );
+  }
+
+  find(caller: Caller, id: string): Promise<StoredSource> {
+    return this.one(this.database, caller, id, '');
+  }
+
+  async add({ id, platform, store_id, options, secrets }: Source): Promise<void> {
+    await this.database.rows(
+      'INSERT INTO sources (id, platform, store_id, options, secrets) VALUES ($1, $2, $3, $4, $5)',
+      [id, platform, store_id, options, this.box.seal(secrets)],
+    );
+  }
+
+  /** Stores what `change` makes of the source, which nobody else can change meanwhile. */
+  change(caller: Caller, id: string, change: (source: StoredSource) => Source): Promise<void> {
+    return this.database.transaction(async (transaction) => {
+      const { store_id, options, secrets } = change(await this.one(transaction, caller, id, 'FOR NO KEY UPDATE'));
+      await transaction.rows('UPDATE sources SET store_id = $2, options = $3, secrets = $4 WHERE id = $1', [
+        id,
+        store_id,
+        options,
+        this.box.seal(secrets),
+      ]);
+    });
+  }
+
+  /** The tombstone keeps no secret. */
+  async remove(id: string): Promise<void> {
+    await this.database.rows('UPDATE sources SET deleted_at = now(), secrets = $2 WHERE id = $1', [
+      id,
+      this.box.seal({ secret: '' }),
+    ]);
+  }
+
+  private async one(from: Queryable, caller: Caller, id: string, lock: string): Promise<StoredSource> {
+    const where = within(caller).add('id = ?', id);
+    const [row] = await from.rows<Row>(`${SELECT} AND ${where.sql} ${lock}`, where.values);
+    if (!row) throw notFound('source', id);
+    return this.opened(row);
+  }
+
+  private opened(row: Row): StoredSource {
+    return { ...row, secrets: this.box.open(row.secrets) };
+  }
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { PLATFORMS, shopCredentials, SOURCE_OUTCOMES, sourceOptions, tenantId, type SourceOptions } from '#contracts';
+import { SYNCED_KINDS } from '#shops';
+import { choice, pageQuery, several, time, timeInput } from '../http/fields.js';
+
+/** The options without their defaults, which would undo what a change does not mention. */
+const optionChanges = Object.fromEntries(
+  Object.entries(sourceOptions.shape).map(([name, schema]) => [
+    name,
+    schema.unwrap().optional().meta({ description: schema.description }),
+  ]),
+) as { [Name in keyof SourceOptions]: z.ZodOptional<z.ZodType<SourceOptions[Name]>> };
+
+export const sourceChange = z.strictObject({
+  ...optionChanges,
+  store_id: tenantId.optional().describe('The store of all that `store_map` does not place'),
+  secret: z.string().min(1).max(4096).optional().describe('What the shop signs with. For Shopware, the app secret'),
+  credentials: shopCredentials.nullable().optional().describe("For the shop's API"),
+  load_url: z
+    .string()
+    .nullable()
+    .optional()
+    .describe('Loads thin messages from here in place of the API: a URL with `{id}`, and perhaps `{kind}`'),
+});
+export type SourceChange = z.infer<typeof sourceChange>;
+
+export const newSource = sourceChange.extend({ platform: choice(PLATFORMS) });
+export type NewSource = z.infer<typeof newSource>;
+
+export const sourceQuery = pageQuery.extend({ store_id: tenantId.optional() });
+export type SourceQuery = z.infer<typeof sourceQuery>;
+
+const counter = z.object({ count: z.int(), last_at: time.nullable(), last_reason: z.string().nullable() });
+
+export const sourceView = z
+  .object({
+    id: z.string(),
+    platform: z.enum(PLATFORMS),
+    store_id: z.string(),
+    ...sourceOptions.shape,
+    url: z.string().describe('Where the shop posts. Only a path unless `CARTWIRE_INGEST_URL` is set'),
+    inbox_topic: z.string().nullable(),
+    load_url: z.string().nullable().describe('With the values of its query masked'),
+    credentials_type: z.string().nullable(),
+    registered_shop_url: z.string().nullable().describe('Shopware: the shop that has completed the handshake'),
+    can_sync: z.boolean(),
+    activity: z.record(z.enum(SOURCE_OUTCOMES), counter),
+    secret: z.string().optional().describe('Shown once, when the source is made'),
+    created_at: time,
+  })
+  .meta({ id: 'Source' });
+export type SourceView = z.infer<typeof sourceView>;
+
+export const connectionView = z
+  .object({ ok: z.boolean(), latency_ms: z.int(), error: z.string().nullable() })
+  .meta({ id: 'SourceConnection' });
+
+export const newSync = z.strictObject({
+  since: timeInput.describe('Entities changed at or after this time are checked'),
+  kinds: several(choice(SYNCED_KINDS)).default([...SYNCED_KINDS]),
+});
+export type NewSync = z.infer<typeof newSync>;
+
+export const syncParams = z.object({ id: z.string(), sync_id: z.string() });
+export type SyncParams = z.infer<typeof syncParams>;
+
+export const syncView = z
+  .object({
+    id: z.string(),
+    source_id: z.string(),
+    scheduled: z.boolean(),
+    since: time,
+    kinds: z.array(z.enum(SYNCED_KINDS)),
+    status: z.enum(['running', 'done', 'failed', 'cancelled']),
+    kind: z.enum(SYNCED_KINDS).nullable().describe('The kind under way'),
+    remaining: z.int().nullable().describe('Entities of that kind still to check, where the shop says'),
+    checked: z.int(),
+    published: z.int().describe('Events that the log lacked'),
+    skipped: z.int().describe('Entities that could not be read, or whose store view is not in `store_map`'),
+    error: z.string().nullable().describe('Why it failed, or why the last entity was skipped'),
+    started_at: time,
+    finished_at: time.nullable(),
+  })
+  .meta({ id: 'SourceSync' });
+export type SyncView = z.infer<typeof syncView>;

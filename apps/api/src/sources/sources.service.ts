@@ -1,0 +1,109 @@
+import { randomBytes } from 'node:crypto';
+import { Inject, Injectable } from '@nestjs/common';
+import { DEFAULT_STORE_ID, newId, SOURCE_OUTCOMES, sourceOptions, storesOfSource, type Source } from '#contracts';
+import { Settings } from '#database';
+import { ensureTopics, prefixed } from '#kafka';
+import { CONFIG, describeError, within, type Config } from '#runtime';
+import { Egress, parseTarget, Refusal } from '#webhook';
+import { seesStore, type Caller } from '../access/caller.js';
+import { badField, forbidden, Problem } from '../http/problem.js';
+import { canSync, changed } from './source-change.js';
+import { SourcesRepository, type StoredSource } from './sources.repository.js';
+import type { NewSource, SourceChange, SourceView } from './sources.schemas.js';
+
+const TOPIC_DEADLINE_MS = 15_000;
+
+@Injectable()
+export class SourcesService {
+  private readonly egress: Egress;
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly sources: SourcesRepository,
+    private readonly settings: Settings,
+  ) {
+    this.egress = new Egress(config);
+  }
+
+  async create(caller: Caller, { platform, ...given }: NewSource): Promise<SourceView> {
+    const { storeIds } = caller;
+    const store_id = given.store_id ?? (storeIds?.length === 1 ? storeIds[0]! : DEFAULT_STORE_ID);
+    const secret = given.secret ?? randomBytes(32).toString('hex');
+    const blank: Source = {
+      id: newId('src'),
+      platform,
+      store_id,
+      options: sourceOptions.parse({}),
+      secrets: { secret },
+    };
+    await this.sources.add(await this.prepare(caller, blank, given));
+    return { ...(await this.show(caller, blank.id)), secret };
+  }
+
+  async update(caller: Caller, id: string, change: SourceChange): Promise<SourceView> {
+    await this.prepare(caller, await this.sources.find(caller, id), change);
+    await this.sources.change(caller, id, (source) => changed(source, change));
+    return this.show(caller, id);
+  }
+
+  async show(caller: Caller, id: string): Promise<SourceView> {
+    return this.view(await this.sources.find(caller, id));
+  }
+
+  view(source: StoredSource): SourceView {
+    const { id, platform, store_id, secrets, activity } = source;
+    const { queued, ...options } = source.options;
+    const counters = SOURCE_OUTCOMES.map((outcome) => {
+      const { count = 0, last_at, last_reason = null } = activity?.[outcome] ?? {};
+      return [outcome, { count, last_at: last_at ? new Date(last_at).toISOString() : null, last_reason }] as const;
+    });
+    return {
+      id,
+      platform,
+      store_id,
+      ...options,
+      url: `${this.config.ingestUrl?.replace(/\/+$/, '') ?? ''}/ingest/sources/${id}`,
+      inbox_topic: options.inbox ? prefixed(this.config, `inbox.${id}`) : null,
+      load_url: secrets.load_url ? parseTarget(secrets.load_url).display.replace(/%7B(\w+)%7D/g, '{$1}') : null,
+      credentials_type: secrets.credentials?.type ?? null,
+      registered_shop_url: secrets.registration?.shop_url ?? null,
+      can_sync: canSync(source),
+      activity: Object.fromEntries(counters) as SourceView['activity'],
+      created_at: source.created_at.toISOString(),
+    };
+  }
+
+  /** Checks a change, and makes the topic that it needs. */
+  private async prepare(caller: Caller, old: Source, change: SourceChange): Promise<Source> {
+    if (change.api_url === '') throw badField('api_url', 'must be an address, or null');
+    if (change.api_url?.includes('?')) throw badField('api_url', 'must have no query');
+    if (typeof change.load_url === 'string' && !/^[^{]*\/\/[^{/?]+[/?].*\{id\}/.test(change.load_url))
+      throw badField('load_url', 'must have {id} in its path or query, and no placeholder in its host');
+    for (const field of ['api_url', 'load_url'] as const)
+      if (change[field]) await this.checkAddress(change[field], field);
+    const source = changed(old, change);
+
+    await this.settings.confirm();
+    for (const storeId of storesOfSource(source)) {
+      const field = storeId === source.store_id ? 'store_id' : 'store_map';
+      if (!seesStore(caller, storeId)) throw forbidden(`${field} may name only stores that your own key covers`);
+      if (!this.settings.stores.has(storeId))
+        throw badField(field, `names the store "${storeId}", which does not exist`);
+    }
+    if (change.inbox)
+      await within(TOPIC_DEADLINE_MS, ensureTopics(this.config, [`inbox.${source.id}`])).catch((error: unknown) => {
+        throw new Problem(503, 'unavailable', `Kafka did not make the source's inbox: ${describeError(error)}`);
+      });
+    return source;
+  }
+
+  private async checkAddress(address: string, field: string): Promise<void> {
+    try {
+      const { dial, auth } = parseTarget(address, field);
+      if (auth) throw badField(field, 'must hold no user or password; give credentials');
+      await this.egress.check(dial, field);
+    } catch (error) {
+      throw error instanceof Refusal ? badField(field, error.message) : error;
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import type { Source } from '#contracts';
+import { Producer, publishRejection, type KafkaRecord } from '#kafka';
+import { Tally } from '#runtime';
+import { ADAPTERS, MessageFault, keptHeaders, type ShopMessage } from '#shops';
+import { Activity } from '../sources/activity.service.js';
+import { Refusal } from './refusal.js';
+
+export type Fault = Refusal | MessageFault;
+
+/** Whether an error is the input's fault. Any other is ours, and must not cost the input. */
+export const isFault = (error: unknown): error is Fault => error instanceof Refusal || error instanceof MessageFault;
+
+/** Puts input that cannot become an event onto `rejected`, with all that is needed to submit it again. */
+@Injectable()
+export class Rejections {
+  private readonly tally = new Tally<string>('cartwire.rejects', 'Messages rejected by ingest', 'code', [
+    'invalid_json',
+    'invalid_field',
+    'unknown_store',
+    'unsaved_entity',
+    'unmapped_view',
+    'not_found',
+    'load_failed',
+  ]);
+
+  constructor(
+    private readonly producer: Producer,
+    private readonly activity: Activity,
+  ) {}
+
+  /** It is durable once the producer has flushed. */
+  add(fault: Fault, message: ShopMessage, source: Source | undefined, record?: KafkaRecord): void {
+    this.tally.add(fault.code);
+    if (source) this.activity.add(source.id, 'rejected', 1, fault.message);
+    void publishRejection(this.producer, {
+      code: fault.code,
+      reason: fault.message,
+      source_id: source?.id,
+      store_id: source?.store_id ?? (fault instanceof Refusal ? fault.context.storeId : undefined),
+      headers: source && keptHeaders(ADAPTERS[source.platform], message),
+      value: message.body,
+      record,
+    });
+  }
+}

@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import { DEFAULT_STORE_ID, SOURCE_HEADER, storesOfSource, UNLIMITED, type Source } from '#contracts';
+import { Settings } from '#database';
+import { headerOf, Producer, type Batch, type KafkaRecord } from '#kafka';
+import { canLoad, isThinMessage, keyFor, unfilledEvents } from '#shops';
+import { parseEvents, readJson } from '../events/event.parser.js';
+import { Intake, type Arrival } from '../events/intake.service.js';
+import { Refusal } from '../events/refusal.js';
+import { isFault, Rejections } from '../events/rejections.service.js';
+import { Activity } from '../sources/activity.service.js';
+import { SourceIntake } from '../sources/source-intake.service.js';
+import { messageOf } from './record-message.js';
+
+const firstOf = (value: unknown) => ((Array.isArray(value) ? value[0] : value) ?? {}) as Record<string, unknown>;
+
+/** Whether a source's record is in our own format. Mage-OS's CloudEvents look alike, but carry a bare entity. */
+function isOwnFormat(value: unknown, source: Source): boolean {
+  const { type, data, specversion } = firstOf(value);
+  if (type === undefined || data === undefined) return false;
+  return source.platform !== 'magento' || specversion === undefined || 'object' in Object(data);
+}
+
+/** Reads the records of an inbox: events in our own format, and shops' messages. */
+@Injectable()
+export class Inbox {
+  constructor(
+    private readonly settings: Settings,
+    private readonly intake: Intake,
+    private readonly sources: SourceIntake,
+    private readonly rejections: Rejections,
+    private readonly activity: Activity,
+    private readonly producer: Producer,
+  ) {}
+
+  /** `owner` is the source whose own inbox it is. On the shared one, a record's header may name a source. */
+  async take(batch: Batch, owner?: string): Promise<void> {
+    await this.settings.confirm();
+    for (const record of batch.records) this.takeRecord(record, owner ?? headerOf(record, SOURCE_HEADER));
+    batch.holdUntil(this.producer.flushed());
+    await this.producer.room();
+  }
+
+  private takeRecord(record: KafkaRecord, sourceId: string | undefined): void {
+    const source = sourceId === undefined ? undefined : this.settings.sources.get(sourceId);
+    try {
+      if (sourceId !== undefined && !source)
+        throw new Refusal(422, 'unknown_source', `There is no source "${sourceId.slice(0, 100)}"`);
+      const { text, value } = readJson(record.value ?? Buffer.alloc(0));
+      const arrival: Arrival = {
+        via: 'inbox',
+        scope: UNLIMITED,
+        traceparent: headerOf(record, 'traceparent'),
+        // The timestamp keeps ids apart when a topic is made anew and its offsets start again.
+        key: `${record.topic}/${record.partition}/${record.offset}/${record.timestamp}`,
+      };
+      if (!source && isThinMessage(value)) this.takeThin(record, value, arrival);
+      else if (!source) this.intake.accept(parseEvents(text, value), arrival);
+      else if (isOwnFormat(value, source)) this.takeBound(source, text, value, arrival);
+      else this.sources.take(source, messageOf(record), record);
+    } catch (error) {
+      if (!isFault(error)) throw error;
+      this.rejections.add(error, messageOf(record), source, record);
+    }
+  }
+
+  private takeBound(source: Source, text: string, value: unknown, arrival: Arrival): void {
+    const events = parseEvents(text, value).map((event) => ({ ...event, storeId: event.storeId ?? source.store_id }));
+    // Only a sync's keys are ours. A publisher's key that comes again with other data must still be a conflict.
+    const isSync = events.every(({ key }) => key?.startsWith(keyFor(source, '')));
+    const scope = { ...UNLIMITED, store_ids: storesOfSource(source) };
+    this.intake.accept(events, { ...arrival, scope, sourceId: isSync ? source.id : undefined });
+    this.activity.add(source.id, 'accepted', events.length);
+  }
+
+  /** A Magento observer's message that names no source belongs to its store's only one, if that has a say in it. */
+  private takeThin(record: KafkaRecord, value: unknown, arrival: Arrival): void {
+    // A number is the id of Magento's store view.
+    const { store_id: given } = firstOf(value);
+    const isOurs = typeof given === 'string' && (this.settings.stores.has(given) || !/^\d*$/.test(given));
+    const storeId = isOurs ? given : DEFAULT_STORE_ID;
+    const [source, another] = [...this.settings.sources.values()].filter(
+      (one) =>
+        one.platform === 'magento' &&
+        one.store_id === storeId &&
+        (canLoad(one) || Object.keys(one.options.store_map).length > 0),
+    );
+    if (another) {
+      const reason = `The store "${storeId}" has several Magento sources. Name one in the header ${SOURCE_HEADER}`;
+      throw new Refusal(422, 'ambiguous_source', reason, { storeId });
+    }
+    if (source) this.sources.take(source, messageOf(record), record);
+    else this.intake.accept(unfilledEvents(messageOf(record), storeId), arrival);
+  }
+}

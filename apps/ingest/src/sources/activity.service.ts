@@ -1,0 +1,60 @@
+import { Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { SOURCE_OUTCOMES, type SourceOutcome } from '#contracts';
+import { Database, Settings } from '#database';
+import { repeat, Tally } from '#runtime';
+import { addActivity, type ActivityRow } from './activity.repository.js';
+
+const SAVE_MS = 500;
+const REASON_LENGTH = 500;
+/** Postgres stores neither, and a reason may quote a shop's bytes. */
+const UNSTORABLE = /[\0\p{Surrogate}]/gu;
+
+/** Counts what becomes of each source's messages: at once as a metric, and a moment later for the API. */
+@Injectable()
+export class Activity implements OnModuleInit, BeforeApplicationShutdown {
+  private readonly tally = new Tally(
+    'cartwire.source.messages',
+    "Outcomes of shops' messages",
+    'outcome',
+    SOURCE_OUTCOMES,
+  );
+  private readonly unsaved = new Map<string, ActivityRow>();
+  private stop: (() => Promise<void>) | undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+  ) {}
+
+  add(sourceId: string, outcome: SourceOutcome, count: number, reason?: string): void {
+    if (count === 0) return;
+    this.tally.add(outcome, count);
+    const key = sourceId + outcome;
+    this.unsaved.set(key, {
+      source_id: sourceId,
+      outcome,
+      count: count + (this.unsaved.get(key)?.count ?? 0),
+      last_at: Date.now(),
+      last_reason: reason?.slice(0, REASON_LENGTH).replace(UNSTORABLE, '\ufffd'),
+    });
+  }
+
+  onModuleInit(): void {
+    this.stop = repeat("save the sources' counts", SAVE_MS, () => this.save());
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await this.settings.ask(async () => {
+      await this.stop?.();
+      await this.save();
+    });
+    void this.stop?.();
+  }
+
+  private async save(): Promise<void> {
+    const saving = [...this.unsaved];
+    if (saving.length === 0) return;
+    await addActivity(this.database, [...this.unsaved.values()]);
+    for (const [key, { count }] of saving) if ((this.unsaved.get(key)!.count -= count) === 0) this.unsaved.delete(key);
+  }
+}
