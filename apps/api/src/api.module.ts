@@ -16,6 +16,7 @@ import { KeysModule } from './keys/keys.module.js';
 import { OverviewModule } from './overview/overview.module.js';
 import { PrivacyModule } from './privacy/privacy.module.js';
 import { RejectedModule } from './rejected/rejected.module.js';
+import { SourcesModule } from './sources/sources.module.js';
 import { StorageModule } from './storage/storage.module.js';
 import { TenantsModule } from './tenants/tenants.module.js';
 
@@ -38,6 +39,7 @@ import { TenantsModule } from './tenants/tenants.module.js';
     DeliveriesModule,
     ChangesModule,
     CatalogueModule,
+    SourcesModule,
   ],
   providers: [{ provide: APP_FILTER, useClass: ProblemFilter }],
 })

@@ -9,7 +9,7 @@ const optionChanges = Object.fromEntries(
     name,
     schema.unwrap().optional().meta({ description: schema.description }),
   ]),
-) as { [Name in keyof SourceOptions]: z.ZodOptional<z.ZodType<SourceOptions[Name]>> };
+) as unknown as { [Name in keyof SourceOptions]: z.ZodOptional<z.ZodType<SourceOptions[Name]>> };
 
 export const sourceChange = z.strictObject({
   ...optionChanges,

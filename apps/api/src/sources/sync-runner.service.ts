@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Settings } from '#database';
-import { describeError, log, repeat } from '#runtime';
+import { CONFIG, describeError, log, repeat, type Config } from '#runtime';
 import { ShopError, Shops, SYNCED_KINDS } from '#shops';
 import { Reconciler, SETTLE_MS } from './reconciler.service.js';
 import { SyncsRepository, type Sync } from './syncs.repository.js';
@@ -25,6 +25,7 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
   private stopPolling: (() => Promise<void>) | undefined;
 
   constructor(
+    @Inject(CONFIG) private readonly config: Config,
     private readonly syncs: SyncsRepository,
     private readonly reconciler: Reconciler,
     private readonly settings: Settings,
@@ -42,8 +43,8 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async poll(): Promise<void> {
     if (this.leases.size > 0) await this.syncs.renew([...this.leases]);
-    for (const { id, covered_until } of await this.syncs.due())
-      await this.syncs.start(id, new Date(covered_until.getTime() - OVERLAP_MS), SYNCED_KINDS, true);
+    for (const { id, since } of await this.syncs.due(OVERLAP_MS, this.config.retentionDays))
+      await this.syncs.start(id, since, SYNCED_KINDS, true);
     for (const sync of await this.syncs.claim(SYNCS_AT_ONCE - this.leases.size)) {
       this.leases.add(sync.lease);
       this.run(sync)

@@ -75,16 +75,21 @@ export class SyncsRepository {
     );
   }
 
-  /** The sources whose schedule calls for a sync, each with the time up to which it is known to be reconciled. */
-  due(): Promise<{ id: string; covered_until: Date }[]> {
+  /**
+   * The sources whose schedule calls for a sync. It starts `overlapMs` before the last good one did, but neither
+   * before the source was made nor before the log begins, where everything would seem to be missing.
+   */
+  due(overlapMs: number, retentionDays: number): Promise<{ id: string; since: Date }[]> {
     return this.database.rows(
-      `SELECT s.id, coalesce(past.covered_until, s.created_at) AS covered_until
+      `SELECT s.id, greatest(
+         past.covered_until - $1 * interval '1 ms', s.created_at, now() - $2 * interval '1 day') AS since
        FROM sources s, LATERAL (
          SELECT max(coalesce(finished_at, 'infinity')) AS last_end,
            max(started_at) FILTER (WHERE status = 'done') AS covered_until
          FROM source_syncs WHERE source_id = s.id AND scheduled) past
        WHERE s.deleted_at IS NULL AND coalesce(past.last_end, s.created_at)
          <= now() - make_interval(secs => (s.options ->> 'sync_interval_seconds')::int)`,
+      [overlapMs, retentionDays],
     );
   }
 

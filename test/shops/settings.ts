@@ -1,0 +1,57 @@
+import type { Installation } from '../rig/index.js';
+import { newSource, newStore, SECRET, thin } from './harness.js';
+import { CREDENTIALS } from './stand-ins.js';
+
+export function settingsTests(installed: () => Installation, closing: { close(): unknown }[]) {
+  const access = { api_url: 'http://127.0.0.1:9', credentials: CREDENTIALS.woocommerce };
+
+  test.concurrent.each([
+    [{ platform: 'bigcommerce' }, 'platform'],
+    [{ platform: 'magento', store_id: 'nowhere' }, 'store_id'],
+    [{ platform: 'magento', store_map: { 1: 'nowhere' } }, 'store_map'],
+    [{ platform: 'woocommerce', store_map: { 1: 'default' } }, 'store_map'],
+    [{ platform: 'magento', ...access }, 'credentials.type'],
+    [{ platform: 'magento', api_url: access.api_url }, 'credentials'],
+    [{ platform: 'woocommerce', ...access, api_url: 'shop' }, 'api_url'],
+    [{ platform: 'magento', load_url: 'http://127.0.0.1:9/orders' }, 'load_url'],
+    [{ platform: 'shopify', sync_interval_seconds: 600 }, 'sync_interval_seconds'],
+  ])('%j is refused for its %s', async (body, field) => {
+    const reply = await installed().api('POST', '/v1/sources', body);
+    expect([reply.status, reply.body.field]).toEqual([422, field]);
+  });
+
+  test.concurrent('secrets are shown once, stored sealed, and do not follow an address to another host', async () => {
+    const cw = installed();
+    const source = await newSource(cw, 'woocommerce', 'default', { ...access, name: 'Shop', max_concurrency: 2 });
+    const path = `/v1/sources/${source.id}`;
+    const changed = await cw.api('PATCH', path, { payload: 'platform' });
+    expect(changed.body).toMatchObject({ name: 'Shop', max_concurrency: 2, credentials_type: 'consumer_key' });
+    const stored = await cw.sql('SELECT * FROM sources WHERE id = $1', [source.id]);
+    const shown = [changed.text, (await cw.api('GET', '/v1/sources')).text, (await cw.api('GET', '/v1/changes')).text];
+    expect(JSON.stringify([stored, shown])).not.toMatch(new RegExp(`${SECRET}|"cs_1`));
+    expect((await cw.api('PATCH', path, { api_url: 'http://127.0.0.2:9' })).body.field).toBe('credentials');
+  });
+
+  test.concurrent('a new secret and a deletion count at once', async () => {
+    const cw = installed();
+    const source = await newSource(cw, 'magento', (await newStore(cw, closing)).id);
+    await cw.api('PATCH', `/v1/sources/${source.id}`, { secret: 'another secret' });
+    expect((await source.send(thin(1))).status).toBe(401);
+    expect((await cw.api('DELETE', `/v1/sources/${source.id}`)).status).toBe(204);
+    expect((await source.send(thin(1))).status).toBe(404);
+  });
+
+  test.concurrent("a limited key neither sees nor feeds another's stores", async () => {
+    const cw = installed();
+    const { id } = await newStore(cw, closing);
+    const { token } = (await cw.api('POST', '/v1/keys', { role: 'admin', store_ids: [id] })).body;
+    const shared = await newSource(cw, 'magento', id, { store_map: { 1: id, 2: 'default' } });
+    const own = await cw.api('POST', '/v1/sources', { platform: 'Magento' }, token);
+    expect(own.body).toMatchObject({ store_id: id, secret: expect.stringMatching(/^\w{64}$/) });
+    expect((await cw.api('GET', '/v1/sources', undefined, token)).body.data).toMatchObject([{ id: own.body.id }]);
+    expect((await cw.api('GET', `/v1/sources/${shared.id}`, undefined, token)).status).toBe(404);
+    expect((await cw.api('PATCH', `/v1/sources/${own.body.id}`, { store_map: { 1: 'default' } }, token)).status).toBe(
+      403,
+    );
+  });
+}
