@@ -25,11 +25,18 @@ const UPSERT = `
   WHERE (SELECT count(*) FROM written) < $2
     AND NOT EXISTS (SELECT FROM written w WHERE (w.event_id, w.endpoint_id) = (input.event_id, input.endpoint_id))`;
 
+const compare = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
+
+/** Writers that lock rows in one order cannot deadlock. */
+const byKey = (a: Step, b: Step): number =>
+  a.event.accepted_at - b.event.accepted_at || compare(a.event.id, b.event.id) || compare(a.endpoint_id, b.endpoint_id);
+
 /**
  * Adds steps to their deliveries, in any order: the highest sequence sets the status. No two may be of one delivery.
  * Gives those that the log did not have yet.
  */
-export async function writeSteps(database: Queryable, steps: readonly Step[]): Promise<readonly Step[]> {
+export async function writeSteps(database: Queryable, unsorted: readonly Step[]): Promise<readonly Step[]> {
+  const steps = unsorted.toSorted(byKey);
   const rows = steps.map(({ event, endpoint_id, sequence, status, at, reason, next_attempt_at, attempt }) => [
     event.accepted_at,
     event.id,
