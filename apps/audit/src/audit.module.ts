@@ -1,9 +1,17 @@
 import { Module } from '@nestjs/common';
 import { DatabaseModule } from '#database';
 import { KafkaModule } from '#kafka';
+import { GaugesModule } from './gauges/gauges.module.js';
+import { NoticesModule } from './notices/notices.module.js';
 import { LogWriter } from './projection/log-writer.service.js';
 import { ProjectionConsumer } from './projection/projection.consumer.js';
 import { Stats } from './projection/stats.service.js';
+import { RejectedModule } from './rejected/rejected.module.js';
+import { RetentionModule } from './retention/retention.module.js';
 
-@Module({ imports: [DatabaseModule, KafkaModule], controllers: [ProjectionConsumer], providers: [LogWriter, Stats] })
+@Module({
+  imports: [DatabaseModule, KafkaModule, GaugesModule, NoticesModule, RejectedModule, RetentionModule],
+  controllers: [ProjectionConsumer],
+  providers: [LogWriter, Stats],
+})
 export class AuditModule {}
