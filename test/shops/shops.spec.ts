@@ -1,5 +1,6 @@
 import { install, type Installation } from '../rig/index.js';
 import { loadTests } from './loads.js';
+import { magentoModuleTests } from './magento-module.js';
 import { platformTests } from './platforms.js';
 import { publishingTests } from './publishing.js';
 import { settingsTests } from './settings.js';
@@ -22,3 +23,4 @@ describe('sources', () => settingsTests(installed, closing));
 describe('platforms', () => platformTests(installed, closing));
 describe('thin messages', () => loadTests(installed, closing));
 describe('reconciliation', () => syncTests(installed, closing));
+describe('the Magento module', () => magentoModuleTests(installed, closing));
