@@ -5,7 +5,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 const TESTS = ['**/*.spec.ts', 'test/**'];
-const APPS = ['ingest', 'fanout', 'delivery', 'audit', 'api', 'dashboard'];
+const APPS = ['ingest', 'fanout', 'delivery', 'audit', 'api'];
 
 /** The libs that each lib may import. */
 const LIBS = {
@@ -44,6 +44,7 @@ export default defineConfig(
   },
   { files: ['apps/dashboard/**'], extends: [reactHooks.configs.flat.recommended] },
   APPS.map((app) => forbid(`apps/${app}`, kafkajs, otherProject)),
+  forbid('apps/dashboard', kafkajs, { ...otherProject, allowTypeImports: true }),
   forbid('apps/cli', kafkajs),
   Object.entries(LIBS).map(([lib, allowed]) =>
     forbid(`libs/${lib}`, otherProject, ...(lib === 'kafka' ? [] : [kafkajs]), {

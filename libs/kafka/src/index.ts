@@ -1,3 +1,4 @@
+import './encoding.js';
 export * from './batch.js';
 export { prefixed } from './client.js';
 export * from './kafka.module.js';

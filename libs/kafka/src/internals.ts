@@ -1,4 +1,4 @@
-// Everything that reaches into kafkajs 2.2.4 past its public API. The version is pinned for this file's sake.
+// Two changes to kafkajs 2.2.4 that its public API has no room for. They are why its version is pinned.
 import { createRequire } from 'node:module';
 import kafkajs, { type Assigner, type PartitionAssigner, type TopicOffsets, type TopicPartitionOffset } from 'kafkajs';
 
