@@ -36,7 +36,7 @@ export function publishingTests(installed: () => Installation, closing: { close(
   test.concurrent('a BOM, other spellings of names and another spelling of time read like clean input', async () => {
     const cw = installed();
     const store = await newStore(cw, closing);
-    await cw.publish(`\ufeff{"Type":"Order.Placed","storeId":"${store.id}","createdAt":"2027-01-31 11:00:00+01:00",
+    await cw.publish(`\ufeff{"Type":"Order.Placed","storeId":"${store.id.toUpperCase()}","createdAt":"2027-01-31 11:00:00+01:00",
       "data":{"object":{"id":"1"}}}\r\n`);
     expect(await store.received(1)).toMatchObject([{ type: 'order.placed', created_at: '2027-01-31T10:00:00.000Z' }]);
   });

@@ -70,7 +70,7 @@ function parseEvent(text: string, start: number, end: number, value: unknown, pl
     const field = fields.get(plainName);
     if (!field || field.value === null) return undefined;
     // A number is taken as it was written: it may be an id of 64 bits.
-    const written = typeof field.value === 'number' ? text.slice(field.span.start, field.span.end) : field.value;
+    const written = typeof field.value === 'number' ? digitsAt(text, field.span) : field.value;
     if (typeof written !== 'string' || !isId(written))
       throw badField(place + name, `must be text or a number of up to ${ID_LENGTH} characters, without NUL`);
     return written.trim() || undefined;
@@ -113,6 +113,9 @@ function missing(field: string): never {
   throw badField(field, 'is missing');
 }
 
+/** `12.0` is how some serialisers write 12. */
+const digitsAt = (text: string, { start, end }: Span): string => text.slice(start, end).replace(/\.0+$/, '');
+
 const isId = (text: string): boolean => text.length <= ID_LENGTH && !text.includes('\0');
 
 function parseType(given: string | undefined, field: string): string {
@@ -136,6 +139,6 @@ function objectIdOf({ object }: Record<string, unknown>, dataText: string): stri
   if (typeof id === 'string') return id !== '' && isId(id) ? id : undefined;
   if (typeof id !== 'number') return undefined;
   if (Number.isSafeInteger(id)) return String(id);
-  const { start, end } = spanOf(dataText, ['object', 'id'])!;
-  return end - start <= ID_LENGTH ? dataText.slice(start, end) : undefined;
+  const digits = digitsAt(dataText, spanOf(dataText, ['object', 'id'])!);
+  return isId(digits) ? digits : undefined;
 }

@@ -94,7 +94,7 @@ export class Intake {
     const field = `${place}store_id`;
     const id = storeId ?? this.onlyStoreOf(scope);
     if (id === undefined) throw badField(field, 'is missing, and this key has no single store to take its place');
-    const store = this.settings.stores.get(id);
+    const store = this.settings.stores.get(id) ?? this.storeInOtherCase(id, scope);
     if (store && covers(scope, store)) return store;
     // A limited key does not learn which other stores exist.
     throw isUnlimited(scope)
@@ -105,6 +105,15 @@ export class Intake {
       : new Refusal(403, 'foreign_store', `${field} names the store "${id}", which this sender may not publish to`, {
           field,
         });
+  }
+
+  /** `EU` means the store `eu`, unless the sender has several that differ only so. */
+  private storeInOtherCase(id: string, scope: Scope): Store | undefined {
+    const folded = id.toLowerCase();
+    const [store, another] = [...this.settings.stores.values()].filter(
+      (one) => one.id.toLowerCase() === folded && covers(scope, one),
+    );
+    return another ? undefined : store;
   }
 
   private onlyStoreOf(scope: Scope): string | undefined {

@@ -45,7 +45,9 @@ export function connect(http: ShopHttp, baseUrl: string, credentials: ShopCreden
       return { ...entity, shipments: shipments.list('items') };
     }
     if (kind !== 'product' && kind !== 'inventory') return entity;
-    const whole = await http.find(request(`products/${encodeURIComponent(fields.id('sku'))}`));
+    const whole = await http.find(
+      request(`products/${encodeURIComponent(fields.text('sku') ?? fields.missing('sku'))}`),
+    );
     return whole ? { fields: whole } : entity;
   }
 

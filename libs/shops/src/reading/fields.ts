@@ -5,6 +5,8 @@ import { money, ZERO } from './money.js';
 const DECIMAL = /^[+-]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})(e[+-]?\d{1,2})?$/i;
 const USUAL_TIME = /^(\d{4}-\d\d-(\d\d))[T ](\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d:\d\d)?$/;
 const ID_LENGTH = 255;
+/** A NUL, or a number that has lost its last digits to a float. */
+const NO_ID = /\0|^\d\.\d+e\+?\d+$/i;
 const FLAGS: Record<string, boolean> = { true: true, 1: true, yes: true, false: false, 0: false, no: false };
 
 type Place = { text: string; name: string } | { parent: Fields; key: string };
@@ -65,8 +67,8 @@ export class Fields {
 
   /** Shops write 0 for "none". */
   optionalId(key: string): string | null {
-    const id = this.text(key);
-    if (id !== null && (id.length > ID_LENGTH || id.includes('\0'))) throw this.fault(key, 'is not an id');
+    const id = this.text(key)?.replace(/^(\d+)\.0+$/, '$1') ?? null;
+    if (id !== null && (id.length > ID_LENGTH || NO_ID.test(id))) throw this.fault(key, 'must be an id');
     return id === '0' ? null : id;
   }
 
@@ -115,7 +117,8 @@ export class Fields {
     if (text === null || text.startsWith('0000-00-00')) return null;
     const [, date, day, clock, zone = 'Z'] = USUAL_TIME.exec(text) ?? [];
     // Date is much the quicker, but would roll 30 February over into March.
-    const time = date && Number(day) <= 28 ? new Date(`${date}T${clock}${zone}`) : parseTime(text);
+    const isReal = date && (Number(day) <= 28 || new Date(date).getUTCDate() === Number(day));
+    const time = isReal ? new Date(`${date}T${clock}${zone}`) : parseTime(text);
     if (!time || Number.isNaN(time.getTime())) throw this.fault(key, TIME_HINT);
     return time.toISOString();
   }
