@@ -8,6 +8,16 @@ export class MessageFault extends Error {
   }
 }
 
+/** Runs work that depends on nothing but a shop's input. However it fails, it would fail again, and must stall no topic. */
+export function reading<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof MessageFault) throw error;
+    throw new MessageFault('unreadable', `The message cannot be read: ${(error as Error).message}`);
+  }
+}
+
 /** A shop's API did not give what was asked for. The message holds no credential and no query. */
 export class ShopError extends Error {
   constructor(

@@ -14,7 +14,7 @@ export { canLoad, hasApi } from './api/shop-access.js';
 export type { ShopClient } from './api/shop-client.js';
 export { Shops } from './api/shops.js';
 export { missingEvents, type Logged } from './events/missing.js';
-export { dataOf, dtoOf, eventOf, keyFor, storeFor, viewsOf, type ShopEvent } from './events/shop-event.js';
+export { changesIn, dataOf, dtoOf, eventOf, keyFor, storeFor, viewsOf, type ShopEvent } from './events/shop-event.js';
 export { CREATION_TYPES, ENTITY_TYPES } from './events/types.js';
 export { MessageFault, ShopError } from './faults.js';
 export { isThinMessage } from './magento/magento.messages.js';

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { kindOf, SOURCE_HEADER, type Source } from '#contracts';
 import { Settings } from '#database';
 import { headerOf, Producer, type Batch, type KafkaRecord } from '#kafka';
-import { ADAPTERS, canLoad, dataOf, entityIdIn, type Change, type ShopMessage } from '#shops';
+import { canLoad, changesIn, dataOf, entityIdIn, type Change, type ShopMessage } from '#shops';
 import { isFault, Rejections, type Fault } from '../events/rejections.service.js';
 import { messageOf } from '../inbox/record-message.js';
 import { SourceIntake } from '../sources/source-intake.service.js';
@@ -37,7 +37,7 @@ export class Filler {
     const byEntity = new Map<string, [Queued, Change][]>();
     for (const queued of messages)
       await noting(queued, () => {
-        for (const change of ADAPTERS[source.platform].read(queued.message, source)) {
+        for (const change of changesIn(source, queued.message)) {
           const entity = `${kindOf(change.type)}/${entityIdIn(change.content)}`;
           if (!byEntity.get(entity)?.push([queued, change])) byEntity.set(entity, [[queued, change]]);
         }

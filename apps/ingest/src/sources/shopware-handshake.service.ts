@@ -37,6 +37,8 @@ export class ShopwareHandshake {
 
   private async step<Result extends { source: Source }>(known: Source, change: (source: Source) => Result) {
     try {
+      // Tried on our copy first, so that a stranger's request locks no row.
+      change(known);
       return await this.registrations.change(known, change);
     } catch (error) {
       if (!(error instanceof MessageFault)) throw error;

@@ -1,7 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { SOURCE_HEADER, SOURCE_MESSAGE_BYTES, UNLIMITED, type Source } from '#contracts';
 import { Producer, type KafkaRecord } from '#kafka';
-import { ADAPTERS, eventOf, headerIn, keptHeaders, MessageFault, type Change, type ShopMessage } from '#shops';
+import {
+  ADAPTERS,
+  changesIn,
+  eventOf,
+  headerIn,
+  keptHeaders,
+  MessageFault,
+  type Change,
+  type ShopMessage,
+} from '#shops';
 import { Intake } from '../events/intake.service.js';
 import { isFault, Rejections, type Fault } from '../events/rejections.service.js';
 import { Activity } from './activity.service.js';
@@ -21,14 +30,13 @@ export class SourceIntake {
 
   /** The outcome is durable once the producer has flushed. */
   take(source: Source, message: ShopMessage, record?: KafkaRecord): Receipt {
-    const adapter = ADAPTERS[source.platform];
     try {
       if (message.body.length > SOURCE_MESSAGE_BYTES)
         throw new MessageFault('too_large', `The message is larger than ${SOURCE_MESSAGE_BYTES} bytes`);
-      const changes = adapter.read(message, source);
+      const changes = changesIn(source, message);
       if (!source.options.queued) return { ids: this.publish(source, changes, message) };
       // Whole objects queue too, or they would overtake their entity's thin messages.
-      const headers = { ...keptHeaders(adapter, message), [SOURCE_HEADER]: source.id };
+      const headers = { ...keptHeaders(ADAPTERS[source.platform], message), [SOURCE_HEADER]: source.id };
       void this.producer.send('loads', { key: source.id, value: message.body, headers });
       return { queued: true };
     } catch (fault) {

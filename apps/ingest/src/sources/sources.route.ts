@@ -24,7 +24,7 @@ export class SourcesRoute {
   async serve(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {
     const [id = '', step] = path.split('/');
     // A source that was made, changed or deleted a moment ago counts at once.
-    await (this.settings.sources.has(id) ? this.settings.changing : this.settings.confirm());
+    await (this.settings.sources.has(id) && step === undefined ? this.settings.changing : this.settings.confirm());
     const source = this.sourceOf(id);
     const mark = request.url!.indexOf('?');
     const query = mark < 0 ? '' : request.url!.slice(mark + 1);

@@ -1,8 +1,8 @@
 import { LIMITS, valueAt, type Dto, type DtoKind, type Source } from '#contracts';
-import type { Change, Entity } from '../adapter.js';
+import type { Change, Entity, ShopMessage } from '../adapter.js';
 import { ADAPTERS } from '../adapters.js';
 import { canLoad } from '../api/shop-access.js';
-import { MessageFault } from '../faults.js';
+import { MessageFault, reading } from '../faults.js';
 import { CREATION_TYPES, onceKey } from './types.js';
 
 const CREATIONS = Object.values(CREATION_TYPES);
@@ -18,10 +18,13 @@ export interface ShopEvent {
   data: string;
 }
 
+export const changesIn = (source: Source, message: ShopMessage): Change[] =>
+  reading(() => ADAPTERS[source.platform].read(message, source));
+
 export function dtoOf<Kind extends DtoKind>(source: Source, kind: Kind, entity: Entity): Dto<Kind> {
   const map = ADAPTERS[source.platform].dto[kind];
   if (!map) throw new MessageFault('invalid_topic', `A ${source.platform} source has no ${kind} events`);
-  return map(entity);
+  return reading(() => map(entity));
 }
 
 /** An event's `data`, in the form that the source has chosen. */

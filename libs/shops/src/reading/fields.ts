@@ -3,10 +3,10 @@ import { MessageFault } from '../faults.js';
 import { money, ZERO } from './money.js';
 
 const DECIMAL = /^[+-]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})(e[+-]?\d{1,2})?$/i;
-const USUAL_TIME = /^(\d{4}-\d\d-(\d\d))[T ](\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d:\d\d)?$/;
+const USUAL_TIME = /^([12]\d{3}-\d\d-(\d\d))[T ](\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d:\d\d)?$/;
 const ID_LENGTH = 255;
-/** A NUL, or a number that has lost its last digits to a float. */
-const NO_ID = /\0|^\d\.\d+e\+?\d+$/i;
+/** What can be neither stored nor put into a URL, and a number that has lost its last digits to a float. */
+const NO_ID = /[\0\p{Surrogate}]|^\.+$|^\d\.\d+e\+?\d+$/iu;
 const FLAGS: Record<string, boolean> = { true: true, 1: true, yes: true, false: false, 0: false, no: false };
 
 type Place = { text: string; name: string } | { parent: Fields; key: string };

@@ -2,35 +2,43 @@ import { Decimal } from 'decimal.js';
 
 const Exact = Decimal.clone({ precision: 60 });
 const MOST_PLACES = 6;
-const TIDY = /^(?:0|[1-9]\d*)\.\d\d$/;
+/** Whole cents, few enough that a double adds them exactly. Nearly every amount is, and Decimal is slow. */
+const IN_CENTS = /^(?:0|[1-9]\d{0,8})(?:\.\d\d?)?$/;
 
 export const ZERO = '0.00';
 
+const centsOf = (amount: string): number => (IN_CENTS.test(amount) ? Math.round(Number(amount) * 100) : NaN);
+
+const fromCents = (cents: number): string | undefined =>
+  Number.isInteger(cents) && Math.abs(cents) < 1e14 ? (cents / 100).toFixed(2) : undefined;
+
 /** Two to six places. Past the sixth there is only the noise of a shop's floating point. */
-export function money(amount: Decimal.Value): string {
-  if (typeof amount === 'string' && TIDY.test(amount)) return amount;
-  const rounded = new Exact(amount).toDecimalPlaces(MOST_PLACES);
+function written(amount: Decimal): string {
+  const rounded = amount.toDecimalPlaces(MOST_PLACES);
   return rounded.isZero() ? ZERO : rounded.toFixed(Math.max(2, rounded.decimalPlaces()));
 }
 
-export function sum(amounts: readonly (string | null)[]): string {
-  const terms = amounts.filter((amount): amount is string => amount !== null && amount !== ZERO);
-  return terms.length > 1 ? money(Exact.sum(...terms)) : (terms[0] ?? ZERO);
-}
+export const money = (amount: string): string => fromCents(centsOf(amount)) ?? written(new Exact(amount));
+
+const plus = (amount: string, more: string): string =>
+  fromCents(centsOf(amount) + centsOf(more)) ?? written(Exact.add(amount, more));
+
+export const sum = (amounts: readonly (string | null)[]): string =>
+  amounts.reduce<string>((total, amount) => (amount === null || amount === ZERO ? total : plus(total, amount)), ZERO);
 
 export const minus = (amount: string, less: string): string =>
-  less === ZERO ? amount : money(Exact.sub(amount, less));
+  fromCents(centsOf(amount) - centsOf(less)) ?? written(Exact.sub(amount, less));
 
 export const times = (amount: string, factor: number): string =>
-  factor === 1 ? amount : money(Exact.mul(amount, factor));
+  fromCents(centsOf(amount) * factor) ?? written(Exact.mul(amount, factor));
 
 export const per = (amount: string, quantity: number): string =>
-  quantity === 0 || quantity === 1 ? amount : money(Exact.div(amount, quantity));
+  quantity === 0 ? amount : (fromCents(centsOf(amount) / quantity) ?? written(Exact.div(amount, quantity)));
 
 export const absolute = (amount: string): string => (amount.startsWith('-') ? amount.slice(1) : amount);
 
-export const isLess = (amount: string, than: string): boolean => new Exact(amount).lessThan(than);
+export const isLess = (amount: string, than: string): boolean => minus(amount, than).startsWith('-');
 
 /** A rate such as `19` or `7.25`. */
 export const percent = (rate: string | null, factor = 1): string | null =>
-  rate === null ? null : Exact.mul(rate, factor).toFixed();
+  rate === null ? null : times(rate, factor).replace(/\.?0+$/, '');
