@@ -1,0 +1,65 @@
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { eventually, PACKAGE_DIR, scratchDir } from '../rig/index.js';
+import { copyCheckout, shellEnv } from './rig/checkout.js';
+import { daemon, endDaemons } from './rig/daemon.js';
+import { succeed, tool } from './rig/tools.js';
+
+const USER_CODE = `
+import type { Envelope } from 'cartwire/contracts';
+import { verify, VerificationError } from 'cartwire/receiver';
+
+export const storeOf = (event: Envelope): string => event.store_id;
+// @ts-expect-error The declarations are real ones, not \`any\`.
+export const wrong = (event: Envelope): number => event.store_id;
+try {
+  verify('{}', {}, { secret: 'whsec_c2VjcmV0' });
+} catch (error) {
+  console.log(error instanceof VerificationError ? 'refused' : error);
+}
+`;
+
+const scratch = scratchDir();
+const source = join(scratch.path, 'source');
+const env = { ...shellEnv(), CARTWIRE_API_PORT: '0', CARTWIRE_INGEST_PORT: '0', CARTWIRE_LOCAL_KAFKA_PORT: '0' };
+
+beforeAll(async () => {
+  const cwd = await copyCheckout(source);
+  const git = await tool('git');
+  await succeed(git, ['init'], { cwd });
+  await succeed(git, ['add', '.'], { cwd });
+  await succeed(git, ['-c', 'user.name=Check', '-c', 'user.email=check@example.com', 'commit', '-m', 'All'], { cwd });
+});
+
+afterAll(async () => {
+  await endDaemons();
+  scratch.remove();
+});
+
+async function pack(): Promise<string> {
+  await succeed('npm', ['pack'], { cwd: source, env });
+  return join(source, readdirSync(source).find((name) => name.endsWith('.tgz'))!);
+}
+
+test.each([
+  ['tarball', pack],
+  ['git', async () => `git+file://${source}`],
+])('installed by %s, the demo runs with its dashboard, and the libraries have types', async (name, specifier) => {
+  const cwd = join(scratch.path, name);
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), '{"type":"module"}');
+  await succeed('npm', ['install', await specifier(), '@types/node@20', '@types/pg'], { cwd, env });
+
+  const demo = daemon(join(cwd, 'node_modules/.bin/cartwire'), ['demo'], { cwd, env });
+  await eventually(() => expect(demo.output()).toContain('Send your own event'), { timeoutMs: 120_000 });
+  expect(demo.output()).toContain('is delivered; its attempts got 500, 500, 500, 200');
+  const apiUrl = /Dashboard and API +(\S+)/.exec(demo.output())![1]!;
+  const script = /<script[^>]+src="(.+?)"/.exec(await (await fetch(apiUrl)).text())![1]!;
+  expect((await fetch(new URL(script, apiUrl))).headers.get('content-type')).toContain('javascript');
+  expect(await demo.end('SIGINT')).toBe(0);
+
+  writeFileSync(join(cwd, 'user.ts'), USER_CODE);
+  const tsc = join(PACKAGE_DIR, 'node_modules/typescript/bin/tsc');
+  await succeed(process.execPath, [tsc, '--strict', '--module', 'nodenext', '--types', 'node', 'user.ts'], { cwd });
+  expect(await succeed(process.execPath, ['user.js'], { cwd })).toBe('refused\n');
+});
