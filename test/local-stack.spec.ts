@@ -2,9 +2,8 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { call } from './rig/http.js';
 import {
-  CARTWIRE_BIN,
+  call, CARTWIRE_BIN,
   cleanEnv,
   eventually,
   execute,

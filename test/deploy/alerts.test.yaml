@@ -182,3 +182,20 @@ tests:
             exp_annotations:
               summary: Sources that used to send (1) have sent no event for a day.
               runbook: docs/runbooks.md#cartwiresourcequiet
+
+  - name: 'CartwireRejects: a conflict, which fanout finds'
+    interval: 1m
+    input_series:
+      - series: cartwire_events_fanned_out_total{job="cartwire", verdict="conflict"}
+        values: 0x5 1x5
+      - series: cartwire_events_fanned_out_total{job="cartwire", verdict="repeat"}
+        values: 0+5x11
+    alert_rule_test:
+      - { alertname: CartwireRejects, eval_time: 5m }
+      - alertname: CartwireRejects
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: { severity: warning, code: conflict }
+            exp_annotations:
+              summary: Messages from shops are being rejected as conflict.
+              runbook: docs/runbooks.md#cartwirerejects

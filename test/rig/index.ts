@@ -4,6 +4,7 @@ export { freePort } from '../../apps/cli/src/local/ports.js';
 export { startPostgres, type LocalPostgres } from '../../apps/cli/src/local/postgres.js';
 export * from './eventually.js';
 export * from './execute.js';
+export { call } from './http.js';
 export * from './installation.js';
 export * from './kcat.js';
 export * from './program.js';

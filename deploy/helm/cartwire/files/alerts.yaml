@@ -73,7 +73,12 @@ groups:
           runbook: docs/runbooks.md#cartwireheldworkold
 
       - alert: CartwireRejects
-        expr: sum by (namespace, code) (increase(cartwire_rejects_total{job="cartwire"}[15m])) > 0
+        expr: |
+          sum by (namespace, code) (
+            increase(cartwire_rejects_total{job="cartwire"}[15m])
+            or
+            label_replace(increase(cartwire_events_fanned_out_total{job="cartwire", verdict="conflict"}[15m]), "code", "conflict", "", "")
+          ) > 0
         labels:
           severity: warning
         annotations:

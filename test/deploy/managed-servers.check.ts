@@ -1,0 +1,127 @@
+import { readFileSync } from 'node:fs';
+import pg from 'pg';
+import { eventually, install, kcat, receive, scratchDir, type Installation } from '../rig/index.js';
+import { certificate } from './rig/certificates.js';
+import { expectDelivery } from './rig/delivery.js';
+import { passwordOf, startSecuredServers, type Grant, type SecuredServers } from './rig/secured-servers.js';
+
+const SERVICES = ['ingest', 'fanout', 'delivery', 'audit', 'api'];
+
+const scratch = scratchDir();
+let servers: SecuredServers;
+let databaseUrl: string;
+let cw: Installation;
+
+const sasl = (user: string, mechanism = 'scram-sha-512') => ({
+  CARTWIRE_KAFKA_BROKERS: servers.saslBroker,
+  CARTWIRE_KAFKA_CA_FILE: servers.ca.certFile,
+  CARTWIRE_KAFKA_SASL_MECHANISM: mechanism,
+  CARTWIRE_KAFKA_USERNAME: user,
+  CARTWIRE_KAFKA_PASSWORD: passwordOf(user),
+});
+
+async function clientCertificate(user: string) {
+  const { certFile, keyFile } = await certificate(scratch.path, user, servers.ca);
+  return {
+    CARTWIRE_KAFKA_BROKERS: servers.tlsBroker,
+    CARTWIRE_KAFKA_CA_FILE: servers.ca.certFile,
+    CARTWIRE_KAFKA_CERT_FILE: certFile,
+    CARTWIRE_KAFKA_KEY_FILE: keyFile,
+  };
+}
+
+const grants = (type: Grant['type'], operations: string[], names: string[]): Grant[] =>
+  names.flatMap((name) =>
+    operations.map((operation) => ({ type, operation, name: cw.topic(name.replace('*', '')), prefixed: name.endsWith('*') })),
+  );
+
+async function grantAsDocumented(): Promise<void> {
+  const rows = readFileSync('docs/managed-servers.md', 'utf8').matchAll(/^\| (\w+) +\| (topic|group) +\|(.+)\|(.+)\|$/gm);
+  for (const [, user, type, operations, names] of rows)
+    await servers.allow(user!, grants(type as 'topic', operations!.match(/\w+/g)!, names!.match(/[\w.*-]+/g)!));
+}
+
+beforeAll(async () => {
+  servers = await startSecuredServers(scratch.path, [...SERVICES, 'migrate', 'shop', 'cartwire']);
+  const url = new URL(`${servers.databaseUrl}?sslmode=verify-full&sslrootcert=${servers.ca.certFile}`);
+  const client = new pg.Client(url.href);
+  await client.connect();
+  await client.query(`CREATE ROLE plain LOGIN CREATEDB PASSWORD '${url.password}'`).finally(() => client.end());
+  databaseUrl = Object.assign(url, { username: 'plain' }).href;
+});
+
+beforeEach(async () => {
+  cw = await install({ brokers: [servers.adminBroker], databaseUrl, migrate: false });
+});
+
+afterEach(() => cw.stop());
+
+afterAll(async () => {
+  await servers.stop();
+  scratch.remove();
+});
+
+test.each(['client certificate', 'plain', 'scram-sha-256', 'scram-sha-512'])('delivers with %s', async (way) => {
+  const env = way === 'client certificate' ? await clientCertificate('cartwire') : sasl('cartwire', way);
+  await servers.allow('cartwire', [
+    ...grants('topic', ['Read', 'Write', 'Create', 'DescribeConfigs'], ['*']),
+    ...grants('group', ['Read'], ['*']),
+  ]);
+  expect(await cw.cli(['migrate'], { env })).toMatchObject({ code: 0 });
+  await cw.serve(SERVICES, env);
+  await expectDelivery(cw.apiUrl, cw.ingestUrl, cw.token);
+});
+
+test('each service does its work with the ACLs that the docs list for it', async () => {
+  await grantAsDocumented();
+  expect(await cw.cli(['migrate'], { env: sasl('migrate') })).toMatchObject({ code: 0 });
+  expect(await cw.cli(['migrate'], { env: sasl('migrate') })).toMatchObject({ code: 0 });
+  const processes = await Promise.all(SERVICES.map((name) => cw.serve([name], sasl(name))));
+  const [failing, gone] = [await receive(() => 500), await receive(() => 410)];
+  const { body: endpoint } = await cw.api('POST', '/v1/endpoints', { url: failing.url, retry_schedule_seconds: [1] });
+  await cw.api('POST', '/v1/endpoints', { url: gone.url });
+  const source = { platform: 'magento', store_id: 'default', secret: 'a-secret-of-the-shop', inbox: true };
+  expect(await cw.api('POST', '/v1/sources', source)).toMatchObject({ status: 201 });
+
+  const login = Object.entries({
+    'security.protocol': 'SASL_SSL',
+    'ssl.ca.location': servers.ca.certFile,
+    'sasl.mechanism': 'SCRAM-SHA-512',
+    'sasl.username': 'shop',
+    'sasl.password': passwordOf('shop'),
+  }).flatMap(([name, value]) => ['-X', `${name}=${value}`]);
+  const write = (topic: string, values: (object | string)[]) =>
+    kcat.produce([servers.saslBroker], cw.topic(topic), values, { args: login });
+  const event = { type: 'order.placed', idempotency_key: 'one', data: {} };
+  await write('inbox', [event, 'no JSON']);
+  await write('inbox', [{ ...event, data: { other: true } }]);
+  await expect(write('deliveries', [event])).rejects.toThrow(/authoriz/i);
+  expect(await cw.api('POST', `/v1/endpoints/${endpoint.id}/test`, {})).toMatchObject({ status: 202 });
+
+  await eventually(async () => {
+    const statuses = await cw.sql(`SELECT status FROM deliveries WHERE type = 'order.placed'`);
+    expect(statuses).toEqual(expect.arrayContaining([{ status: 'failed' }, { status: 'held' }]));
+    expect(await cw.sql('SELECT code FROM rejected ORDER BY 1')).toEqual([{ code: 'conflict' }, { code: 'invalid_json' }]);
+    expect(await cw.sql(`SELECT FROM events WHERE type = 'cartwire.endpoint.disabled'`)).toHaveLength(1);
+    const metrics = await (await fetch(`http://127.0.0.1:${processes[3]!.opsPort}/metrics`)).text();
+    expect(metrics).toMatch(/^cartwire_probe_success\{server="kafka".*\} 1$/m);
+  });
+  expect(processes.flatMap(({ logs }) => logs).filter((line) => /authoriz/i.test(line))).toEqual([]);
+  await Promise.all([failing.close(), gone.close()]);
+});
+
+test('a refusal names its cause, and no password', async () => {
+  const failure = async (env: Record<string, string>) => {
+    const { code, stderr } = await cw.cli(['migrate'], { env });
+    expect(code).toBe(1);
+    for (const secret of ['not-the-password', new URL(databaseUrl).password]) expect(stderr).not.toContain(secret);
+    return stderr;
+  };
+  const untrusted = { CARTWIRE_KAFKA_CA_FILE: '', CARTWIRE_KAFKA_TLS: 'true' };
+  expect(await failure({ ...sasl('shop'), CARTWIRE_KAFKA_PASSWORD: 'not-the-password' })).toMatch(/authentication failed/i);
+  expect(await failure({ ...sasl('shop'), ...untrusted })).toMatch(/KAFKA_BROKERS.*certificate/);
+  expect(await failure({ ...sasl('shop'), CARTWIRE_KAFKA_CA_FILE: '/no/such.crt' })).toContain('CARTWIRE_KAFKA_CA_FILE');
+  expect(await failure(sasl('shop'))).toMatch(/Kafka refused to make topics.*authoriz/is);
+  expect(await failure({ CARTWIRE_DATABASE_URL: servers.databaseUrl })).toMatch(/DATABASE_URL.*no encryption/);
+  expect(await failure({ CARTWIRE_DATABASE_URL: `${servers.databaseUrl}?sslmode=verify-full` })).toMatch(/DATABASE_URL.*certificate/);
+});
