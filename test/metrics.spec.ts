@@ -67,8 +67,10 @@ test('a retry is lag once it is due, and a stall if nobody takes it', async () =
 });
 
 test('shows unread records that are about to expire, and those that have', async () => {
-  await produce('held', 6 * 24 * HOUR_MS, 6 * 24 * HOUR_MS, 0);
-  await expectGauge('consumer_expiring', { held: 2, retries: 0 });
+  await produce('events.product', 0);
+  await produce('retry.30m', 6 * 24 * HOUR_MS, 6 * 24 * HOUR_MS, 0);
+  await expectGauge('consumer_expiring', { retries: 2, fanout: 0 });
+  await produce('held', 0, 0, 0);
   const admin = kafka.admin();
   await admin.connect();
   await admin
