@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { cancelDeliveries, Database, replayDeliveries, type DeliveryKey, type Queryable } from '#database';
+import { cancelDeliveries, replayDeliveries, type DeliveryKey, type Queryable } from '#database';
 import { storesFor, type Caller } from '../access/caller.js';
 import type { DeliveryFilter } from '../deliveries/deliveries.schemas.js';
 import { Endpoints } from '../endpoints/endpoints.service.js';
@@ -7,6 +7,7 @@ import { badField } from '../http/problem.js';
 import { JobRunner, type JobStep } from '../jobs/job-runner.service.js';
 import { JobsRepository } from '../jobs/jobs.repository.js';
 import type { JobView } from '../jobs/jobs.schemas.js';
+import { LogReader } from '../storage/log-reader.service.js';
 import { countSelected, nextSelected, type Selection } from './bulk.repository.js';
 import type { BulkRequest, CountView } from './bulk.schemas.js';
 
@@ -23,7 +24,7 @@ const stepThat =
 @Injectable()
 export class Bulk {
   constructor(
-    private readonly database: Database,
+    private readonly log: LogReader,
     private readonly jobs: JobsRepository,
     private readonly endpoints: Endpoints,
     runner: JobRunner,
@@ -36,7 +37,7 @@ export class Bulk {
   }
 
   async count(caller: Caller, filter: DeliveryFilter): Promise<CountView> {
-    const count = await countSelected(this.database, await this.select(caller, filter), COUNTED + 1);
+    const count = await countSelected(this.log, await this.select(caller, filter), COUNTED + 1);
     return { count: Math.min(count, COUNTED), more: count > COUNTED };
   }
 
@@ -49,7 +50,7 @@ export class Bulk {
       status: filter.status ?? (filter.ids ? undefined : ['failed']),
       until,
     });
-    const total = await countSelected(this.database, work, null);
+    const total = await countSelected(this.log, work, null);
     return this.jobs.add(caller, { kind, work, total, per_second, endpoint_id: filter.endpoint_id });
   }
 

@@ -4,7 +4,8 @@ import type { DeliveryStatus, Step } from '#contracts';
 import { cancelDeliveries, Database, replayDeliveries, type DeliveryKey } from '#database';
 import type { PageQuery } from '../http/fields.js';
 import { cursorText, cursorTime, readCursor } from '../http/paging.js';
-import { Conditions } from '../storage/conditions.js';
+import { Conditions, seqFor } from '../storage/conditions.js';
+import { LogReader } from '../storage/log-reader.service.js';
 import { deliveryConditions, isTroubled, type ScopedFilter } from './delivery-conditions.js';
 
 export interface DeliveryRow extends DeliveryKey {
@@ -59,18 +60,21 @@ const described = (page: string, columns: string) => `
 const keyPosition = z.tuple([cursorTime, cursorText, cursorText]);
 const eventPosition = z.tuple([z.int(), cursorText]);
 
-function readsThroughEvents(filter: ScopedFilter): boolean {
-  if (filter.event_id ?? filter.entity_id) return true;
-  return !isTroubled(filter) && !filter.endpoint_id && Boolean(filter.type ?? filter.storeIds);
-}
+/** Up to this many events are quicker to go through than a busy endpoint's deliveries. */
+const FEW_EVENTS = 2000;
 
 @Injectable()
 export class DeliveriesRepository {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly log: LogReader,
+  ) {}
 
   /** Newest first, and one row more than `limit` if there is one. */
-  list(filter: ScopedFilter, page: PageQuery): Promise<DeliveryRow[]> {
-    return readsThroughEvents(filter) ? this.listThroughEvents(filter, page) : this.listDirectly(filter, page);
+  async list(filter: ScopedFilter, page: PageQuery): Promise<DeliveryRow[]> {
+    return (await this.readsThroughEvents(filter, page))
+      ? this.listThroughEvents(filter, page)
+      : this.listDirectly(filter, page);
   }
 
   /** An event that was published again has its deliveries twice: the newest counts. */
@@ -79,7 +83,7 @@ export class DeliveriesRepository {
       .add('event_id = ? AND endpoint_id = ?', eventId, endpointId)
       .among('store_id', storeIds);
     const page = `SELECT * FROM ${THROUGH_EVENTS} d WHERE ${where.sql} ORDER BY accepted_at DESC LIMIT 1`;
-    const [row] = await this.database.rows<DeliveryRecord>(
+    const [row] = await this.log.rows<DeliveryRecord>(
       described(page, 'd.entity_id, d.steps, d.erased_at, d.body'),
       where.values,
     );
@@ -94,14 +98,28 @@ export class DeliveriesRepository {
     await this.database.transaction((transaction) => cancelDeliveries(transaction, [key], 'discarded'));
   }
 
+  private async readsThroughEvents(filter: ScopedFilter, { cursor }: PageQuery): Promise<boolean> {
+    if (filter.event_id ?? filter.entity_id) return true;
+    if (isTroubled(filter) || (filter.status_code ?? 200) !== 200 || !(filter.type ?? filter.storeIds)) return false;
+    if (!filter.endpoint_id) return true;
+    // Later pages go the way of the first.
+    if (cursor) return readCursor(z.union([keyPosition, eventPosition]), cursor)!.length === 2;
+    const where = new Conditions().among('store_id', filter.storeIds).typed('type', filter.type);
+    const beyond = await this.log.rows(
+      `SELECT FROM events WHERE ${where.sql} OFFSET ${FEW_EVENTS} LIMIT 1`,
+      where.values,
+    );
+    return beyond.length === 0;
+  }
+
   private listThroughEvents(filter: ScopedFilter, { cursor, limit }: PageQuery): Promise<DeliveryRow[]> {
     const [seq, endpointId] = readCursor(eventPosition, cursor) ?? [];
     const where = deliveryConditions(filter)
       .add('d.entity_id = ?', filter.entity_id)
       .add('d.seq <= ? AND (d.seq < ? OR d.endpoint_id < ?)', seq, seq, endpointId);
-    const order = 'ORDER BY d.seq DESC, d.endpoint_id DESC';
+    const order = `ORDER BY d.${seqFor(filter)} DESC, d.endpoint_id DESC`;
     const page = `SELECT * FROM ${THROUGH_EVENTS} d WHERE ${where.sql} ${order} LIMIT ${where.param(limit + 1)}`;
-    return this.database.rows(
+    return this.log.rows(
       `${described(page, 'd.entity_id, json_build_array(d.seq, d.endpoint_id) AS position')} ${order}`,
       where.values,
     );
@@ -119,7 +137,7 @@ export class DeliveriesRepository {
     const order = 'ORDER BY d.accepted_at DESC, d.event_id DESC, d.endpoint_id DESC';
     const page = `SELECT * FROM deliveries d WHERE ${where.sql} ${order} LIMIT ${where.param(limit + 1)}`;
     const entity = '(SELECT entity_id FROM events WHERE id = d.event_id AND accepted_at = d.accepted_at)';
-    const rows = await this.database.rows<DeliveryRow>(`${described(page, entity)} ${order}`, where.values);
+    const rows = await this.log.rows<DeliveryRow>(`${described(page, entity)} ${order}`, where.values);
     return rows.map((row) => ({ ...row, position: [row.accepted_at, row.event_id, row.endpoint_id] }));
   }
 }

@@ -10,7 +10,12 @@ export const deliveryFilter = z
     entity_id: identifier,
     type: eventTypePattern,
     store_id: tenantId,
-    status_code: z.coerce.number().int().min(0).max(999).describe('Of the last attempt; 0 for one that got no answer'),
+    status_code: z.coerce
+      .number()
+      .int()
+      .min(0)
+      .max(999)
+      .describe('Of the last attempt; 0 for a failed or retrying delivery that got no answer'),
     since: timeInput.describe('The event was accepted at or after this time'),
     until: timeInput.describe('The event was accepted before this time'),
     failed_since: timeInput.describe('It went to the DLQ at or after this time, and is still there'),

@@ -1,3 +1,4 @@
+import type { DeliveryStatus } from '#contracts';
 import { Conditions } from '../storage/conditions.js';
 import type { DeliveryFilter } from './deliveries.schemas.js';
 
@@ -5,6 +6,15 @@ import type { DeliveryFilter } from './deliveries.schemas.js';
 export type ScopedFilter = Omit<DeliveryFilter, 'store_id'> & { storeIds: string[] | null };
 
 const isSuccess = (code: number) => code >= 200 && code < 300;
+
+function statusesOf({ status, status_code, failed_since }: ScopedFilter): DeliveryStatus[] | undefined {
+  const implied: DeliveryStatus[] | undefined = failed_since
+    ? ['failed']
+    : status_code === 0
+      ? ['failed', 'retrying']
+      : undefined;
+  return implied?.filter((one) => status?.includes(one) ?? true) ?? status;
+}
 
 /** Whether the filter rules `delivered` out. The partial indexes serve only such filters. */
 export const isTroubled = ({ status, status_code, failed_since }: ScopedFilter): boolean =>
@@ -14,17 +24,19 @@ export const isTroubled = ({ status, status_code, failed_since }: ScopedFilter):
 
 /** The filter on a delivery `d`, but for `entity_id`, which only its event has. */
 export function deliveryConditions(filter: ScopedFilter): Conditions {
+  const statuses = statusesOf(filter);
   const where = new Conditions()
     .among('d.store_id', filter.storeIds)
-    .among('d.status', filter.status)
+    .among('d.status', statuses)
     .typed('d.type', filter.type)
     .add('d.endpoint_id = ?', filter.endpoint_id)
     .add('d.event_id = ?', filter.event_id)
     .add('d.accepted_at >= ?', filter.since)
     .add('d.accepted_at < ?', filter.until)
-    .add(`d.status = 'failed' AND d.updated_at >= ?`, filter.failed_since);
-  if (isTroubled(filter)) where.add(`d.status <> 'delivered'`);
+    .add('d.updated_at >= ?', filter.failed_since);
+  // Saying it twice would make the planner expect far too few rows.
+  if (isTroubled(filter) && !statuses) where.add(`d.status <> 'delivered'`);
   return filter.status_code === 0
-    ? where.add(`d.status_code IS NULL AND d.steps @> '[{"attempt":{}}]'`)
+    ? where.add('d.status_code IS NULL')
     : where.add('d.status_code = ?', filter.status_code);
 }

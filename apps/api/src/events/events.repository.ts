@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '#database';
-import { Conditions } from '../storage/conditions.js';
+import { Conditions, seqFor } from '../storage/conditions.js';
+import { LogReader } from '../storage/log-reader.service.js';
 import type { EventQuery } from './events.schemas.js';
 
 /** A page ends early once its bodies have passed this size. */
@@ -31,17 +31,31 @@ export interface EventScope {
 const COLUMNS =
   'id, seq, type, store_id, entity_id, source_id, traceparent, endpoint_ids, listed, accepted_at, erased_at';
 
+interface Bounds {
+  head: number;
+  first: number;
+  last: number;
+}
+
+/** `created_at` has no index. Its span becomes a range of `seq`: by whole hours, and by finer marks at both ends. */
+const BOUNDS = `
+  SELECT coalesce((SELECT max(seq) FROM events), 0) AS head, coalesce(min(first_seq), 1) AS first, coalesce(max(last_seq), 0) AS last
+  FROM (
+    SELECT * FROM event_hours WHERE created_from > $1::timestamptz - interval '10 s' AND created_from <= $2::timestamptz - interval '1 hour'
+    UNION ALL SELECT * FROM event_marks WHERE created_from > $1 - interval '10 s' AND created_from < least($2, $1 + interval '1 hour')
+    UNION ALL SELECT * FROM event_marks WHERE created_from > greatest($1, $2 - interval '1 hour') AND created_from < $2) marks`;
+
 const scoped = ({ storeIds, receiverId }: EventScope) =>
   new Conditions().among('store_id', storeIds).add('? = ANY(endpoint_ids) AND erased_at IS NULL', receiverId);
 
 @Injectable()
 export class EventsRepository {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly log: LogReader) {}
 
   /** An id has several rows only if it was published again: the newest one that is no doubtful repeat counts. */
   async find(scope: EventScope, id: string): Promise<EventRow | undefined> {
     const where = scoped(scope).add('id = ?', id);
-    const [row] = await this.database.rows<EventRow>(
+    const [row] = await this.log.rows<EventRow>(
       `SELECT ${COLUMNS}, body FROM events WHERE ${where.sql} ORDER BY listed DESC, accepted_at DESC LIMIT 1`,
       where.values,
     );
@@ -65,12 +79,12 @@ export class EventsRepository {
       .add('created_at > ?', created_after)
       .add('created_at < ?', created_before)
       .add('entity_id = ?', query.entity_id)
-      .add('? = ANY(endpoint_ids)', query.endpoint_id)
+
       .typed('type', query.type);
-    const found = await this.database.rows<Omit<EventRow, 'body'> & { body: Buffer | null }>(
+    const found = await this.log.rows<Omit<EventRow, 'body'> & { body: Buffer | null }>(
       `SELECT ${COLUMNS},
          CASE WHEN sum(octet_length(body)) OVER (ORDER BY seq ${order}) - octet_length(body) < ${PAGE_BYTES} THEN body END AS body
-       FROM (SELECT * FROM events WHERE ${where.sql} ORDER BY seq ${order} LIMIT ${where.param(limit + 1)}) page
+       FROM (SELECT * FROM events WHERE ${where.sql} ORDER BY ${seqFor(query)} ${order} LIMIT ${where.param(limit + 1)}) page
        ORDER BY seq ${order}`,
       where.values,
     );
@@ -78,20 +92,13 @@ export class EventsRepository {
     return { rows, more: found.length > rows.length, head };
   }
 
-  /** `created_at` has no index: `event_marks` turns a span of it into a range of `seq`. */
-  private async bounds({ order, created_after, created_before }: EventQuery, position: number | undefined) {
-    const marks = new Conditions()
-      .add(`created_from > ?::timestamptz - interval '10 s'`, created_after)
-      .add('created_from < ?', created_before);
-    // Behind its cursor, a follower of the feed has no use for a lower bound.
-    const narrows = created_before ?? (created_after && (order === 'desc' || position === undefined));
-    const [{ head, first, last }] = (await this.database.rows(
-      narrows
-        ? `SELECT coalesce((SELECT max(seq) FROM events), 0) AS head, coalesce(min(first_seq), 1) AS first, coalesce(max(last_seq), 0) AS last
-           FROM event_marks WHERE ${marks.sql}`
-        : 'SELECT head, 0 AS first, head AS last FROM coalesce((SELECT max(seq) FROM events), 0) head',
-      narrows ? marks.values : [],
-    )) as [{ head: number; first: number; last: number }];
+  private async bounds(
+    { order, created_after, created_before }: EventQuery,
+    position: number | undefined,
+  ): Promise<Bounds> {
+    const [row] = await this.log.rows<Bounds>(BOUNDS, [created_after ?? '-infinity', created_before ?? 'infinity']);
+    const { head } = row!;
+    const { first, last } = (created_after ?? created_before) ? row! : { first: 0, last: head };
     if (position === undefined) return { head, first, last };
     return order === 'asc'
       ? { head, first: Math.max(first, position + 1), last }

@@ -18,7 +18,6 @@ export const eventQuery = pageQuery.extend({
   store_id: tenantId.optional(),
   account_id: tenantId.optional(),
   entity_id: identifier.optional(),
-  endpoint_id: identifier.optional().describe('Only events that matched this endpoint'),
 });
 export type EventQuery = z.infer<typeof eventQuery>;
 

@@ -1,32 +1,33 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '#database';
 import { Conditions } from '../storage/conditions.js';
+import { LogReader } from '../storage/log-reader.service.js';
 import { GRAIN_MS, type HealthView, type StatsPoint, type StatsView } from './overview.schemas.js';
 
 export type Sizes = Pick<HealthView, 'dlq_size' | 'backlog_size' | 'retrying'>;
 type HealthRow = Omit<HealthView, keyof Sizes | 'failing_since'> & { failing_since: Date | null };
 
+const countOf = (status: string) => `coalesce(max(count) FILTER (WHERE status = '${status}'), 0)`;
+
 /** Lists of ids narrow a query; null means all. */
 @Injectable()
 export class OverviewRepository {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly log: LogReader) {}
 
   sizes(storeIds: string[] | null, endpointId: string | undefined): Promise<(Sizes & { endpoint_id: string })[]> {
     const where = new Conditions()
       .add(`status <> 'delivered'`)
       .among('store_id', storeIds)
       .add('endpoint_id = ?', endpointId);
-    return this.database.rows(
-      `SELECT endpoint_id, count(*) FILTER (WHERE status = 'failed') AS dlq_size,
-         count(*) FILTER (WHERE status = 'held') AS backlog_size, count(*) FILTER (WHERE status = 'retrying') AS retrying
-       FROM deliveries WHERE ${where.sql} GROUP BY endpoint_id`,
+    return this.log.rows(
+      `SELECT endpoint_id, ${countOf('failed')} AS dlq_size, ${countOf('held')} AS backlog_size, ${countOf('retrying')} AS retrying
+       FROM (SELECT endpoint_id, status, count(*) FROM deliveries WHERE ${where.sql} GROUP BY 1, 2) counts GROUP BY endpoint_id`,
       where.values,
     );
   }
 
   health(endpointIds: string[] | null): Promise<HealthRow[]> {
     const where = new Conditions().add('e.deleted_at IS NULL').among('e.id', endpointIds);
-    return this.database.rows(
+    return this.log.rows(
       `SELECT e.id, e.url, e.options->>'description' AS description, e.status, e.disabled_reason, h.failing_since,
          coalesce(h.breaker_open, false) AS breaker_open,
          coalesce(s.succeeded, 0) AS succeeded_last_hour, coalesce(s.failed, 0) AS failed_last_hour
@@ -47,7 +48,7 @@ export class OverviewRepository {
     since: Date,
     until: Date,
   ): Promise<(Omit<StatsPoint, 'at'> & { at: Date })[]> {
-    return this.database.rows(
+    return this.log.rows(
       `SELECT date_bin($1::interval, bucket, 'epoch') AS at, sum(succeeded)::bigint AS succeeded, sum(failed)::bigint AS failed,
          sum(dead_lettered)::bigint AS dead_lettered, max(latency_ms_max) AS latency_ms_max,
          round(sum(latency_ms_sum) / nullif(sum(succeeded + failed), 0), 1)::float8 AS latency_ms_avg

@@ -15,9 +15,14 @@ export type RejectedInput = Pick<RejectedRow, 'id' | 'code' | 'source_id' | 'sto
   value: Buffer;
 };
 
-const STATUS = `CASE WHEN erased_at IS NOT NULL THEN 'erased' WHEN resubmitted_at IS NOT NULL THEN 'resubmitted' ELSE 'open' END`;
+const IS = {
+  open: 'erased_at IS NULL AND resubmitted_at IS NULL',
+  resubmitted: 'erased_at IS NULL AND resubmitted_at IS NOT NULL',
+  erased: 'erased_at IS NOT NULL',
+};
+const STATUS = `CASE WHEN ${IS.open} THEN 'open' WHEN ${IS.erased} THEN 'erased' ELSE 'resubmitted' END`;
 /** What came from an internal topic is nothing that ingest could read. */
-const RESUBMITTABLE = `(erased_at IS NULL AND resubmitted_at IS NULL AND NOT truncated
+const RESUBMITTABLE = `(${IS.open} AND NOT truncated
   AND (source_id IS NOT NULL OR coalesce(origin->>'topic' ~ '^(inbox$|events[.])', false)))`;
 const SHOWN = `id, ${STATUS} AS status, rejected_at, resubmitted_at, code, reason, origin, source_id, store_id,
   octet_length(value) AS bytes, truncated, ${RESUBMITTABLE} AS resubmittable`;
@@ -35,7 +40,8 @@ const conditionsOf = ({ storeIds, ids, code, store_id, source_id, since, until }
 
 export function listRejected(database: Queryable, query: RejectedSelection & RejectedQuery): Promise<RejectedRow[]> {
   const [time, id] = readCursor(timeAndId, query.cursor) ?? [];
-  const where = conditionsOf(query).add(`${STATUS} = ?`, query.status).add('(rejected_at, id) < (?, ?)', time, id);
+  const where = conditionsOf(query).add('(rejected_at, id) < (?, ?)', time, id);
+  if (query.status) where.add(IS[query.status]);
   return database.rows(
     `SELECT ${SHOWN} FROM rejected WHERE ${where.sql} ORDER BY rejected_at DESC, id DESC LIMIT ${where.param(query.limit + 1)}`,
     where.values,

@@ -3,12 +3,16 @@ import { DataSource } from 'typeorm';
 import { dataSourceFor } from '#database';
 import { CONFIG, persist, type Config } from '#runtime';
 import { AccountRow, EndpointRow, KeyRow, StoreRow } from './entities.js';
+import { LogReader } from './log-reader.service.js';
 
 const connect = (config: Config) =>
   persist('connect to Postgres', () => dataSourceFor(config, [AccountRow, EndpointRow, KeyRow, StoreRow]).initialize());
 
 @Global()
-@Module({ providers: [{ provide: DataSource, inject: [CONFIG], useFactory: connect }], exports: [DataSource] })
+@Module({
+  providers: [{ provide: DataSource, inject: [CONFIG], useFactory: connect }, LogReader],
+  exports: [DataSource, LogReader],
+})
 export class StorageModule implements OnApplicationShutdown {
   constructor(private readonly source: DataSource) {}
 

@@ -36,7 +36,7 @@ function read({ value, partition, offset }: KafkaRecord): RejectedRecord[] {
 export class RejectedConsumer {
   constructor(private readonly database: Database) {}
 
-  @Consume({ group: 'audit-rejected', topics: ['rejected'] })
+  @Consume({ group: 'rejected', topics: ['rejected'] })
   handle(batch: Batch): Promise<void> {
     return writeRejected(this.database, batch.records.flatMap(read));
   }

@@ -14,7 +14,7 @@ const olderThan = (column: string, days: number) => `${column} < now() - ${days}
 
 /** What ages in the tables that have no partitions. */
 export const leftoversOf = ({ retentionDays, kafkaRetentionDays }: Config): Leftover[] => [
-  { table: 'event_marks', condition: 'last_seq < (SELECT min(seq) FROM events)' },
+  ...['event_marks', 'event_hours'].map((table) => ({ table, condition: 'last_seq < (SELECT min(seq) FROM events)' })),
   { table: 'delivery_stats', condition: `grain = 'minute' AND ${olderThan('bucket', 3)}` },
   { table: 'delivery_stats', condition: `grain = 'hour' AND ${olderThan('bucket', retentionDays + 1)}` },
   {
