@@ -73,9 +73,8 @@ test('shows unread records that are about to expire, and those that have', async
   await produce('held', 0, 0, 0);
   const admin = kafka.admin();
   await admin.connect();
-  await admin
-    .deleteTopicRecords({ topic: cw.topic('held'), partitions: [{ partition: 0, offset: '-1' }] })
-    .finally(() => admin.disconnect());
+  const partitions = await admin.fetchTopicOffsets(cw.topic('held'));
+  await admin.deleteTopicRecords({ topic: cw.topic('held'), partitions }).finally(() => admin.disconnect());
   await expectGauge('consumer_expired', { held: 3, fanout: 0 });
 });
 

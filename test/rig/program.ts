@@ -1,9 +1,20 @@
 import { locate, type Program } from '../../apps/cli/src/local/programs.js';
+import { execute } from './execute.js';
+
+async function hasPhpExtensions(php: string): Promise<boolean> {
+  const loaded = (await execute(php, ['-m'])).stdout.split('\n');
+  return ['curl', 'pdo_sqlite', 'SimpleXML'].every((extension) => loaded.includes(extension));
+}
 
 const PROGRAMS = {
   kcat: { debian: ['kcat'], conda: ['kafkacat'], brew: 'kcat' },
   chromium: { debian: ['chromium'], brew: 'chromium' },
-  php: { debian: ['php-cli'], conda: ['php'], brew: 'php' },
+  php: {
+    debian: ['php-cli', 'php-curl', 'php-sqlite3', 'php-xml'],
+    conda: ['php'],
+    brew: 'php',
+    accepts: hasPhpExtensions,
+  },
   python3: { debian: ['python3'], conda: ['python'], brew: 'python' },
   openssl: { debian: ['openssl'], conda: ['openssl'], brew: 'openssl' },
   curl: { debian: ['curl'], conda: ['curl'], brew: 'curl' },

@@ -4,6 +4,8 @@ import { claimPort, LOOPBACK } from './ports.js';
 import { keptSecret } from './secret-file.js';
 
 export const TOKEN_FILE = 'admin-token';
+/** `apiUrl` and `ingestUrl` as JSON, while `up` runs. */
+export const ADDRESSES_FILE = 'addresses.json';
 
 type Settings = Partial<Record<keyof Config, string | number>>;
 

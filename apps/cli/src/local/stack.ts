@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readConfig, SetupError, variableOf, type Config } from '../setup.js';
@@ -9,7 +9,7 @@ import { claimPort } from './ports.js';
 import { endLeftoverPostgres, startPostgres } from './postgres.js';
 import { progress } from './run.js';
 import { endLeftoverServices, ServiceProcess } from './service-process.js';
-import { environmentOf, settleServiceSettings, type StackSettings } from './stack-settings.js';
+import { ADDRESSES_FILE, environmentOf, settleServiceSettings, type StackSettings } from './stack-settings.js';
 import { endAllTethered } from './tether.js';
 
 /** The services of each process. They stop in this order. */
@@ -80,14 +80,13 @@ export interface Stack extends StackSettings {
 }
 
 /** Starts a whole installation on this machine, and keeps it running to the end of `lifetime`. */
-export async function startStack(
-  given: NodeJS.ProcessEnv,
-  lifetime: Lifetime,
-): Promise<Stack> {
+export async function startStack(given: NodeJS.ProcessEnv, lifetime: Lifetime): Promise<Stack> {
   const dir = resolve(readConfig(given).dataDir);
   await takeOver(dir, lifetime);
   const settings = await settleServiceSettings(given, dir);
-  const { env } = settings;
+  const { env, ...addresses } = settings;
+  writeFileSync(join(dir, ADDRESSES_FILE), JSON.stringify(addresses));
+  lifetime.atEnd(() => rmSync(join(dir, ADDRESSES_FILE), { force: true }));
 
   const processes = PROCESSES.map((names) => new ServiceProcess(names, env, dir));
   lifetime.atEnd(async () => {
