@@ -1,19 +1,23 @@
-import { install, type Installation } from '../rig/index.js';
+import { eventually, install, type Installation } from '../rig/index.js';
+import { magentoOrder } from './entities.js';
+import { newSource, newStore, summary, thin } from './harness.js';
 import { loadTests } from './loads.js';
 import { magentoModuleTests } from './magento-module.js';
 import { platformTests } from './platforms.js';
 import { publishingTests } from './publishing.js';
 import { settingsTests } from './settings.js';
+import { standIn } from './stand-ins.js';
 import { syncTests } from './syncs.js';
 
 // The groups share one installation, and each test has a store of its own.
 let cw: Installation;
+let ingest: Awaited<ReturnType<Installation['serve']>>;
 const installed = () => cw;
 const closing: { close(): unknown }[] = [];
 
 beforeAll(async () => {
   cw = await install();
-  await cw.serve();
+  [ingest] = await Promise.all([cw.serve(['ingest']), cw.serve(['fanout', 'delivery', 'audit', 'api'])]);
 }, 120_000);
 
 afterAll(() => Promise.all([cw.stop(), ...closing.map((server) => server.close())]));
@@ -24,3 +28,17 @@ describe('platforms', () => platformTests(installed, closing));
 describe('thin messages', () => loadTests(installed, closing));
 describe('reconciliation', () => syncTests(installed, closing));
 describe('the Magento module', () => magentoModuleTests(installed, closing));
+
+test('messages that wait for their shop neither hold up a restart of ingest nor are lost in it', async () => {
+  const shop = await standIn('magento', { order: [magentoOrder(1), magentoOrder(2)] });
+  closing.push(shop);
+  shop.state.down = true;
+  const store = await newStore(cw, closing);
+  const source = await newSource(cw, 'magento', store.id, shop.access);
+  await source.send([thin(1), thin(2)]);
+  await eventually(() => expect(shop.requests).not.toHaveLength(0));
+  expect(await ingest.stop()).toBe(0);
+  shop.state.down = false;
+  await cw.serve(['ingest']);
+  expect(summary(await store.received(2))).toEqual(['order.placed 1', 'order.placed 2']);
+});

@@ -45,8 +45,7 @@ export function syncTests(installed: () => Installation, closing: { close(): unk
     await store.received(58);
     await logged(58);
 
-    const env = { CARTWIRE_URL: cw.apiUrl, CARTWIRE_TOKEN: cw.token };
-    const { code, stdout, stderr } = await cw.cli(['sources', 'sync', source.id, '--since', '2h'], { env });
+    const { code, stdout, stderr } = await cw.cli(['sources', 'sync', source.id, '--since', '2h']);
     expect([code, stdout + stderr]).toEqual([0, expect.stringContaining('60 checked, 5 published')]);
     expect(summary((await store.received(63)).slice(58))).toEqual([
       'order.paid 10',

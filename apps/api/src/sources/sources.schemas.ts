@@ -54,6 +54,7 @@ export type SourceView = z.infer<typeof sourceView>;
 export const connectionView = z
   .object({ ok: z.boolean(), latency_ms: z.int(), error: z.string().nullable() })
   .meta({ id: 'SourceConnection' });
+export type ConnectionView = z.infer<typeof connectionView>;
 
 export const newSync = z.strictObject({
   since: timeInput.describe('Entities changed at or after this time are checked'),
