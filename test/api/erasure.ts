@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { dataOf, subscribe } from '../flows/subscribe.js';
+import { eventually, kcat, type Installation } from '../rig/index.js';
+import { clientOf } from './client.js';
+
+const RETRY_SECONDS = 6;
+
+/** All that Postgres holds of events and their handling, as text. */
+async function stored(cw: Installation): Promise<string> {
+  const rows = await cw.sql(`
+    SELECT encode(body, 'escape') || entity_id FROM events WHERE octet_length(body) < 9999
+    UNION ALL SELECT encode(body, 'escape') FROM backlog UNION ALL SELECT encode(value, 'escape') || reason FROM rejected
+    UNION ALL SELECT steps::text FROM deliveries UNION ALL SELECT jobs::text FROM jobs UNION ALL SELECT changes::text FROM changes`);
+  return JSON.stringify(rows);
+}
+
+export function erasure(installation: () => Installation): void {
+  test.concurrent('an erased customer is gone from Postgres and never sent again; others stay', async () => {
+    const cw = installation();
+    const root = clientOf(cw);
+    for (const id of ['forgets', 'neighbour']) await root.post('/v1/stores', { id });
+    const event_types = ['order.private', 'customer.private'];
+    const echo = (status) => (request, response) => void response.writeHead(status).end(request.body);
+    const delivered = await subscribe(cw, echo(200), { event_types, withheld_fields: ['data.extra'] });
+    const held = await subscribe(cw, undefined, { event_types, status: 'paused', ordering: 'entity' });
+    const failed = await subscribe(cw, echo(400), { event_types });
+    const retried = await subscribe(cw, echo(500), { event_types, retry_schedule_seconds: [RETRY_SECONDS] });
+
+    const event = (type, object, store_id = 'forgets') => ({
+      type: `${type}.private`,
+      store_id,
+      data: { object, extra: 1 },
+    });
+    const hers = [
+      event('customer', { id: 42, name: 'Hopper' }),
+      event('order', { id: '1', customer: { id: '42', name: 'Hopper' } }),
+      event('order', { id: '1', ship_to: 'Hopper' }),
+      event('order', { id: '2', guest: 'Hopper', contact: 'Grace@Example.com' }),
+    ];
+    const others = [
+      event('order', { id: '42', customer: { id: '43', name: 'Turing' } }),
+      event('customer', { id: 42, name: 'Turing' }, 'neighbour'),
+    ];
+    await kcat.produce(cw.brokers, cw.topic('inbox'), [JSON.stringify({ ...hers[3], store_id: 'forgest' })]);
+    await eventually(async () => expect((await root.get('/v1/rejected?store_id=forgest')).data).toHaveLength(1));
+    const [firstId] = await delivered.publishAll([...hers, ...others]);
+    await Promise.all([
+      delivered.logged({ delivered: 6 }),
+      held.logged({ held: 6 }),
+      failed.logged({ failed: 6 }),
+      retried.logged({ retrying: 6 }),
+    ]);
+    expect(await stored(cw)).toContain('Hopper');
+
+    const job = await root.post('/v1/erasures', { store_id: 'forgets', customer_id: 42, email: 'grace@example.com' });
+    expect(await root.finished(job)).toMatchObject({ affected: 5 });
+    expect(await stored(cw)).not.toMatch(/Hopper|grace@/i);
+    expect(await root.get(`/v1/events/${firstId}`)).toMatchObject({
+      erased_at: expect.any(String),
+      body: expect.stringMatching(/"data":\{\}\}$/),
+    });
+
+    const { id } = await delivered.settled(firstId, 'delivered');
+    expect((await cw.api('POST', `/v1/deliveries/${id}/replay`)).status).toBe(409);
+    expect(
+      await root.finished(await root.post(`/v1/endpoints/${failed.id}/replay`, { status: 'failed,cancelled' })),
+    ).toMatchObject({ affected: 2 });
+    await held.change({ status: 'active' });
+    await Promise.all([
+      held.logged({ cancelled: 4, delivered: 2 }),
+      retried.logged({ cancelled: 4, failed: 2 }),
+      failed.arrived(8),
+    ]);
+    // Until the last of the cancelled retries would have been due.
+    await sleep(retried.requests[5].at + RETRY_SECONDS * 1200 + 500 - Date.now());
+    const later = [...held.requests, ...failed.requests.slice(6), ...retried.requests.slice(6)];
+    expect(later.map((request) => JSON.stringify(dataOf(request)).includes('Turing'))).toEqual(Array(6).fill(true));
+  });
+
+  test.concurrent('an answer that arrives after the erasure is erased too, and its retry is stopped', async () => {
+    const cw = installation();
+    const root = clientOf(cw);
+    let answer;
+    const slow = await subscribe(
+      cw,
+      (_, response) => void (answer = () => response.writeHead(500).end('Who is Noether?')),
+      { retry_schedule_seconds: [600], timeout_ms: 30_000 },
+    );
+    const id = await root.logged({ type: slow.type, data: { email: 'emmy@example.com' } });
+    await slow.arrived(1);
+    await root.finished(await root.post('/v1/erasures', { store_id: 'default', email: 'emmy@example.com' }));
+    answer();
+    await eventually(async () => {
+      expect(await slow.deliveries(`event_id=${id}`)).toMatchObject([
+        { status: 'cancelled', reason: 'erased', attempt_count: 1 },
+      ]);
+      expect(await stored(cw)).not.toMatch(/Noether|emmy@/);
+    });
+  });
+}
