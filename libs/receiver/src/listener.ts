@@ -13,7 +13,7 @@ const DECODERS = new Map([
 ]);
 
 export interface ListenerOptions extends VerifyOptions {
-  inbox: Inbox;
+  inbox: Pick<Inbox, 'store'>;
   /** Told why a request was answered with 503. By default that goes to the console. */
   onError?: (error: unknown) => void;
 }

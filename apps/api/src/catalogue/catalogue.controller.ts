@@ -7,9 +7,11 @@ import {
   newVersion,
   typeQuery,
   versionParams,
+  versionPatch,
   type NewVersion,
   type TypeQuery,
   type VersionParams,
+  type VersionPatch,
 } from './catalogue.schemas.js';
 import { CatalogueService } from './catalogue.service.js';
 
@@ -50,6 +52,19 @@ export class CatalogueController {
   })
   get({ params }: Call<unknown, unknown, VersionParams>) {
     return this.catalogue.get(params);
+  }
+
+  @Route('PATCH /v1/event-types/{type}/versions/{version}', {
+    id: 'event_types.update',
+    summary: "Change a version's description, example or downgrade. Its schema never changes",
+    roles: ADMINS,
+    unlimited: true,
+    params: versionParams,
+    body: versionPatch,
+    reply: eventTypeView,
+  })
+  update({ params, body }: Call<VersionPatch, unknown, VersionParams>) {
+    return this.catalogue.update(params, body);
   }
 
   @Route('DELETE /v1/event-types/{type}/versions/{version}', {

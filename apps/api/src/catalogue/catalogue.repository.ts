@@ -19,12 +19,17 @@ export async function lockType(transaction: Queryable, type: string): Promise<vo
   await transaction.rows(`SELECT pg_advisory_xact_lock(hashtext('cartwire.catalogue'), hashtext($1))`, [type]);
 }
 
-/** `created_at` is compared with endpoints', so it comes from the same clock as theirs. */
-export async function saveVersion(database: Queryable, type: string, version: number, definition: EventTypeDefinition) {
+export async function saveVersion(
+  database: Queryable,
+  type: string,
+  version: number,
+  definition: EventTypeDefinition,
+  createdAt: Date,
+) {
   await database.rows(
     `INSERT INTO event_types (type, schema_version, definition, created_at) VALUES ($1, $2, $3, $4)
      ON CONFLICT (type, schema_version) DO UPDATE SET definition = $3, created_at = $4, deleted_at = NULL`,
-    [type, version, JSON.stringify(definition), new Date()],
+    [type, version, JSON.stringify(definition), createdAt],
   );
 }
 

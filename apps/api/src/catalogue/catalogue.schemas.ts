@@ -11,6 +11,10 @@ export const newVersion = z.strictObject({
 });
 export type NewVersion = z.infer<typeof newVersion>;
 
+const { description, example, downgrade } = eventTypeDefinition.shape;
+export const versionPatch = z.strictObject({ description: description.unwrap().optional(), example, downgrade });
+export type VersionPatch = z.infer<typeof versionPatch>;
+
 export const typeQuery = pageQuery.extend({ type: eventType.optional() });
 export type TypeQuery = z.infer<typeof typeQuery>;
 

@@ -1,17 +1,40 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import type { CatalogueEntry } from '#contracts';
-import { Database } from '#database';
+import type { CatalogueEntry, EventTypeDefinition } from '#contracts';
+import { Database, type Queryable } from '#database';
 import type { Page } from '../http/fields.js';
 import { cursorText, readCursor, toPage } from '../http/paging.js';
 import { badField, conflict, notFound } from '../http/problem.js';
 import { deleteVersion, lockType, readCatalogue, saveVersion } from './catalogue.repository.js';
-import type { NewVersion, TypeQuery, VersionParams } from './catalogue.schemas.js';
+import type { NewVersion, TypeQuery, VersionParams, VersionPatch } from './catalogue.schemas.js';
 import { checkDefinition, tryDowngrade } from './version-check.js';
 
 const position = z.tuple([cursorText, z.int()]);
 
 const unknownVersion = ({ type, version }: VersionParams) => notFound('event type', `${type}, version ${version}`);
+
+async function lockOwnVersion(transaction: Queryable, params: VersionParams): Promise<CatalogueEntry> {
+  const { type, version } = params;
+  await lockType(transaction, type);
+  const entry = (await readCatalogue(transaction, type)).find(type, version);
+  if (!entry) throw unknownVersion(params);
+  if (entry.built_in) throw conflict(`Version ${version} of ${type} is built in`);
+  return entry;
+}
+
+/** A refusal after the write rolls the transaction back. */
+async function save(
+  transaction: Queryable,
+  { type, version }: VersionParams,
+  definition: EventTypeDefinition,
+  createdAt: Date,
+): Promise<CatalogueEntry> {
+  checkDefinition(version, definition);
+  await saveVersion(transaction, type, version, definition, createdAt);
+  const catalogue = await readCatalogue(transaction, type);
+  if (version > 1) tryDowngrade(catalogue, type, version, definition.example);
+  return catalogue.find(type, version)!;
+}
 
 @Injectable()
 export class CatalogueService {
@@ -49,23 +72,24 @@ export class CatalogueService {
         throw conflict(`Version ${version} of ${type} exists and cannot change. Add version ${next}.`);
       if (version > next) throw badField('schema_version', `must be ${next}: versions count up from 1`);
 
-      checkDefinition(version, definition);
-      await saveVersion(transaction, type, version, definition);
-      const catalogue = await readCatalogue(transaction, type);
-      if (version > 1) tryDowngrade(catalogue, type, version, definition.example);
-      return catalogue.find(type, version)!;
+      // The time is compared with that of endpoints, so it comes from the same clock as theirs.
+      return save(transaction, { type, version }, definition, new Date());
+    });
+  }
+
+  update(params: VersionParams, patch: VersionPatch): Promise<CatalogueEntry> {
+    return this.database.transaction(async (transaction) => {
+      const { description, schema, example, downgrade, created_at } = await lockOwnVersion(transaction, params);
+      return save(transaction, params, { description, schema, example, downgrade, ...patch }, new Date(created_at!));
     });
   }
 
   withdraw(params: VersionParams): Promise<void> {
     const { type, version } = params;
     return this.database.transaction(async (transaction) => {
-      await lockType(transaction, type);
-      const versions = (await readCatalogue(transaction, type)).versionsOf(type);
-      const entry = versions[version - 1];
-      if (!entry) throw unknownVersion(params);
-      if (entry.built_in) throw conflict(`Version ${version} of ${type} is built in`);
-      if (version < versions.length) throw conflict(`Version ${versions.length} of ${type} rests on this one`);
+      await lockOwnVersion(transaction, params);
+      if ((await readCatalogue(transaction, type)).find(type, version + 1))
+        throw conflict(`Version ${version + 1} of ${type} rests on this one`);
       await deleteVersion(transaction, type, version);
     });
   }

@@ -33,6 +33,7 @@ export class LatestObjects {
     if (!load || load.startedAt <= event.acceptedAt) {
       load = { startedAt: Date.now(), data: this.shops.latest(source, head.type, event.entityId) };
       this.loads.set(key, load);
+      load.data.catch(() => this.loads.delete(key));
     }
     const loaded = await load.data;
     const fresh = loaded && spanOf(loaded, OBJECT);

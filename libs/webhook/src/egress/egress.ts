@@ -49,6 +49,8 @@ export class Egress {
     this.guard = new AddressGuard(allowedNetworks);
     this.names = new NameCache(resolve);
     this.proxy = egressProxy ? new URL(egressProxy) : undefined;
+    if (this.proxy && !/^https?:$/.test(this.proxy.protocol))
+      throw new Error('CARTWIRE_EGRESS_PROXY: must be an http:// or https:// URL');
   }
 
   /** Throws a {@link Refusal} for a URL that could not be dialled. A name that does not resolve yet passes. */
@@ -66,7 +68,7 @@ export class Egress {
     return new Agent({
       connect: ({ protocol, host }, callback) => {
         const stop = new AbortController();
-        const timer = setTimeout(() => stop.abort(), CONNECT_MS);
+        const timer = setTimeout(() => stop.abort(new Error(`no connection within ${CONNECT_MS} ms`)), CONNECT_MS);
         const dialling = this.dial({ url: new URL(`${protocol}//${host}`) }, stop.signal);
         handOver(
           dialling.finally(() => clearTimeout(timer)),
@@ -123,6 +125,7 @@ async function opened(socket: Socket, event: 'connect' | 'secureConnect', signal
     return socket;
   } catch (error) {
     socket.destroy();
+    signal.throwIfAborted();
     throw error;
   }
 }

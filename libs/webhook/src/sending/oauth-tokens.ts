@@ -39,15 +39,15 @@ export class OAuthTokens {
     return this.current && Date.now() < this.current.until ? this.current.token : undefined;
   }
 
-  /** A token other than the one that the receiver has refused. */
-  async get(refused?: string): Promise<string> {
+  /** A token other than the one that the receiver has refused. Asking for it counts towards the send's deadline. */
+  async get(startedAt: number, refused?: string): Promise<string> {
     const { held } = this;
     if (held && held !== refused) return held;
     this.current = undefined;
-    return (this.asking ??= this.ask().finally(() => (this.asking = undefined)));
+    return (this.asking ??= this.ask(startedAt).finally(() => (this.asking = undefined)));
   }
 
-  private async ask(): Promise<string> {
+  private async ask(startedAt: number): Promise<string> {
     const { token_url, client_id, client_secret, client_auth, scope, audience } = this.credentials;
     const { tls, timeoutMs, userAgent } = this.options;
     const form = new URLSearchParams({
@@ -70,7 +70,7 @@ export class OAuthTokens {
       path: url.pathname + url.search,
       headers,
       body: Buffer.from(form.toString()),
-      startedAt: performance.now(),
+      startedAt,
       timeoutMs,
       answerBytes: ANSWER_BYTES,
     });

@@ -78,10 +78,10 @@ export class Sender {
   /** A 401 would dead-letter the event, so a token that may only have been revoked is replaced once. */
   private async postWithToken(route: Route, tokens: OAuthTokens, message: Message, wire: Buffer, startedAt: number) {
     const { held } = tokens;
-    let token = held ?? (await tokens.get());
+    let token = held ?? (await tokens.get(startedAt));
     let result = await this.post(route, message, wire, startedAt, token);
     if (result.status_code === 401 && held) {
-      token = await tokens.get(held);
+      token = await tokens.get(startedAt, held);
       result = await this.post(route, message, wire, startedAt, token);
     }
     if (result.response) result.response = redact(result.response, [token]);

@@ -6,14 +6,14 @@ export type SigningChoices = Pick<Endpoint, 'signature_scheme' | 'signature_head
 type Scheme = Endpoint['signature_scheme'];
 type Sign = (id: string, seconds: string, body: Buffer) => string;
 
-interface HeaderNames {
+type HeaderNames = {
   signature: string;
   timestamp: string | undefined;
   /** A further header for the id, beside `webhook-id`. */
   id: string | undefined;
   /** Where a scheme with room for one signature carries the new secret's, while the old one still signs. */
   next: string | undefined;
-}
+};
 
 const DEFAULT_NAMES: Record<Scheme, { signature: string; timestamp?: string }> = {
   standard: { signature: 'webhook-signature', timestamp: 'webhook-timestamp' },

@@ -1,0 +1,164 @@
+import { Parser } from '@asyncapi/parser';
+import { Ajv } from 'ajv';
+import formats from 'ajv-formats';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { closeReceivers, dataOf, subscribe } from './flows/subscribe.js';
+import { codeIn } from './flows/manual.js';
+import { eventually, install, kcat, PACKAGE_DIR, type Installation } from './rig/index.js';
+
+let cw: Installation;
+beforeAll(async () => {
+  cw = await install();
+  await cw.serve();
+});
+afterAll(async () => {
+  await closeReceivers();
+  await cw.stop();
+});
+
+const [firstVersion, secondVersion] = codeIn('catalogue.md', 'json').map((text) => JSON.parse(text));
+const add = (definition: object) => cw.api('POST', '/v1/event-types', definition);
+const added = async (definition: object) => expect(await add(definition)).toMatchObject({ status: 201 });
+const rawDataOf = ({ body }: { body: Buffer }) => body.subarray(body.indexOf('"schema_version"')).toString();
+
+test('the built-in types are listed, and bind only a publisher that declares a version', async () => {
+  const listed = [];
+  for (let cursor: string | null = ''; cursor !== null;) {
+    const { body } = await cw.api('GET', `/v1/event-types?limit=7&cursor=${cursor}`);
+    listed.push(...body.data);
+    cursor = body.next_cursor;
+  }
+  const builtIn = (entries: { built_in: boolean }[]) => entries.filter(({ built_in }) => built_in);
+  expect(builtIn(listed)).toEqual(builtIn((await cw.api('GET', '/v1/event-types')).body.data));
+  const placed = listed.find(({ type }) => type === 'order.placed');
+  expect(placed).toMatchObject({ built_in: true, schema: { properties: { object: { type: 'object' } } } });
+
+  const data = { anything: true };
+  expect(await cw.publish({ type: 'order.placed', data })).toMatchObject({ status: 202 });
+  expect(await cw.publish({ type: 'not.listed', schema_version: 3, data })).toMatchObject({ status: 202 });
+  const declared = (type: string, schema_version: number, given: object = data) =>
+    cw.publish({ type, schema_version, data: given });
+  expect(await declared('order.placed', 1)).toMatchObject({ status: 422, text: expect.stringContaining("'object'") });
+  expect(await declared('order.placed', 2)).toMatchObject({
+    status: 422,
+    text: expect.stringContaining('no version 2'),
+  });
+  expect(await declared('order.deleted', 1, { object: { id: '7' } })).toMatchObject({ status: 202 });
+
+  await added({ type: 'order.paid', schema_version: 1, schema: { required: ['anything'] } });
+  expect(await declared('order.paid', 1)).toMatchObject({ status: 202 });
+});
+
+test.concurrent('an endpoint on version 1 gets the same bytes after version 2 is added', async () => {
+  const { type } = firstVersion;
+  await added(firstVersion);
+  const pinned = await subscribe(cw, undefined, { event_types: [type], schema_versions: { [type]: 1 } });
+  const unpinned = await subscribe(cw, undefined, { event_types: [type] });
+  const publish = async (version: number, data: string) => {
+    const event = `{"type":"${type}","schema_version":${version},"created_at":"2027-01-01T10:00:00Z","data":${data}}`;
+    expect(await cw.publish(event)).toMatchObject({ status: 202 });
+  };
+  const older = '{"number":"R-\\u0031", "id":9007199254740993,"total":"49.90"}';
+  const newer = '{"reference":"R-\\u0031", "id":9007199254740993,"amount":{"value":"49.90"}}';
+  await publish(1, older);
+  await Promise.all([pinned.arrived(1), unpinned.arrived(1)]);
+
+  await added(secondVersion);
+  const later = await subscribe(cw, undefined, { event_types: [type] });
+  await publish(1, older);
+  await later.arrived(1);
+  await publish(2, newer);
+  await Promise.all([pinned.arrived(3), unpinned.arrived(3), later.arrived(2)]);
+
+  const asVersion = (version: number, data: string) =>
+    `"schema_version":${version},"store_id":"default","created_at":"2027-01-01T10:00:00.000Z","data":${data}}`;
+  expect([...pinned.requests, ...unpinned.requests].map(rawDataOf)).toEqual(Array(6).fill(asVersion(1, older)));
+  expect(later.requests.map(rawDataOf)).toEqual([asVersion(1, older), asVersion(2, newer)]);
+
+  await pinned.change({ schema_versions: { 'invoice.*': 2 } });
+  await publish(2, newer);
+  await pinned.arrived(4);
+  expect(rawDataOf(pinned.requests[3])).toBe(asVersion(2, newer));
+});
+
+test.concurrent('an event that cannot be converted is not sent, and arrives once the downgrade is mended', async () => {
+  const endpoint = await subscribe(cw, undefined, { retry_schedule_seconds: [] });
+  const { type } = endpoint;
+  await added({ type, schema: { required: ['code'] } });
+  await added({ type, schema: {}, example: { code: 'A' }, downgrade: [] });
+  const delivery = await endpoint.settled(await endpoint.publish({ schema_version: 2, data: { sku: 'B' } }), 'failed');
+  expect(delivery.attempts[0].error).toContain("into version 1: data must have required property 'code'");
+  expect(endpoint.requests).toEqual([]);
+
+  const downgrade = [{ op: 'rename', path: 'data.sku', to: 'code' }];
+  expect(await cw.api('PATCH', `/v1/event-types/${type}/versions/2`, { downgrade })).toMatchObject({ status: 200 });
+  await cw.api('POST', `/v1/deliveries/${delivery.id}/replay`);
+  await endpoint.arrived(1);
+  expect(dataOf(endpoint.requests[0])).toEqual({ code: 'B' });
+});
+
+test.concurrent('a bad definition is refused with its field, and leaves nothing behind', async () => {
+  const type = 'parcel.sent';
+  await added({ type, schema: { $schema: 'http://json-schema.org/draft-07/schema#', required: ['code'] } });
+  const next = { type, schema: {}, example: { code: 1 }, downgrade: [] };
+  const refusals: [object, string][] = [
+    [{ type: 'cartwire.mine', schema: {} }, 'type'],
+    [{ ...next, schema: { type: 'text' } }, 'schema'],
+    [{ ...next, schema: { $ref: '#' } }, 'schema'],
+    [{ ...next, schema: { $ref: 'https://schemas.test/parcel' } }, 'schema'],
+    [{ ...next, schema: { required: ['weight'] } }, 'example'],
+    [{ ...next, schema_version: 5 }, 'schema_version'],
+    [{ ...next, downgrade: undefined }, 'downgrade'],
+    [{ ...next, downgrade: [{ op: 'remove', path: 'data.code' }] }, 'downgrade'],
+    [{ ...next, downgrade: [{ op: 'set', path: 'data.code', expression: '1 +' }] }, 'downgrade[0]'],
+  ];
+  for (const [definition, field] of refusals)
+    expect((await add(definition)).body).toMatchObject({ status: 422, field });
+  expect(await add({ type, schema_version: 1, schema: {} })).toMatchObject({ status: 409 });
+  expect((await cw.api('GET', `/v1/event-types?type=${type}`)).body.data).toHaveLength(1);
+
+  const { token } = (await cw.api('POST', '/v1/keys', { role: 'admin', store_ids: ['default'] })).body;
+  expect(await cw.api('POST', '/v1/event-types', next, token)).toMatchObject({ status: 403 });
+});
+
+test.concurrent('only the newest version of an own type can be withdrawn', async () => {
+  const type = 'parcel.weighed';
+  await added({ type, schema: {} });
+  await added({ type, schema: {}, example: {}, downgrade: [] });
+  const statusOf = async (method: string, path: string) => (await cw.api(method, `/v1/event-types/${path}`)).status;
+  expect(await statusOf('DELETE', 'order.placed/versions/1')).toBe(409);
+  expect(await statusOf('DELETE', `${type}/versions/1`)).toBe(409);
+  expect(await statusOf('DELETE', `${type}/versions/2`)).toBe(204);
+  expect([await statusOf('GET', `${type}/versions/1`), await statusOf('GET', `${type}/versions/2`)]).toEqual([
+    200, 404,
+  ]);
+});
+
+test.concurrent('the AsyncAPI document is valid, and real records fit it', async () => {
+  const text = readFileSync(join(PACKAGE_DIR, 'docs/asyncapi.yaml'), 'utf8');
+  const { document, diagnostics } = await new Parser().parse(text);
+  expect(diagnostics.filter(({ severity }) => severity === 0)).toEqual([]);
+
+  const { components } = parse(text);
+  // Here, unlike for readers, a field that the document does not name is a fault.
+  for (const name of ['envelope', 'rejection', 'deadLetter']) components.schemas[name].additionalProperties = false;
+  const ajv = formats(new Ajv({ strict: false }));
+  const refusing = await subscribe(cw, () => 400);
+  const types = [refusing.type, 'product.created', 'customer.created', 'parcel.lost'];
+  await kcat.produce(cw.brokers, cw.topic('inbox'), [...types.map((type) => ({ type, data: {} })), 'not JSON']);
+
+  expect(document!.channels().all()).toHaveLength(7);
+  for (const channel of document!.channels().all()) {
+    const { payload, headers = {} } = components.messages[channel.messages().all()[0]!.id()];
+    const records = await eventually(async () => {
+      const found = await kcat.consume(cw.brokers, channel.address()!.replace('{prefix}.', cw.topic('')));
+      expect(found).not.toEqual([]);
+      return found.filter(({ value }) => value !== 'not JSON');
+    });
+    const fits = ajv.compile({ components, items: { properties: { payload, headers } } });
+    fits(records.map((record) => ({ payload: JSON.parse(record.value!), headers: record.headers })));
+    expect(fits.errors).toBeNull();
+  }
+});
