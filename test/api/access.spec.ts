@@ -13,7 +13,7 @@ afterAll(() => Promise.all([cw.stop(), closeReceivers()]));
 
 const statusOf = async (...call) => (await cw.api(...call)).status;
 
-test('docs/openapi.json is what the API serves; `npm run openapi` writes it anew', async () => {
+test('docs/openapi.json is what the API serves; `npm run docs:openapi` writes it anew', async () => {
   expect((await cw.api('GET', '/openapi.json', undefined, null)).body).toEqual(COMMITTED);
 });
 

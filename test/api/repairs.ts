@@ -24,7 +24,7 @@ export function repairs(installation: () => Installation): void {
       more: false,
     });
 
-    expect(await run(`/v1/endpoints/${erp.id}/replay`, { status: 'failed', until: between })).toBe(4);
+    expect(await run(`/v1/endpoints/${erp.id}/replay?status=failed`, { until: between })).toBe(4);
     expect(await run('/v1/deliveries/discard', { type: erp.type, status_code: 404 })).toBe(2);
     expect(
       await run('/v1/deliveries/replay', { ids: idsOf(await erp.deliveries('status_code=422')).slice(0, 2) }),
@@ -52,6 +52,16 @@ export function repairs(installation: () => Installation): void {
     expect(await root.get(`/v1/overview?endpoint_id=${erp.id}`)).toMatchObject({ backlog_size: 100 - affected });
     await erp.change({ status: 'active' });
     await erp.logged({ cancelled: affected, delivered: 100 - affected });
+  });
+
+  test.concurrent('deleting an endpoint ends its waiting retries at once, and leaves its log', async () => {
+    const cw = installation();
+    const erp = await subscribe(cw, () => 500, { retry_schedule_seconds: [3600] });
+    const eventId = await erp.publish();
+    const { id } = await erp.settled(eventId, 'retrying');
+    await clientOf(cw).remove(`/v1/endpoints/${erp.id}`);
+    expect(await erp.settled(eventId, 'cancelled')).toMatchObject({ reason: 'endpoint_deleted', attempt_count: 1 });
+    expect((await cw.api('POST', `/v1/deliveries/${id}/replay`)).status).toBe(409);
   });
 
   test.concurrent('records that named a mistyped store are resubmitted to the right one, each once', async () => {

@@ -1,15 +1,16 @@
 import { Webhook } from 'standardwebhooks';
+import { cuttableLink } from '../flows/link.js';
 import { closeReceivers, subscribe } from '../flows/subscribe.js';
 import { eventually, install, kcat, receive } from '../rig/index.js';
 import { clientOf, idsOf } from './client.js';
 
-let cw, root, served;
+let cw, root, served, link;
 beforeAll(async () => {
   cw = await install({ env: { CARTWIRE_KAFKA_PARTITIONS: '1' } });
   served = await cw.serve();
   root = clientOf(cw);
 });
-afterAll(() => Promise.all([cw.stop(), closeReceivers()]));
+afterAll(() => Promise.all([cw.stop(), closeReceivers(), link?.close()]));
 
 const url = 'http://127.0.0.1:9/';
 const idle = { url, event_types: ['no.such'] };
@@ -167,6 +168,18 @@ test('rows of one instant are paged each once', async () => {
   );
   const ids = idsOf(await root.all('/v1/accounts?partner_id=instant&limit=10'));
   expect([ids.length, new Set(ids).size]).toEqual([25, 25]);
+});
+
+test('the API answers 503 while Postgres is away, and recovers by itself', async () => {
+  await served.stop();
+  link = await cuttableLink(cw.databaseUrl);
+  served = await cw.serve(['api'], { CARTWIRE_DATABASE_URL: link.url });
+  const statuses = () =>
+    Promise.all(['/v1/endpoints', '/v1/events', '/healthz'].map(async (path) => (await cw.api('GET', path)).status));
+  link.cut();
+  expect(await statuses()).toEqual([503, 503, 200]);
+  link.mend();
+  await eventually(async () => expect(await statuses()).toEqual([200, 200, 200]));
 });
 
 test('after a reseal, the old encryption key is no longer needed', async () => {

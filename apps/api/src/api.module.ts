@@ -3,7 +3,6 @@ import { APP_FILTER } from '@nestjs/core';
 import { DatabaseModule } from '#database';
 import { KafkaModule } from '#kafka';
 import { AccessModule } from './access/access.module.js';
-import { BulkModule } from './bulk/bulk.module.js';
 import { CatalogueModule } from './catalogue/catalogue.module.js';
 import { ChangesModule } from './changes/changes.module.js';
 import { DeliveriesModule } from './deliveries/deliveries.module.js';
@@ -27,7 +26,7 @@ import { TenantsModule } from './tenants/tenants.module.js';
     StorageModule,
     AccessModule,
     JobsModule,
-    BulkModule,
+
     OverviewModule,
     InstallationModule,
     RejectedModule,

@@ -1,4 +1,4 @@
-// `npm run openapi` writes this to docs/openapi.json.
+// `npm run docs:openapi` writes this to docs/openapi.json.
 import { ApiModule } from './api.module.js';
 import { declaredRoutes } from './http/declared-routes.js';
 import { describeApi } from './http/openapi.js';

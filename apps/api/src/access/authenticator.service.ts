@@ -37,11 +37,13 @@ export class Authenticator {
     if (token === undefined) throw new Problem(401, 'unauthenticated', 'Send a key as "Authorization: Bearer <token>"');
     const hash = hashToken(token);
     if (hash === this.adminHash && this.guesses.admits(address)) return ADMIN;
-    const caller = token.startsWith(SESSION_PREFIX)
+    const isSession = token.startsWith(SESSION_PREFIX);
+    const caller = isSession
       ? await this.ofSession(token)
       : await this.ofKey(await this.access.findKey('token_hash', hash));
     if (caller) return caller;
-    throw this.guesses.refuse(address)
+    // A forgotten tab that polls with an expired cookie is not guessing, and must not bar its user from signing in.
+    throw !isSession && this.guesses.refuse(address)
       ? new Problem(429, 'too_many_guesses', 'Too many wrong tokens came from this address. Wait a minute.')
       : new Problem(401, 'unauthenticated', 'The token is unknown, revoked or expired');
   }

@@ -9,7 +9,9 @@ import {
   countView,
   endpointBulkRequest,
   type BulkRequest,
+  spanQuery,
   type EndpointBulkRequest,
+  type SpanQuery,
 } from './bulk.schemas.js';
 import { Bulk } from './bulk.service.js';
 
@@ -56,22 +58,24 @@ export class BulkController {
   @Route('POST /v1/endpoints/{id}/replay', {
     id: 'endpoints.replay',
     summary: "Replay an endpoint's deliveries",
+    query: spanQuery,
     body: endpointBulkRequest,
     ...STARTS_JOB,
   })
-  async replayEndpoint({ caller, params, body }: Call<EndpointBulkRequest>) {
+  async replayEndpoint({ caller, params, query, body }: Call<EndpointBulkRequest, SpanQuery>) {
     const { id } = await this.endpoints.find(caller, params.id);
-    return this.bulk.start(caller, 'replay', { ...body, endpoint_id: id });
+    return this.bulk.start(caller, 'replay', { ...query, ...body, endpoint_id: id });
   }
 
   @Route('POST /v1/endpoints/{id}/discard', {
     id: 'endpoints.discard',
     summary: "Discard an endpoint's deliveries",
+    query: spanQuery,
     body: endpointBulkRequest,
     ...STARTS_JOB,
   })
-  async discardEndpoint({ caller, params, body }: Call<EndpointBulkRequest>) {
+  async discardEndpoint({ caller, params, query, body }: Call<EndpointBulkRequest, SpanQuery>) {
     const { id } = await this.endpoints.find(caller, params.id);
-    return this.bulk.start(caller, 'discard', { ...body, endpoint_id: id });
+    return this.bulk.start(caller, 'discard', { ...query, ...body, endpoint_id: id });
   }
 }

@@ -6,6 +6,8 @@ import { deliveryConditions, type ScopedFilter } from '../deliveries/delivery-co
 export interface Selection extends ScopedFilter {
   endpointIds: string[] | null;
   ids?: string[];
+  /** Why a discard ends them, if not at someone's request. */
+  reason?: 'endpoint_deleted';
 }
 
 const ofEvents = (condition: string) =>

@@ -13,5 +13,9 @@ export type BulkRequest = z.infer<typeof bulkRequest>;
 export const endpointBulkRequest = bulkRequest.omit({ endpoint_id: true });
 export type EndpointBulkRequest = z.infer<typeof endpointBulkRequest>;
 
+/** These may come in the query as well as in the body. */
+export const spanQuery = deliveryFilter.pick({ status: true, since: true, until: true });
+export type SpanQuery = z.infer<typeof spanQuery>;
+
 export const countView = z.object({ count: z.int(), more: z.boolean().describe('Counting stops at 10,000') });
 export type CountView = z.infer<typeof countView>;

@@ -6,7 +6,7 @@ import { Endpoints } from '../endpoints/endpoints.service.js';
 import { badField } from '../http/problem.js';
 import { JobRunner, type JobStep } from '../jobs/job-runner.service.js';
 import { JobsRepository } from '../jobs/jobs.repository.js';
-import type { JobView } from '../jobs/jobs.schemas.js';
+import { FASTEST_PACE, type JobView } from '../jobs/jobs.schemas.js';
 import { LogReader } from '../storage/log-reader.service.js';
 import { countSelected, nextSelected, type Selection } from './bulk.repository.js';
 import type { BulkRequest, CountView } from './bulk.schemas.js';
@@ -14,10 +14,16 @@ import type { BulkRequest, CountView } from './bulk.schemas.js';
 const COUNTED = 10_000;
 
 const stepThat =
-  (act: (transaction: Queryable, keys: DeliveryKey[]) => Promise<number>): JobStep<Selection, DeliveryKey> =>
+  (
+    act: (transaction: Queryable, keys: DeliveryKey[], selection: Selection) => Promise<number>,
+  ): JobStep<Selection, DeliveryKey> =>
   async (transaction, selection, after, limit) => {
     const keys = await nextSelected(transaction, selection, after, limit);
-    return { processed: keys.length, affected: await act(transaction, keys), position: keys[limit - 1] ?? null };
+    return {
+      processed: keys.length,
+      affected: await act(transaction, keys, selection),
+      position: keys[limit - 1] ?? null,
+    };
   };
 
 /** Replays and discards many deliveries, as jobs. */
@@ -32,7 +38,7 @@ export class Bulk {
     runner.define('replay', stepThat(replayDeliveries));
     runner.define(
       'discard',
-      stepThat((transaction, keys) => cancelDeliveries(transaction, keys, 'discarded')),
+      stepThat((transaction, keys, { reason }) => cancelDeliveries(transaction, keys, reason ?? 'discarded')),
     );
   }
 
@@ -52,6 +58,18 @@ export class Bulk {
     });
     const total = await countSelected(this.log, work, null);
     return this.jobs.add(caller, { kind, work, total, per_second, endpoint_id: filter.endpoint_id });
+  }
+
+  /** Delivery would cancel a deleted endpoint's retry only when it is due, which may be hours away. */
+  async endWaiting(caller: Caller, endpoint_id: string): Promise<void> {
+    const work: Selection = {
+      storeIds: null,
+      endpointIds: [endpoint_id],
+      status: ['pending', 'held', 'retrying'],
+      reason: 'endpoint_deleted',
+    };
+    const total = await countSelected(this.log, work, null);
+    if (total > 0) await this.jobs.add(caller, { kind: 'discard', work, total, per_second: FASTEST_PACE, endpoint_id });
   }
 
   private async select(caller: Caller, { store_id, ...filter }: DeliveryFilter): Promise<Selection> {

@@ -9,6 +9,8 @@ import type { AttemptView, DeliveryDetail, DeliveryView } from './deliveries.sch
 
 const timeOf = (ms: number | null | undefined) => (ms ? new Date(ms).toISOString() : null);
 
+const shownTo = ({ role }: Caller, text: string | null) => (role === 'viewer' && text ? maskEmails(text) : text);
+
 export const presentDelivery = (caller: Caller, row: DeliveryRow, owned: boolean): DeliveryView => ({
   id: deliveryIdFor(row.event_id, row.endpoint_id),
   event_id: row.event_id,
@@ -17,13 +19,13 @@ export const presentDelivery = (caller: Caller, row: DeliveryRow, owned: boolean
   type: row.type,
   store_id: row.store_id,
   account_id: row.account_id,
-  entity_id: caller.role === 'viewer' && row.entity_id ? maskEmails(row.entity_id) : row.entity_id,
+  entity_id: shownTo(caller, row.entity_id),
   status: row.status,
   reason: row.reason,
   attempt_count: row.attempt_count,
   status_code: row.status_code,
   latency_ms: row.latency_ms,
-  error: owned ? row.error : null,
+  error: owned ? shownTo(caller, row.error) : null,
   next_attempt_at: timeOf(row.next_attempt_at),
   accepted_at: row.accepted_at.toISOString(),
   updated_at: row.updated_at.toISOString(),
@@ -45,7 +47,7 @@ export function presentDetail(caller: Caller, row: DeliveryRecord, owned: boolea
           url: owned ? attempt.url : null,
           status_code: attempt.status_code,
           latency_ms: attempt.latency_ms,
-          error: (owned && attempt.error) || null,
+          error: owned && attempt.error ? mask(attempt.error) : null,
           response: content(attempt.response),
           response_truncated: attempt.response_truncated ?? false,
           request_body: content(attempt.request_body),

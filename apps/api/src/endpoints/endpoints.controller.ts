@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { OPERATORS_AND_PORTAL, VIEWERS_AND_PORTAL } from '../access/caller.js';
+import { Bulk } from '../bulk/bulk.service.js';
 import { pageOf } from '../http/fields.js';
 import { writtenMember } from '../http/input.js';
 import { Route, type Call, type QueryCall } from '../http/route.js';
@@ -22,6 +23,7 @@ export class EndpointsController {
   constructor(
     private readonly endpoints: Endpoints,
     private readonly testSender: TestSender,
+    private readonly bulk: Bulk,
   ) {}
 
   @Route('POST /v1/endpoints', {
@@ -73,8 +75,9 @@ export class EndpointsController {
     summary: 'Delete an endpoint and cancel its waiting deliveries',
     roles: OPERATORS_AND_PORTAL,
   })
-  remove({ caller, params }: Call) {
-    return this.endpoints.remove(caller, params.id);
+  async remove({ caller, params }: Call) {
+    await this.endpoints.remove(caller, params.id);
+    await this.bulk.endWaiting(caller, params.id);
   }
 
   @Route('POST /v1/endpoints/{id}/rotate-secret', {

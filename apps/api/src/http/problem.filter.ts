@@ -13,17 +13,20 @@ const OUTAGE_CODE = /^(E[A-Z_]{4,}$|08|53|57)/;
 const OUTAGE_MESSAGE = /^(Connection terminated|timeout exceeded|Query read timeout|Client has encountered)/;
 
 const QUERY_CANCELLED = '57014';
+const DEADLOCK = '40P01';
 
 function problemOf(error: unknown): Problem {
   if (error instanceof Problem) return error;
   if (error instanceof Refusal) return badField(error.field, error.message);
-  const { code = '', statusCode = 500 } = error as { code?: string; statusCode?: number };
+  const { statusCode = 500 } = error as { statusCode?: number };
+  const code = String((error as { code?: unknown }).code);
   const status = error instanceof HttpException ? error.getStatus() : statusCode;
   const message = describeError(error);
   if (status === 413) return new Problem(413, 'too_large', `The body is larger than ${BODY_BYTES} bytes`);
   if (status < 500) return new Problem(status, status === 404 ? 'not_found' : 'bad_request', message);
   if (code === QUERY_CANCELLED)
     return new Problem(422, 'too_broad', 'The search took too long. Give it a shorter span of time.');
+  if (code === DEADLOCK) return new Problem(503, 'busy', 'It collided with other work and changed nothing. Try again.');
   if (!code.startsWith('ERR_') && (OUTAGE_CODE.test(code) || OUTAGE_MESSAGE.test(message)))
     return unavailable('Postgres');
   const reference = randomUUID();

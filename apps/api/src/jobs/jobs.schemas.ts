@@ -4,7 +4,9 @@ import { choice, identifier, pageQuery, time } from '../http/fields.js';
 const KINDS = ['replay', 'discard', 'resubmit', 'erase'] as const;
 const STATUSES = ['running', 'done', 'cancelled'] as const;
 
-export const pace = z.int().min(1).max(10_000).default(1000).describe('How many the job takes up in a second');
+export const FASTEST_PACE = 10_000;
+
+export const pace = z.int().min(1).max(FASTEST_PACE).default(1000).describe('How many the job takes up in a second');
 
 export const jobQuery = pageQuery.extend({ status: choice(STATUSES).optional(), endpoint_id: identifier.optional() });
 export type JobQuery = z.infer<typeof jobQuery>;

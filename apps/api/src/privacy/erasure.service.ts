@@ -5,13 +5,12 @@ import { CONFIG, repeat, type Config } from '#runtime';
 import { storesFor, type Caller } from '../access/caller.js';
 import { JobRunner } from '../jobs/job-runner.service.js';
 import { JobsRepository, type Progress } from '../jobs/jobs.repository.js';
-import type { JobView } from '../jobs/jobs.schemas.js';
+import { FASTEST_PACE, type JobView } from '../jobs/jobs.schemas.js';
 import { Stores } from '../tenants/stores.service.js';
 import { Customer } from './customer.js';
 import * as log from './erasure.repository.js';
 import type { ErasureRequest } from './erasure.schemas.js';
 
-const EVENTS_PER_SECOND = 10_000;
 const REJECTED_PER_STEP = 50;
 const SWEEP_MS = 5000;
 
@@ -69,7 +68,7 @@ export class Erasure implements OnApplicationBootstrap, OnModuleDestroy {
       unplaced: caller.storeIds === null,
     };
     const total = await log.countEvents(this.database, work.storeIds);
-    return this.jobs.add(caller, { kind: 'erase', work, total, per_second: EVENTS_PER_SECOND });
+    return this.jobs.add(caller, { kind: 'erase', work, total, per_second: FASTEST_PACE });
   }
 
   private async eraseRejected(transaction: Queryable, work: Work, after: string): Promise<Progress<Position>> {
