@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PACKAGE_DIR } from '../rig/index.js';
+import { PACKAGE_DIR } from '../../apps/cli/src/local/paths.js';
 
 /** The code blocks of one language on a page of docs/, so that tests run what readers copy. */
 export function codeIn(page: string, language: string): string[] {

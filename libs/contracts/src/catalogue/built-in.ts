@@ -29,7 +29,6 @@ const entryOf = (type: string, description: string, data: z.ZodType): CatalogueE
   type,
   schema_version: 1,
   description,
-  // As input, an object may have fields beyond those that are named.
   schema: z.toJSONSchema(data, { io: 'input' }),
   built_in: true,
   created_at: null,

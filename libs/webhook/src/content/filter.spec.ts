@@ -1,3 +1,4 @@
+import { codeIn } from '../../../../test/flows/manual.js';
 import { filterFault, selects } from './filter.js';
 
 const envelope = {
@@ -21,6 +22,14 @@ test.each([
 ])('%s takes the event', (filter) => {
   expect(filterFault(filter)).toBeUndefined();
   expect(judge(filter)).toBeUndefined();
+});
+
+test("the manual's filters take an order that fits them", () => {
+  const object = { total: '120.00', currency: 'EUR', test: false, lines: [{ sku: 'TEA-1' }] };
+  const filters = codeIn('payloads.md', '')[0]!.trim().split('\n');
+  expect(filters.map((filter) => selects({ filter }, () => ({ ...envelope, data: { object } })))).toEqual(
+    Array(3).fill(undefined),
+  );
 });
 
 test('a refusal says why', () => {
