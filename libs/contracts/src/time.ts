@@ -4,10 +4,21 @@ const UTC = { zone: 'utc' };
 /** Larger Unix times are in milliseconds: in seconds this is the year 5138. */
 const LAST_SECOND = 1e11;
 
+const NAMED_DATES = ['d MMM yyyy', 'd MMMM yyyy', 'MMM d yyyy', 'MMMM d yyyy'];
+const CLOCKS = ['', ' H:mm', ' H:mm:ss', ' h:mm a', ' h:mm:ss a'];
+
+function readWithMonthName(text: string): DateTime {
+  let time: DateTime = DateTime.fromRFC2822(text.replace(/UTC$/, 'GMT'), UTC);
+  const words = text.replace(/ (UTC|GMT)$/, '').replace(/(,? |-)+/g, ' ');
+  for (const format of NAMED_DATES.flatMap((date) => CLOCKS.map((clock) => date + clock)))
+    if (!time.isValid) time = DateTime.fromFormat(words, format, { ...UTC, locale: 'en-US' });
+  return time;
+}
+
 function read(text: string): DateTime {
   if (/^\d{9,13}(\.\d+)?$/.test(text))
     return DateTime.fromMillis(Number(text) * (Number(text) < LAST_SECOND ? 1000 : 1), UTC);
-  if (!/^\d{4}[-/.]?\d\d[-/.]?\d\d/.test(text)) return DateTime.fromRFC2822(text.replace(/UTC$/, 'GMT'), UTC);
+  if (!/^\d{4}[-/.]?\d\d[-/.]?\d\d/.test(text)) return readWithMonthName(text);
   const iso = text
     .toUpperCase()
     .replace(/^(\d{4})[/.](\d\d)[/.]/, '$1-$2-')
@@ -18,7 +29,7 @@ function read(text: string): DateTime {
 }
 
 /**
- * Reads ISO 8601 (with "T" or a space; UTC unless it says otherwise), RFC 2822, or Unix seconds or milliseconds.
+ * Reads ISO 8601 (with "T" or a space; UTC unless it says otherwise), RFC 2822, a date with its month's English name, or Unix seconds or milliseconds.
  * Spellings such as 01/02/2027, which countries read differently, give undefined.
  */
 export function parseTime(text: string): Date | undefined {
