@@ -1,5 +1,6 @@
 import { cpus } from 'node:os';
 import { chosen } from './report.js';
+import { queries } from './scenarios/log-queries.js';
 import { features, rateOf, shapes, sizes, ways } from './scenarios/rates.js';
 import { tracing } from './scenarios/tracing.js';
 import { backlog, idle, latency, million, soak } from './scenarios/waiting.js';
@@ -25,6 +26,7 @@ const SCENARIOS = {
   features: onStack(features),
   backlog: onStack(backlog),
   tracing,
+  queries,
   idle: onStack(idle, { warm: false }),
   million: onStack(million, { warm: false }),
   soak: onStack(soak),
