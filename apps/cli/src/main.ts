@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../../../libs/runtime/src/version.js';
+import { register as registerClient } from './client/index.js';
 import { SetupError } from './setup.js';
 
 const program = new Command('cartwire')
@@ -31,6 +32,8 @@ program
   .command('migrate')
   .description('make or update the topics and tables')
   .action(async () => (await import('./commands/migrate.command.js')).migrate());
+
+registerClient(program);
 
 try {
   await program.parseAsync();

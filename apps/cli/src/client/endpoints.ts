@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DeliveryDetail, EndpointView, EndpointWithSecret, TestSendView } from '../../../api/src/api.types.js';
+import { SetupError } from '../setup.js';
+import type { Api, ApiError } from './api.js';
+import { connect } from './connection.js';
+import type { ClientOptions } from './options.js';
+import { print, printJson, printTable, Progress, remark } from './output.js';
+
+/** The longest timeout of an endpoint, and time for the log to hear of it. */
+const TEST_WAIT_MS = 45_000;
+
+/** The API's name for each option. */
+const FIELDS = {
+  target: 'url',
+  description: 'description',
+  type: 'event_types',
+  store: 'store_ids',
+  filter: 'filter',
+  payload: 'payload',
+  scheme: 'signature_scheme',
+  secret: 'secret',
+  header: 'headers',
+  ordering: 'ordering',
+  timeoutMs: 'timeout_ms',
+  concurrency: 'max_concurrency',
+  rateLimit: 'rate_limit_per_second',
+} as const;
+
+export type SettingOptions = ClientOptions & Partial<Record<keyof typeof FIELDS, unknown>> & { set?: object };
+export type ListOptions = ClientOptions & { status?: string; search?: string };
+export type TestOptions = ClientOptions & { type?: string; store?: string };
+export type RotateOptions = ClientOptions & { overlap?: number; secret?: string };
+
+export const endpointPath = (id: string): string => `/v1/endpoints/${encodeURIComponent(id.trim())}`;
+
+const fieldsOf = (options: SettingOptions): object => ({
+  ...Object.fromEntries(
+    Object.entries(options).flatMap(([name, value]) =>
+      name in FIELDS ? [[FIELDS[name as keyof typeof FIELDS], value]] : [],
+    ),
+  ),
+  ...options.set,
+});
+
+function present(endpoint: EndpointView, { json }: ClientOptions): void {
+  if (json) return printJson(endpoint);
+  const rows = Object.entries(endpoint).map(([name, value]): [string, string] => [
+    name,
+    typeof value === 'string' ? value : JSON.stringify(value),
+  ]);
+  printTable(rows.filter(([, text]) => !['', 'null', 'false', '[]', '{}'].includes(text)));
+}
+
+function presentSecret(endpoint: EndpointWithSecret, { json }: ClientOptions): void {
+  if (json) return printJson(endpoint);
+  const { id, url, secret, public_key } = endpoint;
+  printTable([['id', id], ['url', url], ['secret', secret], ...(public_key ? [['public_key', public_key]] : [])]);
+  remark('Keep the secret now: it is not shown again.');
+}
+
+export async function listEndpoints({ status, search, ...options }: ListOptions): Promise<void> {
+  const endpoints = [];
+  for await (const endpoint of connect(options).all<EndpointView>('/v1/endpoints', { status, search }))
+    endpoints.push(endpoint);
+  if (options.json) return printJson(endpoints);
+  if (endpoints.length === 0) return remark('No endpoints. `cartwire endpoints create <url>` adds one.');
+  printTable([
+    ['ID', 'STATUS', 'URL', 'TYPES', 'DESCRIPTION'],
+    ...endpoints.map((row) => [row.id, row.status, row.url, row.event_types.join(), row.description]),
+  ]);
+}
+
+export async function create(options: SettingOptions): Promise<void> {
+  presentSecret(await connect(options).send('POST', '/v1/endpoints', fieldsOf(options)), options);
+}
+
+export async function show(id: string, options: ClientOptions): Promise<void> {
+  present(await connect(options).get(endpointPath(id)), options);
+}
+
+export async function update(id: string, options: SettingOptions): Promise<void> {
+  const fields = fieldsOf(options);
+  if (Object.keys(fields).length === 0) throw new SetupError('Nothing to change. Run with --help for the options.');
+  present(await connect(options).send('PATCH', endpointPath(id), fields), options);
+}
+
+export async function setStatus(id: string, status: 'active' | 'paused', options: ClientOptions): Promise<void> {
+  const endpoint = await connect(options).send<EndpointView>('PATCH', endpointPath(id), { status });
+  if (options.json) printJson(endpoint);
+  else print(`${endpoint.id} is ${endpoint.status}.`);
+}
+
+export async function rotate(id: string, { overlap, secret, ...options }: RotateOptions): Promise<void> {
+  const rotation = { overlap_seconds: overlap, secret };
+  presentSecret(await connect(options).send('POST', `${endpointPath(id)}/rotate-secret`, rotation), options);
+}
+
+export async function remove(id: string, options: ClientOptions): Promise<void> {
+  await connect(options).text('DELETE', endpointPath(id));
+  if (options.json) printJson({ id, deleted: true });
+  else print(`${id} is deleted.`);
+}
+
+async function attempted(api: Api, deliveryId: string): Promise<DeliveryDetail> {
+  for (const deadline = Date.now() + TEST_WAIT_MS; Date.now() < deadline; await sleep(200)) {
+    const delivery = await api.get<DeliveryDetail>(`/v1/deliveries/${deliveryId}`).catch((error: ApiError) => {
+      if (error.status !== 404) throw error;
+    });
+    if (delivery && delivery.attempts.length > 0) return delivery;
+  }
+  throw new SetupError(`The log has no attempt of ${deliveryId} yet. Are the delivery and audit services running?`);
+}
+
+export async function test(id: string, { type, store, ...options }: TestOptions): Promise<void> {
+  const api = connect(options);
+  const sent = await api.send<TestSendView>('POST', `${endpointPath(id)}/test`, { type, store_id: store });
+  const progress = new Progress();
+  progress.show('Waiting for the answer…');
+  const delivery = await attempted(api, sent.delivery_id).finally(() => progress.clear());
+  if (delivery.status !== 'delivered') process.exitCode = 1;
+  if (options.json) return printJson(delivery);
+  const { status_code, error, latency_ms, response } = delivery.attempts.at(-1)!;
+  const verdict = delivery.status === 'delivered' ? 'Delivered' : 'Failed';
+  print(`${verdict}: ${status_code ?? error} after ${Math.round(latency_ms)} ms`);
+  response?.split(/\r?\n/).forEach(print);
+}
