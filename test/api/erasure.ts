@@ -77,6 +77,23 @@ export function erasure(installation: () => Installation): void {
     expect(later.map((request) => JSON.stringify(dataOf(request)).includes('Turing'))).toEqual(Array(6).fill(true));
   });
 
+  test.concurrent('a held copy that reaches the backlog after the erasure is removed', async () => {
+    const cw = installation();
+    const root = clientOf(cw);
+    const erp = await subscribe(cw, undefined, { status: 'paused' });
+    await erp.publish({ data: { email: 'hedy@example.com' } });
+    await erp.logged({ held: 1 });
+    const held = () => cw.sql('SELECT to_json(b) AS row FROM backlog b WHERE endpoint_id = $1', [erp.id]);
+    const row = await eventually(async () => (await held())[0].row);
+    await root.finished(await root.post('/v1/erasures', { store_id: 'default', email: 'hedy@example.com' }));
+    expect(await held()).toEqual([]);
+    // As when the held topic is read again after a crash.
+    await cw.sql('INSERT INTO backlog OVERRIDING SYSTEM VALUE SELECT * FROM json_populate_record(null::backlog, $1)', [
+      row,
+    ]);
+    await eventually(async () => expect(await held()).toEqual([]));
+  });
+
   test.concurrent('an answer that arrives after the erasure is erased too, and its retry is stopped', async () => {
     const cw = installation();
     const root = clientOf(cw);

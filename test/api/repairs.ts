@@ -99,6 +99,22 @@ export function repairs(installation: () => Installation): void {
     expect(erp.requests.every(({ body }) => body.includes('19.90'))).toBe(true);
   });
 
+  test.concurrent('a conflict is resubmitted as an event of its own', async () => {
+    const cw = installation();
+    const root = clientOf(cw);
+    const erp = await subscribe(cw);
+    const first = await erp.publish({ idempotency_key: 'reused', data: { n: 1 } });
+    await erp.publish({ idempotency_key: 'reused', data: { n: 2 } });
+    await root.post(
+      `/v1/rejected/${await eventually(async () => (await root.get('/v1/rejected?code=conflict')).data[0].id)}/resubmit`,
+    );
+    await erp.arrived(2);
+    expect(erp.requests.map((request) => [dataOf(request).n, request.headers['webhook-id'] === first]).sort()).toEqual([
+      [1, true],
+      [2, false],
+    ]);
+  });
+
   test.concurrent('a rejected record with a NUL is listed, and its bytes are kept from viewers', async () => {
     const cw = installation();
     const root = clientOf(cw);

@@ -46,6 +46,7 @@ export const ROUTES: Record<string, Rule> = {
   'event_types.list': { roles: ROLES },
   'event_types.get': { roles: ROLES },
   'event_types.create': { roles: ADMIN, unlimited: true, body: () => ({ type: 'a.b', schema: { type: 'object' } }) },
+  'event_types.update': { roles: ADMIN, unlimited: true, body: () => ({ description: 'Changed' }) },
   'event_types.delete': { roles: ADMIN, unlimited: true },
   'events.list': { roles: [...SEE, 'receiver'] },
   'events.get': { roles: [...SEE, 'receiver'] },

@@ -1,4 +1,4 @@
-import { cancelDeliveries, type DeliveryKey, type Queryable } from '#database';
+import { cancelDeliveries, lockOrdering, promoteHeads, type DeliveryKey, type Queryable } from '#database';
 import { Conditions } from '../storage/conditions.js';
 
 export interface EventKey {
@@ -26,6 +26,7 @@ const columnsOf = (events: readonly EventKey[]) => [
 
 const OF_EVENT = 'd.event_id = e.id AND d.accepted_at = e.accepted_at';
 const EXCHANGED = `'$[*].attempt ? (exists(@.response) || exists(@.request_body))'`;
+const HELD_FOR_EVENT = 'b.endpoint_id = ANY(e.endpoint_ids) AND b.accepted_at = e.accepted_at AND b.event_id = e.id';
 const IS_LIVE = `d.status NOT IN ('delivered', 'cancelled')`;
 
 export async function countEvents(database: Queryable, storeIds: string[] | null): Promise<number> {
@@ -82,20 +83,37 @@ export async function forgetExchanges(transaction: Queryable, events: readonly E
   );
 }
 
-/** Ends these events' deliveries, which also takes their bodies out of the backlog. */
+/** Ends these events' deliveries, and takes their bodies out of the backlog. */
 export async function stopDeliveries(transaction: Queryable, events: readonly EventKey[]): Promise<void> {
   const keys = await transaction.rows<DeliveryKey>(
     `SELECT d.accepted_at, d.event_id, d.endpoint_id FROM (SELECT * FROM ${KEYS}) e JOIN deliveries d ON ${OF_EVENT} WHERE ${IS_LIVE}`,
     columnsOf(events),
   );
   await cancelDeliveries(transaction, keys, 'erased');
+
+  // A row can reach the backlog before its delivery is logged, or after it was cancelled.
+  const held = `${KEYS} JOIN events e USING (id, accepted_at)`;
+  const strays = await transaction.rows<{ endpoint_id: string }>(
+    `SELECT b.endpoint_id FROM ${held} JOIN backlog b ON ${HELD_FOR_EVENT}`,
+    columnsOf(events),
+  );
+  if (strays.length === 0) return;
+  const endpointIds = strays.map(({ endpoint_id }) => endpoint_id);
+  await lockOrdering(transaction, endpointIds);
+  const removed = await transaction.rows<{ endpoint_id: string; entity: string }>(
+    `DELETE FROM backlog b USING ${held} WHERE ${HELD_FOR_EVENT} AND b.endpoint_id = ANY($3) RETURNING b.endpoint_id, b.entity`,
+    [...columnsOf(events), endpointIds],
+  );
+  await promoteHeads(transaction, removed);
 }
 
-/** Erased events for which a step has been logged since, from a record that was still in Kafka. */
+/** Erased events that have got a step or a backlog row since, from a record that was still in Kafka. */
 export function erasedWithRemains(database: Queryable, since: Date): Promise<EventKey[]> {
   return database.rows(
     `SELECT id, accepted_at FROM events e WHERE erased_at > $1
-       AND EXISTS (SELECT FROM deliveries d WHERE ${OF_EVENT} AND (${IS_LIVE} OR d.steps @? ${EXCHANGED}) OFFSET 0) LIMIT 500`,
+       AND (EXISTS (SELECT FROM deliveries d WHERE ${OF_EVENT} AND (${IS_LIVE} OR d.steps @? ${EXCHANGED}) OFFSET 0)
+         OR EXISTS (SELECT FROM backlog b WHERE ${HELD_FOR_EVENT} OFFSET 0))
+     LIMIT 500`,
     [since],
   );
 }
