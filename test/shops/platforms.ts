@@ -2,7 +2,7 @@ import { orderDto } from '#contracts';
 import { eventually, type Installation } from '../rig/index.js';
 import { hexId, magentoOrder, shopifyOrder, shopwareOrder, shopwareProduct, wooOrder } from './entities.js';
 import { newSource, newStore, SECRET, shopwareMessage, summary, thin } from './harness.js';
-import { mac, signedBy } from './signing.js';
+import { mac, signedAt, signedBy } from './signing.js';
 import { standIn } from './stand-ins.js';
 
 export function platformTests(installed: () => Installation, closing: { close(): unknown }[]) {
@@ -86,7 +86,7 @@ export function platformTests(installed: () => Installation, closing: { close():
     await source.send(JSON.stringify(JSON.stringify(thin(5))));
     await source.send(JSON.stringify(JSON.stringify(thin(6))));
     const body = JSON.stringify(thin(7));
-    const stale = await source.post(body, signedBy.magento(SECRET, body, '', Math.floor(Date.now() / 1000) - 400));
+    const stale = await source.post(body, signedAt(Math.floor(Date.now() / 1000) - 400, SECRET, body));
     expect([stale.status, stale.body.detail]).toEqual([401, expect.stringContaining('from our clock')]);
     const events = await store.received(2);
     expect(summary(events)).toEqual(['order.placed 5', 'order.placed 6']);

@@ -3,11 +3,14 @@ import { createHmac, randomUUID } from 'node:crypto';
 export const mac = (secret: string, text: string, encoding: 'hex' | 'base64' = 'hex'): string =>
   createHmac('sha256', secret).update(text).digest(encoding);
 
+export const signedAt = (timestamp: number, secret: string, body: string) => ({
+  'X-Webhook-Timestamp': String(timestamp),
+  'X-Webhook-Signature': mac(secret, `${timestamp}.${body}`),
+});
+
 /** The headers with which each platform sends a body. */
 export const signedBy = {
-  magento(secret: string, body: string, _topic = '', timestamp = Math.floor(Date.now() / 1000)) {
-    return { 'X-Webhook-Timestamp': String(timestamp), 'X-Webhook-Signature': mac(secret, `${timestamp}.${body}`) };
-  },
+  magento: (secret: string, body: string) => signedAt(Math.floor(Date.now() / 1000), secret, body),
   shopware: (secret: string, body: string) => ({ 'shopware-shop-signature': mac(secret, body) }),
   woocommerce: (secret: string, body: string, topic = '') => ({
     'X-WC-Webhook-Signature': mac(secret, body, 'base64'),

@@ -84,11 +84,11 @@ function woocommerce(url: URL, { headers }: Received, tables: Tables): Reply {
 
 export async function standIn(platform: keyof typeof CREDENTIALS, given: Partial<Tables> = {}) {
   const tables: Tables = { order: [], product: [], customer: [], shipment: [], ...given };
-  const state = { down: false, delayMs: (_url: URL): number => 0, open: 0, mostOpen: 0 };
+  const state = { down: false, delayMs: (): number => 0, open: 0, mostOpen: 0 };
   const server = await receive(async (request, response) => {
     const url = new URL(request.url, `http://${request.headers.host}`);
     state.mostOpen = Math.max(state.mostOpen, ++state.open);
-    await sleep(state.delayMs(url));
+    await sleep(state.delayMs());
     state.open--;
     if (state.down) return 503;
     const [status, body, headers] = { magento, shopware, woocommerce }[platform](url, request, tables);

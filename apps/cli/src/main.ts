@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { VERSION } from '../../../libs/runtime/src/version.js';
 import { register as registerClient } from './client/index.js';
 import { SetupError } from './setup.js';
+import { register as registerSources } from './sources/index.js';
 
 const program = new Command('cartwire')
   .description('Self-hosted webhook platform for online shops')
@@ -34,6 +35,7 @@ program
   .action(async () => (await import('./commands/migrate.command.js')).migrate());
 
 registerClient(program);
+registerSources(program);
 
 try {
   await program.parseAsync();
