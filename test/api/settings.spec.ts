@@ -73,6 +73,13 @@ test.each(
   expect(reply.text).not.toContain('marker');
 });
 
+test('a missing asset is not cached, since the next release may bring it', async () => {
+  expect(await cw.api('GET', '/assets/missing.js')).toMatchObject({
+    status: 404,
+    headers: { 'cache-control': 'no-store' },
+  });
+});
+
 test('a BOM, another letter case, stray spaces and a wrong content type work like clean input', async () => {
   const body = `\ufeff${JSON.stringify({ url: ' HTTP://127.0.0.1:9', event_types: [' No.* '], status: 'PAUSED', ordering: 'Entity' })}`;
   const reply = await cw.api('POST', '/v1/endpoints/', body, cw.token, {

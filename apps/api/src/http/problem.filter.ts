@@ -42,6 +42,7 @@ export function answerProblem(error: unknown, reply: FastifyReply): void {
   reply
     .status(status)
     .type('application/problem+json')
+    .header('cache-control', 'no-store')
     .send(JSON.stringify({ title: STATUS_CODES[status], status, code, detail, ...fields }));
 }
 
