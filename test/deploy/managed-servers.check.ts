@@ -32,11 +32,18 @@ async function clientCertificate(user: string) {
 
 const grants = (type: Grant['type'], operations: string[], names: string[]): Grant[] =>
   names.flatMap((name) =>
-    operations.map((operation) => ({ type, operation, name: cw.topic(name.replace('*', '')), prefixed: name.endsWith('*') })),
+    operations.map((operation) => ({
+      type,
+      operation,
+      name: cw.topic(name.replace('*', '')),
+      prefixed: name.endsWith('*'),
+    })),
   );
 
 async function grantAsDocumented(): Promise<void> {
-  const rows = readFileSync('docs/managed-servers.md', 'utf8').matchAll(/^\| (\w+) +\| (topic|group) +\|(.+)\|(.+)\|$/gm);
+  const rows = readFileSync('docs/managed-servers.md', 'utf8').matchAll(
+    /^\| (\w+) +\| (topic|group) +\|(.+)\|(.+)\|$/gm,
+  );
   for (const [, user, type, operations, names] of rows)
     await servers.allow(user!, grants(type as 'topic', operations!.match(/\w+/g)!, names!.match(/[\w.*-]+/g)!));
 }
@@ -86,7 +93,7 @@ test('each service does its work with the ACLs that the docs list for it', async
   const login = Object.entries({
     'security.protocol': 'SASL_SSL',
     'ssl.ca.location': servers.ca.certFile,
-    'sasl.mechanism': 'SCRAM-SHA-512',
+    'sasl.mechanism': 'PLAIN',
     'sasl.username': 'shop',
     'sasl.password': passwordOf('shop'),
   }).flatMap(([name, value]) => ['-X', `${name}=${value}`]);
@@ -101,7 +108,10 @@ test('each service does its work with the ACLs that the docs list for it', async
   await eventually(async () => {
     const statuses = await cw.sql(`SELECT status FROM deliveries WHERE type = 'order.placed'`);
     expect(statuses).toEqual(expect.arrayContaining([{ status: 'failed' }, { status: 'held' }]));
-    expect(await cw.sql('SELECT code FROM rejected ORDER BY 1')).toEqual([{ code: 'conflict' }, { code: 'invalid_json' }]);
+    expect(await cw.sql('SELECT code FROM rejected ORDER BY 1')).toEqual([
+      { code: 'conflict' },
+      { code: 'invalid_json' },
+    ]);
     expect(await cw.sql(`SELECT FROM events WHERE type = 'cartwire.endpoint.disabled'`)).toHaveLength(1);
     const metrics = await (await fetch(`http://127.0.0.1:${processes[3]!.opsPort}/metrics`)).text();
     expect(metrics).toMatch(/^cartwire_probe_success\{server="kafka".*\} 1$/m);
@@ -118,10 +128,16 @@ test('a refusal names its cause, and no password', async () => {
     return stderr;
   };
   const untrusted = { CARTWIRE_KAFKA_CA_FILE: '', CARTWIRE_KAFKA_TLS: 'true' };
-  expect(await failure({ ...sasl('shop'), CARTWIRE_KAFKA_PASSWORD: 'not-the-password' })).toMatch(/authentication failed/i);
+  expect(await failure({ ...sasl('shop'), CARTWIRE_KAFKA_PASSWORD: 'not-the-password' })).toMatch(
+    /authentication failed/i,
+  );
   expect(await failure({ ...sasl('shop'), ...untrusted })).toMatch(/KAFKA_BROKERS.*certificate/);
-  expect(await failure({ ...sasl('shop'), CARTWIRE_KAFKA_CA_FILE: '/no/such.crt' })).toContain('CARTWIRE_KAFKA_CA_FILE');
+  expect(await failure({ ...sasl('shop'), CARTWIRE_KAFKA_CA_FILE: '/no/such.crt' })).toContain(
+    'CARTWIRE_KAFKA_CA_FILE',
+  );
   expect(await failure(sasl('shop'))).toMatch(/Kafka refused to make topics.*authoriz/is);
   expect(await failure({ CARTWIRE_DATABASE_URL: servers.databaseUrl })).toMatch(/DATABASE_URL.*no encryption/);
-  expect(await failure({ CARTWIRE_DATABASE_URL: `${servers.databaseUrl}?sslmode=verify-full` })).toMatch(/DATABASE_URL.*certificate/);
+  expect(await failure({ CARTWIRE_DATABASE_URL: `${servers.databaseUrl}?sslmode=verify-full` })).toMatch(
+    /DATABASE_URL.*certificate/,
+  );
 });

@@ -1,7 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventually, freePort, install, kcat, receive, scratchDir, type Installation, type Receiver } from '../rig/index.js';
+import {
+  eventually,
+  freePort,
+  install,
+  kcat,
+  receive,
+  scratchDir,
+  type Installation,
+  type Receiver,
+} from '../rig/index.js';
 import { daemon, endDaemons } from './rig/daemon.js';
 import { jaeger } from './rig/tools.js';
 
@@ -44,7 +53,9 @@ async function startJaeger(otlpPort: number): Promise<void> {
     },
   };
   writeFileSync(join(scratch.path, 'jaeger.yaml'), JSON.stringify(config));
-  const { output } = daemon(await jaeger(), ['--config', join(scratch.path, 'jaeger.yaml')], { env: { OTEL_TRACES_SAMPLER: 'always_off' } });
+  const { output } = daemon(await jaeger(), ['--config', join(scratch.path, 'jaeger.yaml')], {
+    env: { OTEL_TRACES_SAMPLER: 'always_off' },
+  });
   await eventually(() => expect(output()).toContain('Everything is ready'));
   queryUrl = `http://${http}`;
 }
@@ -101,7 +112,8 @@ test("one trace runs from the shop's traceparent through each attempt, the DLQ a
   const spans = await eventually(async () => {
     const [{ spans, processes }] = JSON.parse(await traceText(traceId)).data;
     expect(spans.map((span: Span) => `${processes[span.processID].serviceName} ${span.operationName}`).sort()).toEqual([
-      'cartwire-audit audit',
+      // One for the event, and one for each attempt.
+      ...Array(5).fill('cartwire-audit audit'),
       ...Array(4).fill('cartwire-delivery POST'),
       'cartwire-delivery dead-letter',
       'cartwire-fanout fanout',
@@ -138,6 +150,6 @@ test("sampling follows OTEL_TRACES_SAMPLER, and a Kafka record's traceparent cou
   const sampled = newTraceId();
   const event = { type: 'order.paid', data: {} };
   await kcat.produce(cw.brokers, cw.topic('inbox'), [event], { headers: { traceparent: traceparentOf(sampled) } });
-  await eventually(async () => expect(JSON.parse(await traceText(sampled)).data[0].spans).toHaveLength(4));
+  await eventually(async () => expect(JSON.parse(await traceText(sampled)).data[0].spans).toHaveLength(5));
   expect(await traceText(unsampled!)).toContain('trace not found');
 });

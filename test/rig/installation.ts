@@ -11,6 +11,7 @@ export type { Reply };
 
 type Env = Record<string, string>;
 
+const READY_MS = 120_000;
 const ALL_SERVICES = ['ingest', 'fanout', 'delivery', 'audit', 'api'];
 
 export interface InstallOptions {
@@ -77,9 +78,12 @@ export class Installation {
     const forked = forkServices(names, { env, onLine });
     const kill = () => forked.end('SIGKILL');
     this.kills.push(kill);
-    const { opsPort } = await forked.ready.catch((error: Error) => {
-      throw new Error(`${error.message}:\n${logs.join('\n')}`);
-    });
+    const deadline = setTimeout(kill, READY_MS);
+    const { opsPort } = await forked.ready
+      .finally(() => clearTimeout(deadline))
+      .catch((error: Error) => {
+        throw new Error(`${error.message}:\n${logs.join('\n')}`);
+      });
     return {
       pid: forked.child.pid!,
       logs,

@@ -8,7 +8,7 @@ const FIXED: Reading[] = [
   { group: 'retries', topics: RETRY_TIERS.map(({ topic }) => topic) },
   { group: 'held', topics: ['held'] },
   { group: 'audit', topics: ['attempts'] },
-  { group: 'audit-rejected', topics: ['rejected'] },
+  { group: 'rejected', topics: ['rejected'] },
 ];
 
 /** Every value of the label `group`. The groups of all sources share two, which keeps the series bounded. */
