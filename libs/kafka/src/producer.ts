@@ -124,7 +124,7 @@ export class Producer implements OnApplicationShutdown {
       topicMessages,
       acks: -1,
       timeout: 10_000,
-      compression: kafkajs.CompressionTypes.LZ4,
+      compression: kafkajs.CompressionTypes[this.config.kafkaCompression === 'lz4' ? 'LZ4' : 'None'],
     });
     // kafkajs leaves out a partition that has no leader, and says nothing.
     if (answers.length !== writes.length) throw new Error('a partition has no leader');

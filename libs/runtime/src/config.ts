@@ -8,6 +8,11 @@ const list = z.string().transform((text) =>
     .map((part) => part.trim())
     .filter(Boolean),
 );
+const network = z.union(
+  [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()],
+  'must list addresses or ranges such as 10.1.0.0/16',
+);
+const networks = list.pipe(z.array(network));
 const lowerCase = <Schema extends z.ZodType<unknown, string>>(schema: Schema) => z.string().toLowerCase().pipe(schema);
 
 /** Each key is an environment variable: `apiPort` is `CARTWIRE_API_PORT`. */
@@ -23,7 +28,7 @@ export const configSchema = z.object({
     .optional()
     .describe('The address of the API as users reach it, for links in mail and thin payloads.'),
   ingestUrl: z.url().optional().describe('The address of ingest as shops reach it.'),
-  trustedProxies: list.default([]).describe('CIDRs of the proxies whose `X-Forwarded-*` headers are believed.'),
+  trustedProxies: networks.default([]).describe('CIDRs of the proxies whose `X-Forwarded-*` headers are believed.'),
   adminToken: z.string().optional().describe('A bearer token with the admin role. The API needs it.'),
   encryptionKey: z
     .string()
@@ -31,7 +36,7 @@ export const configSchema = z.object({
     .optional()
     .describe('Encrypts stored secrets. Any long random text: `openssl rand -base64 32`.'),
   oldEncryptionKeys: list.default([]).describe('Further keys that may decrypt, while the key is being rotated.'),
-  allowedNetworks: list
+  allowedNetworks: networks
     .default([])
     .describe('CIDRs that targets may be in although they are private, plain HTTP included.'),
   egressProxy: z.url().optional().describe('An HTTP proxy for requests to receivers and shops.'),
@@ -50,6 +55,11 @@ export const configSchema = z.object({
     .int()
     .optional()
     .describe('Replicas of each topic that `migrate` makes. By default 3, or as many as there are brokers.'),
+  kafkaCompression: lowerCase(z.enum(['lz4', 'none']))
+    .default('lz4')
+    .describe(
+      '`lz4` or `none`, for what Cartwire writes. `up` uses `none` with its own broker, where no network is to be spared.',
+    ),
   kafkaRetentionDays: positive.min(2).default(7).describe('Retention of the topics that `migrate` makes.'),
   topicPrefix: z
     .string()

@@ -44,9 +44,9 @@ export class Intake {
   namesUnknown(events: readonly PublishedEvent[]): boolean {
     const { stores, eventTypes } = this.settings;
     return events.some(
-      ({ storeId, type, schemaVersion = 1 }) =>
+      ({ storeId, type, schemaVersion }) =>
         (storeId !== undefined && !stores.has(storeId)) ||
-        (schemaVersion > 1 && !eventTypes.has(`${type}@${schemaVersion}`)),
+        (schemaVersion !== undefined && !eventTypes.has(`${type}@${schemaVersion}`)),
     );
   }
 
