@@ -1,12 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InstallationView } from '../../../api/src/api.types.js';
-import { isSet, TOKEN_FILE } from '../local/stack-settings.js';
+import { ADDRESSES_FILE, isSet, TOKEN_FILE } from '../local/stack-settings.js';
 import { readConfig, SetupError } from '../setup.js';
 import { Api, ApiError } from './api.js';
 import type { ClientOptions } from './options.js';
 
-const ADDRESS_FILE = 'addresses.json';
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 function baseUrl(text: string, option: string): string {
@@ -24,7 +23,7 @@ function locate(options: ClientOptions) {
     const file = join(config.dataDir, name);
     return existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
   };
-  const up = JSON.parse(kept(ADDRESS_FILE) ?? '{}') as { apiUrl?: string; ingestUrl?: string };
+  const up = JSON.parse(kept(ADDRESSES_FILE) ?? '{}') as { apiUrl?: string; ingestUrl?: string };
   const local = (key: 'apiPort' | 'ingestPort', url: string | undefined) =>
     url && !isSet(env, key) ? url : `http://127.0.0.1:${config[key]}`;
 

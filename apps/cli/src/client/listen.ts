@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { webhookListener, type Inbox, type ReceivedEvent } from '#receiver';
+import { webhookListener, type ReceivedEvent } from '#receiver';
 import type { EndpointWithSecret } from '../../../api/src/api.types.js';
 import { SetupError } from '../setup.js';
 import { connect } from './connection.js';
@@ -55,7 +55,7 @@ export async function listen(options: ListenOptions): Promise<void> {
   };
   const receiver = Promise.resolve(made).then((endpoint) =>
     webhookListener({
-      inbox: { store } as Inbox,
+      inbox: { store },
       secret: endpoint?.secret ?? options.secret!,
       endpointId: options.endpoint,
       onError: (error) => remark(String(error)),

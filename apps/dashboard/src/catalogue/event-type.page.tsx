@@ -1,0 +1,81 @@
+import { Badge, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
+import { useNavigate, useParams } from 'react-router';
+import { path, request } from '../api/client.js';
+import { useCatalogue } from '../api/lookups.js';
+import { useGet } from '../api/queries.js';
+import type { CatalogueEntry } from '../api/types.js';
+import { CodeView } from '../parts/code-view.js';
+import { Dialog, Opener } from '../parts/dialog.js';
+import { Loaded, Page } from '../parts/page.js';
+import { useRights } from '../session/session.js';
+import { Origin } from './catalogue.page.js';
+import { VersionDialog } from './version.dialog.js';
+
+function Actions({ entry, url }: { entry: CatalogueEntry; url: string }) {
+  const navigate = useNavigate();
+  const leave = () => void navigate('/catalogue');
+  const hasNewer = useCatalogue().some(
+    (other) => other.type === entry.type && other.schema_version > entry.schema_version,
+  );
+  if (hasNewer) return null;
+  return (
+    <>
+      {!entry.built_in && (
+        <Opener label="Withdraw">
+          {(onClose) => (
+            <Dialog
+              title="Withdraw this version?"
+              action="Withdraw"
+              danger
+              submit={() => request('DELETE', url)}
+              onDone={leave}
+              onClose={onClose}
+            >
+              <Text>Its schema is removed from the catalogue.</Text>
+            </Dialog>
+          )}
+        </Opener>
+      )}
+      <Opener label="Add next version">
+        {(onClose) => <VersionDialog after={entry} onDone={leave} onClose={onClose} />}
+      </Opener>
+    </>
+  );
+}
+
+export function EventTypePage() {
+  const { type = '', version = '' } = useParams();
+  const url = path`/event-types/${type}/versions/${version}`;
+  const query = useGet<CatalogueEntry>(url, {}, { every: () => false });
+  const entry = query.data;
+  const may = useRights();
+  const badges = entry && (
+    <>
+      <Badge color="gray">Version {version}</Badge>
+      <Origin entry={entry} />
+    </>
+  );
+  return (
+    <Page
+      title={type}
+      parent={['Catalogue', '/catalogue']}
+      lead={entry?.description}
+      badge={badges}
+      actions={entry && may.administerAll && <Actions entry={entry} url={url} />}
+    >
+      <Loaded query={query}>
+        {({ schema, example, downgrade }) => (
+          <Paper p="md">
+            <SimpleGrid cols={{ md: example === undefined && !downgrade ? 1 : 2 }}>
+              <CodeView label="JSON Schema of data" text={JSON.stringify(schema)} />
+              <Stack>
+                {example !== undefined && <CodeView label="Example" text={JSON.stringify(example)} />}
+                {downgrade && <CodeView label="Steps down to the version before" text={JSON.stringify(downgrade)} />}
+              </Stack>
+            </SimpleGrid>
+          </Paper>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,38 @@
+import { Button, Text, type ButtonProps } from '@mantine/core';
+import { request } from '../api/client.js';
+import { useAction } from '../api/queries.js';
+import type { DeliveryStatus, DeliveryView } from '../api/types.js';
+import { Dialog, Opener } from '../parts/dialog.js';
+import { useRights } from '../session/session.js';
+
+export const DISCARDABLE: DeliveryStatus[] = ['failed', 'held', 'retrying'];
+export const REPLAYABLE: DeliveryStatus[] = ['failed', 'retrying', 'delivered', 'cancelled'];
+
+type Props = ButtonProps & { delivery: DeliveryView };
+
+/** The API hides the address of an endpoint that is not the caller's to change. */
+const useMayChange = ({ endpoint_url }: DeliveryView) => useRights().deliver && endpoint_url !== null;
+
+export function Redeliver({ delivery, ...look }: Props) {
+  const replay = useAction(() => request('POST', `/deliveries/${delivery.id}/replay`), 'Queued to be sent again.');
+  if (!useMayChange(delivery) || !REPLAYABLE.includes(delivery.status)) return null;
+  return (
+    <Button variant="default" {...look} loading={replay.isPending} onClick={() => replay.mutate()}>
+      {delivery.status === 'retrying' ? 'Retry now' : 'Redeliver'}
+    </Button>
+  );
+}
+
+export function Discard({ delivery, ...look }: Props) {
+  if (!useMayChange(delivery) || !DISCARDABLE.includes(delivery.status)) return null;
+  const submit = () => request('POST', `/deliveries/${delivery.id}/discard`);
+  return (
+    <Opener label="Discard" {...look}>
+      {(onClose) => (
+        <Dialog title="Discard this delivery?" action="Discard" danger submit={submit} onClose={onClose}>
+          <Text>It is not sent. It stays in the log as cancelled, where it can still be redelivered.</Text>
+        </Dialog>
+      )}
+    </Opener>
+  );
+}

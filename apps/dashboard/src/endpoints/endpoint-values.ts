@@ -1,0 +1,111 @@
+// Between an endpoint and the values of its form.
+import type { UseFormReturnType } from '@mantine/form';
+import type { EndpointView, NewEndpoint } from '../api/types.js';
+import { badInput, changed, recordOf, type Pair } from '../parts/inputs.js';
+import { scopeOf, scopeValues } from '../parts/scope.js';
+import { secondsIn, span } from '../parts/words.js';
+
+/** An emptied number field holds text. */
+type Amount = number | string;
+
+const pairsOf = (record: object = {}) => Object.entries(record).map(([name, value]): Pair => [name, String(value)]);
+
+export const valuesOf = (endpoint?: EndpointView) => ({
+  url: endpoint?.url ?? '',
+  description: endpoint?.description ?? '',
+  event_types: endpoint?.event_types.join() === '*' ? [] : (endpoint?.event_types ?? []),
+  ...scopeValues(endpoint),
+  filter: endpoint?.filter ?? '',
+  payload: endpoint?.payload ?? 'published',
+  schema_versions: pairsOf(endpoint?.schema_versions),
+  withheld_fields: endpoint?.withheld_fields ?? [],
+  compression: endpoint?.compression ?? 'none',
+  retry_schedule_seconds: endpoint?.retry_schedule_seconds.map(span).join(', ') ?? '5s, 1m, 5m, 30m, 2h, 12h',
+  retry_on: endpoint?.retry_on ?? 'retryable',
+  timeout_ms: (endpoint?.timeout_ms ?? 10_000) as Amount,
+  max_concurrency: (endpoint?.max_concurrency ?? 64) as Amount,
+  rate_limit_per_second: (endpoint?.rate_limit_per_second ?? '') as Amount,
+  ordering: endpoint?.ordering ?? 'none',
+  ordering_on_failure: endpoint?.ordering_on_failure ?? 'wait',
+  batched: Boolean(endpoint?.batch),
+  batch: endpoint?.batch ?? { max_events: 100, max_bytes: 1_048_576, max_wait_ms: 500 },
+  notify_emails: endpoint?.notify_emails ?? [],
+  signature_scheme: endpoint?.signature_scheme ?? 'standard',
+  signature_headers: { signature: '', timestamp: '', id: '', ...endpoint?.signature_headers },
+  key_type: 'hmac' as 'hmac' | 'ed25519',
+  secret: '',
+  headers: pairsOf(endpoint?.headers),
+  auth_type: (endpoint?.auth_type ? 'keep' : 'none') as 'keep' | 'none' | 'basic' | 'bearer' | 'oauth2',
+  auth: {
+    username: '',
+    password: '',
+    token: '',
+    token_url: '',
+    client_id: '',
+    client_secret: '',
+    scope: '',
+    audience: '',
+    client_auth: 'basic' as 'basic' | 'body',
+  },
+  tls_mode: (endpoint?.has_client_certificate || endpoint?.has_private_ca ? 'keep' : 'none') as 'keep' | 'none' | 'own',
+  tls: { ca: '', certificate: '', key: '' },
+});
+export type EndpointValues = ReturnType<typeof valuesOf>;
+export type EndpointForm = { form: UseFormReturnType<EndpointValues> };
+
+const filled = (texts: Record<string, string>) =>
+  Object.fromEntries(Object.entries(texts).flatMap(([name, text]) => (text.trim() ? [[name, text.trim()]] : [])));
+
+function authOf({ auth_type: type, auth }: EndpointValues): NewEndpoint['auth'] {
+  const { username, password, token, token_url, client_id, client_secret, scope, audience, client_auth } = auth;
+  switch (type) {
+    case 'keep':
+      return undefined;
+    case 'none':
+      return null;
+    case 'basic':
+      return { type, username, password };
+    case 'bearer':
+      return { type, token: token.trim() };
+    case 'oauth2':
+      return { type, token_url, client_id, client_secret, client_auth, ...filled({ scope, audience }) };
+  }
+}
+
+function scheduleOf(text: string): number[] {
+  const waits = text.split(',').filter((wait) => wait.trim());
+  const bad = waits.find((wait) => isNaN(secondsIn(wait)));
+  if (bad) throw badInput('retry_schedule_seconds', `"${bad.trim()}" is not a wait such as 30s, 5m, 2h or 1d`);
+  return waits.map(secondsIn);
+}
+
+const fieldsOf = (values: EndpointValues): NewEndpoint => ({
+  url: values.url.trim(),
+  description: values.description.trim(),
+  event_types: values.event_types.length > 0 ? values.event_types : ['*'],
+  ...scopeOf(values),
+  filter: values.filter.trim() || null,
+  payload: values.payload,
+  schema_versions: recordOf('schema_versions', values.schema_versions, Number),
+  withheld_fields: values.withheld_fields,
+  compression: values.compression,
+  retry_schedule_seconds: scheduleOf(values.retry_schedule_seconds),
+  retry_on: values.retry_on,
+  timeout_ms: Number(values.timeout_ms),
+  max_concurrency: Number(values.max_concurrency),
+  rate_limit_per_second: values.rate_limit_per_second === '' ? null : Number(values.rate_limit_per_second),
+  ordering: values.ordering,
+  ordering_on_failure: values.ordering_on_failure,
+  batch: values.batched ? values.batch : null,
+  notify_emails: values.notify_emails,
+  signature_scheme: values.signature_scheme,
+  signature_headers: filled(values.signature_headers),
+  key_type: values.signature_scheme === 'standard' ? values.key_type : 'hmac',
+  secret: values.secret || undefined,
+  headers: recordOf('headers', values.headers, String),
+  auth: authOf(values),
+  tls: { keep: undefined, none: null, own: filled(values.tls) }[values.tls_mode],
+});
+
+export const changesOf = (values: EndpointValues, initial: EndpointValues) =>
+  changed(fieldsOf(values), fieldsOf(initial));

@@ -1,0 +1,116 @@
+import { Alert, Button, Text } from '@mantine/core';
+import { Link, useNavigate, useParams } from 'react-router';
+import { path, request, withQuery } from '../api/client.js';
+import { useAction, useGet } from '../api/queries.js';
+import type { DeliveryView, EndpointView, OverviewView, Page as Listed } from '../api/types.js';
+import { DELIVERY_COLUMNS } from '../deliveries/delivery-columns.js';
+import { deliveryLink } from '../deliveries/delivery-link.js';
+import { Traffic, TrafficPeriod } from '../overview/traffic.js';
+import { Dialog, Opener } from '../parts/dialog.js';
+import { Empty, Loaded, Mono, Page, Section, To } from '../parts/page.js';
+import { Status } from '../parts/status.js';
+import { Table } from '../parts/table.js';
+import { useRights } from '../session/session.js';
+import { healthOf, nameOf, whyDisabled } from './endpoint-name.js';
+import { EndpointSettings } from './endpoint-settings.js';
+import { RotateDialog } from './secret.js';
+import { TestDialog } from './test.dialog.js';
+
+const SWITCHES = {
+  active: { label: 'Pause', status: 'paused', done: 'Paused. Its events are held.' },
+  paused: { label: 'Resume', status: 'active', done: 'Resumed. Held events are on their way.' },
+  disabled: { label: 'Enable', status: 'active', done: 'Enabled. Held events are on their way.' },
+};
+
+function Actions({ endpoint }: { endpoint: EndpointView }) {
+  const navigate = useNavigate();
+  const url = `/endpoints/${endpoint.id}`;
+  const { label, status, done } = SWITCHES[endpoint.status];
+  const change = useAction(() => request('PATCH', url, { status }), done);
+  return (
+    <>
+      <Opener label="Send test">{(onClose) => <TestDialog endpoint={endpoint} onClose={onClose} />}</Opener>
+      <Button
+        variant={status === 'active' ? 'filled' : 'default'}
+        loading={change.isPending}
+        onClick={() => change.mutate()}
+      >
+        {label}
+      </Button>
+      <Button variant="default" component={Link} to={`${url}/edit`}>
+        Edit
+      </Button>
+      <Opener label="Rotate secret">{(onClose) => <RotateDialog endpoint={endpoint} onClose={onClose} />}</Opener>
+      <Opener label="Delete">
+        {(onClose) => (
+          <Dialog
+            title={`Delete ${nameOf(endpoint)}?`}
+            action="Delete endpoint"
+            danger
+            submit={() => request('DELETE', url)}
+            onDone={() => void navigate('/endpoints')}
+            onClose={onClose}
+          >
+            <Text>Its waiting deliveries are cancelled, and this cannot be undone. A pause keeps them instead.</Text>
+          </Dialog>
+        )}
+      </Opener>
+    </>
+  );
+}
+
+function RecentDeliveries({ id }: { id: string }) {
+  const query = useGet<Listed<DeliveryView>>('/deliveries', { endpoint_id: id, limit: 10 });
+  const all = withQuery('/deliveries', { endpoint_id: id, status: 'all', period: 'all' });
+  const columns = DELIVERY_COLUMNS.filter(({ name }) => name !== 'Endpoint');
+  return (
+    <Section title="Recent deliveries" actions={<To to={all}>All deliveries</To>}>
+      <Loaded query={query}>
+        {({ data }) =>
+          data.length > 0 ? (
+            <Table rows={data} columns={columns} opens={deliveryLink} />
+          ) : (
+            <Empty title="Nothing sent yet">
+              It gets the events that are accepted from now on. A test shows that it answers.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}
+
+export function EndpointPage() {
+  const id = useParams().id!;
+  const query = useGet<EndpointView>(path`/endpoints/${id}`);
+  const overview = useGet<OverviewView>('/overview', { endpoint_id: id }).data;
+  const [endpoint, health] = [query.data, overview?.endpoints[0]];
+  const may = useRights();
+  return (
+    <Page
+      title={endpoint ? nameOf(endpoint) : 'Endpoint'}
+      parent={['Endpoints', '/endpoints']}
+      lead={<Mono>{endpoint?.url}</Mono>}
+      badge={endpoint && health && <Status of={healthOf({ ...health, status: endpoint.status })} />}
+      actions={endpoint && may.deliver && <Actions endpoint={endpoint} />}
+    >
+      <Loaded query={query}>
+        {(endpoint) => (
+          <>
+            {endpoint.status === 'disabled' && (
+              <Alert color="red" py="xs">
+                <b>This endpoint is disabled:</b> {whyDisabled(endpoint)}. Its events are held, and sent once it is
+                enabled.
+              </Alert>
+            )}
+            <EndpointSettings endpoint={endpoint} />
+            <Section title="Traffic" actions={<TrafficPeriod />}>
+              <Traffic sizes={overview} endpointId={id} />
+            </Section>
+            <RecentDeliveries id={id} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

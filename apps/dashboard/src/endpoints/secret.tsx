@@ -1,0 +1,49 @@
+import { Text } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { request } from '../api/client.js';
+import type { EndpointView, EndpointWithSecret } from '../api/types.js';
+import { Copyable } from '../parts/copy.js';
+import { Dialog, ShownOnce, type Closable } from '../parts/dialog.js';
+import { Choice, SecretInput } from '../parts/inputs.js';
+
+const OVERLAPS = { 0: 'Not at all', 3600: 'For an hour', 86_400: 'For 24 hours', 604_800: 'For 7 days' };
+
+export const NewSecret = ({ endpoint: { secret, public_key } }: { endpoint: EndpointWithSecret }) => (
+  <ShownOnce name="signing secret" text={secret}>
+    {public_key ? (
+      <div>
+        <Text>The receiver needs only the public key:</Text>
+        <Copyable text={public_key} name="public key" />
+      </div>
+    ) : (
+      <Text c="dimmed">The receiver checks the signature of each webhook with it.</Text>
+    )}
+  </ShownOnce>
+);
+
+export function RotateDialog({ endpoint, onClose }: Closable & { endpoint: EndpointView }) {
+  const form = useForm({ initialValues: { overlap_seconds: '86400', secret: '' } });
+  const submit = () =>
+    request<EndpointWithSecret>('POST', `/endpoints/${endpoint.id}/rotate-secret`, {
+      overlap_seconds: Number(form.values.overlap_seconds),
+      secret: form.values.secret || undefined,
+    });
+  return (
+    <Dialog
+      title="Rotate the signing secret"
+      action="Rotate"
+      size="lg"
+      {...{ form, submit, onClose }}
+      outcome={(rotated) => <NewSecret endpoint={rotated} />}
+    >
+      <Choice
+        label="The old secret goes on signing"
+        description="Meanwhile each webhook carries both signatures, so the receiver can change over at any time."
+        labels={OVERLAPS}
+        data-autofocus
+        {...form.getInputProps('overlap_seconds')}
+      />
+      <SecretInput label="New secret" placeholder="A random one" {...form.getInputProps('secret')} />
+    </Dialog>
+  );
+}

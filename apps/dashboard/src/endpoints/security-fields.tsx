@@ -1,0 +1,88 @@
+import { SimpleGrid, TextInput } from '@mantine/core';
+import { Choice, CodeInput, PairsInput, SecretInput } from '../parts/inputs.js';
+import { AUTHS, SCHEMES } from './endpoint-settings.js';
+import type { EndpointForm, EndpointValues } from './endpoint-values.js';
+
+const KEY_TYPES = { hmac: 'HMAC: a shared secret', ed25519: 'ed25519: the receiver gets a public key' };
+const TLS_MODES = { none: 'Public CAs, no client certificate', own: 'A private CA or a client certificate' };
+
+const keepable = (initial: string, labels: Record<string, string>) =>
+  initial === 'keep' ? { keep: 'Keep what is stored', ...labels } : labels;
+
+export const SignatureFields = ({ form, isNew }: EndpointForm & { isNew: boolean }) => (
+  <>
+    <SimpleGrid cols={{ xs: 2 }}>
+      <Choice label="Scheme" labels={SCHEMES} {...form.getInputProps('signature_scheme')} />
+      {isNew && form.values.signature_scheme === 'standard' && (
+        <Choice label="Kind of secret" labels={KEY_TYPES} {...form.getInputProps('key_type')} />
+      )}
+    </SimpleGrid>
+    {isNew && (
+      <SecretInput
+        label="Signing secret"
+        placeholder="A random one"
+        description="Give the secret that an existing receiver already checks."
+        {...form.getInputProps('secret')}
+      />
+    )}
+    <SimpleGrid cols={{ xs: 3 }}>
+      <TextInput
+        label="Signature header"
+        placeholder="The scheme's own"
+        {...form.getInputProps('signature_headers.signature')}
+      />
+      <TextInput
+        label="Timestamp header"
+        placeholder="The scheme's own"
+        {...form.getInputProps('signature_headers.timestamp')}
+      />
+      <TextInput label="Id header" placeholder="webhook-id" {...form.getInputProps('signature_headers.id')} />
+    </SimpleGrid>
+  </>
+);
+
+export const AuthFields = ({ form, initial }: EndpointForm & { initial: EndpointValues }) => (
+  <>
+    <Choice
+      label="Credentials"
+      labels={keepable(initial.auth_type, { none: 'None', ...AUTHS })}
+      {...form.getInputProps('auth_type')}
+    />
+    {form.values.auth_type === 'basic' && (
+      <SimpleGrid cols={{ xs: 2 }}>
+        <TextInput label="User" autoComplete="off" {...form.getInputProps('auth.username')} />
+        <SecretInput label="Password" {...form.getInputProps('auth.password')} />
+      </SimpleGrid>
+    )}
+    {form.values.auth_type === 'bearer' && <SecretInput label="Token" {...form.getInputProps('auth.token')} />}
+    {form.values.auth_type === 'oauth2' && (
+      <SimpleGrid cols={{ xs: 2 }}>
+        <TextInput label="Token URL" {...form.getInputProps('auth.token_url')} />
+        <Choice
+          label="Send the client's credentials"
+          labels={{ basic: 'As Basic authentication', body: 'In the body' }}
+          {...form.getInputProps('auth.client_auth')}
+        />
+        <TextInput label="Client id" autoComplete="off" {...form.getInputProps('auth.client_id')} />
+        <SecretInput label="Client secret" {...form.getInputProps('auth.client_secret')} />
+        <TextInput label="Scope" {...form.getInputProps('auth.scope')} />
+        <TextInput label="Audience" {...form.getInputProps('auth.audience')} />
+      </SimpleGrid>
+    )}
+    <PairsInput
+      label="Custom headers"
+      description="Values are stored encrypted. *** keeps the stored one."
+      columns={['Header name', 'Header value']}
+      add="Add a header"
+      {...form.getInputProps('headers')}
+    />
+    <Choice label="TLS" labels={keepable(initial.tls_mode, TLS_MODES)} {...form.getInputProps('tls_mode')} />
+    {form.values.tls_mode === 'own' && (
+      <>
+        <CodeInput label="CA certificate (PEM)" {...form.getInputProps('tls.ca')} />
+        <CodeInput label="Client certificate (PEM)" {...form.getInputProps('tls.certificate')} />
+        <CodeInput label="Client key (PEM)" {...form.getInputProps('tls.key')} />
+      </>
+    )}
+  </>
+);

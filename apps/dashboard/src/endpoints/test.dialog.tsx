@@ -1,0 +1,68 @@
+import { Autocomplete, Group, Loader, Text } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { request, type ApiError } from '../api/client.js';
+import { useCatalogue } from '../api/lookups.js';
+import { useGet } from '../api/queries.js';
+import type { DeliveryDetail, EndpointView, TestSendView } from '../api/types.js';
+import { describeAttempt, Exchange } from '../deliveries/delivery-timeline.js';
+import { Dialog, type Closable } from '../parts/dialog.js';
+import { CodeInput, jsonOf } from '../parts/inputs.js';
+import { Fault } from '../parts/page.js';
+import { Status } from '../parts/status.js';
+
+const TEST_TYPE = 'cartwire.test';
+
+function TestOutcome({ deliveryId }: { deliveryId: string }) {
+  const every = (delivery?: DeliveryDetail) => !delivery?.attempts.length && 400;
+  const { data, error } = useGet<DeliveryDetail>(`/deliveries/${deliveryId}`, {}, { every });
+  const attempt = data?.attempts.at(-1);
+  // The log hears of the delivery a moment after it is sent.
+  if (error && (error as ApiError).status !== 404) return <Fault>{error.message}</Fault>;
+  if (!data || !attempt)
+    return (
+      <Group role="status" gap="xs">
+        <Loader size="xs" /> Waiting for the answer…
+      </Group>
+    );
+  return (
+    <>
+      <Group role="status" gap="xs">
+        <Status of={data.status} /> {describeAttempt(attempt)}
+      </Group>
+      <Fault>{attempt.error}</Fault>
+      <Exchange attempt={attempt} />
+    </>
+  );
+}
+
+export function TestDialog({ endpoint, onClose }: Closable & { endpoint: EndpointView }) {
+  const form = useForm({ initialValues: { type: TEST_TYPE, data: '' } });
+  const types = [...new Set([TEST_TYPE, ...useCatalogue().map(({ type }) => type)])];
+  const submit = () => {
+    const body = jsonOf({ type: JSON.stringify(form.values.type), data: form.values.data });
+    return request<TestSendView>('POST', `/endpoints/${endpoint.id}/test`, body);
+  };
+  return (
+    <Dialog
+      title="Send a test event"
+      action="Send"
+      size="lg"
+      {...{ form, submit, onClose }}
+      outcome={({ delivery_id }) => <TestOutcome deliveryId={delivery_id} />}
+    >
+      <Text>It is signed and sent like any other, once, and only to this endpoint.</Text>
+      <Autocomplete
+        label="Event type"
+        description="A receiver may act on a real type as if it had happened."
+        required
+        data={types}
+        {...form.getInputProps('type')}
+      />
+      <CodeInput
+        label="Data"
+        description="A JSON object. Leave it empty for a sample."
+        {...form.getInputProps('data')}
+      />
+    </Dialog>
+  );
+}

@@ -1,0 +1,123 @@
+import { Alert, Button, Group, Modal, Paper, Stack, type ButtonProps } from '@mantine/core';
+import type { FormErrors } from '@mantine/form';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode, type SyntheticEvent } from 'react';
+import { ApiError } from '../api/client.js';
+import { Copyable } from './copy.js';
+import { Fault } from './page.js';
+
+interface FormState {
+  setErrors: (errors: FormErrors) => void;
+}
+
+/** Runs `submit` for a form. The API's word on a field goes to the input that has the field's name. */
+export function useSubmit<Result>(submit: () => Promise<Result>, form?: FormState) {
+  const mutation = useMutation({
+    mutationFn: submit,
+    onMutate: () => form?.setErrors({}),
+    onError: (error) => {
+      const faults = error instanceof ApiError ? error.faults : [];
+      form?.setErrors(
+        Object.fromEntries(faults.map(({ field, message }) => [field.replace(/(\.\d+|\[\d+\])$/, ''), message])),
+      );
+    },
+  });
+  const onSubmit = (event: SyntheticEvent) => {
+    event.preventDefault();
+    mutation.mutate();
+  };
+  return { mutation, onSubmit };
+}
+
+export interface Closable {
+  onClose: () => void;
+}
+
+interface DialogProps<Result> extends Closable {
+  title: string;
+  action: string;
+  danger?: boolean;
+  size?: string;
+  form?: FormState;
+  submit: () => Promise<Result>;
+  /** Takes the form's place once it is done. Without this the dialog closes. */
+  outcome?: (result: Result) => ReactNode;
+  onDone?: (result: Result) => void;
+  children: ReactNode;
+}
+
+/** A form, or with only text inside a question to confirm. */
+export function Dialog<Result>(props: DialogProps<Result>) {
+  const { title, action, danger, size, form, submit, outcome, onDone, onClose, children } = props;
+  const finish = (result: Result) => {
+    onClose();
+    onDone?.(result);
+  };
+  const { mutation, onSubmit } = useSubmit(async () => {
+    const result = await submit();
+    if (!outcome) finish(result);
+    return result;
+  }, form);
+  const close = () => (mutation.isSuccess ? finish(mutation.data) : mutation.isPending || onClose());
+  return (
+    <Modal opened title={title} size={size} onClose={close} closeOnClickOutside={!form}>
+      {outcome && mutation.isSuccess ? (
+        <Stack>
+          {outcome(mutation.data)}
+          <Button ml="auto" onClick={close} autoFocus>
+            Done
+          </Button>
+        </Stack>
+      ) : (
+        <form onSubmit={onSubmit}>
+          <Stack>
+            {children}
+            <Fault>{mutation.error?.message}</Fault>
+            <Group justify="flex-end" gap="xs">
+              <Button variant="default" onClick={close}>
+                Cancel
+              </Button>
+              <Button type="submit" color={danger ? 'red.8' : undefined} loading={mutation.isPending}>
+                {action}
+              </Button>
+            </Group>
+          </Stack>
+        </form>
+      )}
+    </Modal>
+  );
+}
+
+type OpenerProps = Omit<ButtonProps, 'children'> & { label: string; children: (onClose: () => void) => ReactNode };
+
+/** A button with its dialog, which is made afresh each time. Closing gives the focus back to the button. */
+export function Opener({ label, children, ...look }: OpenerProps) {
+  const [button, setButton] = useState<HTMLElement>();
+  const close = () => {
+    setButton(undefined);
+    button?.focus();
+  };
+  return (
+    <>
+      <Button variant="default" {...look} onClick={({ currentTarget }) => setButton(currentTarget)}>
+        {label}
+      </Button>
+      {button && children(close)}
+    </>
+  );
+}
+
+/** The look of a button in a table's row. */
+export const IN_ROW = { size: 'compact-xs', variant: 'subtle' } as const;
+
+export const ShownOnce = ({ name, text, children }: { name: string; text: string; children?: ReactNode }) => (
+  <>
+    <Alert color="yellow" py="xs">
+      Copy the {name} now. It is not shown again.
+    </Alert>
+    <Paper p="sm" bg="var(--surface-sunken)" role="group" aria-label={name}>
+      <Copyable text={text} name={name} />
+    </Paper>
+    {children}
+  </>
+);

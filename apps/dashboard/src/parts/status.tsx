@@ -1,0 +1,24 @@
+import { Badge } from '@mantine/core';
+import { capitalised } from './words.js';
+
+const COLOURS: Record<string, string> = {
+  delivered: 'teal',
+  active: 'teal',
+  healthy: 'teal',
+  done: 'teal',
+  resubmitted: 'teal',
+  pending: 'blue',
+  running: 'blue',
+  held: 'yellow',
+  paused: 'yellow',
+  retrying: 'orange',
+  failing: 'orange',
+  open: 'orange',
+  breaker_open: 'red',
+  failed: 'red',
+  disabled: 'red',
+};
+
+export const colourOf = (status: string): string => COLOURS[status] ?? 'gray';
+
+export const Status = ({ of }: { of: string }) => <Badge color={colourOf(of)}>{capitalised(of)}</Badge>;

@@ -1,0 +1,122 @@
+import { Autocomplete, Divider, NumberInput, SimpleGrid, Switch, Text, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useState } from 'react';
+import { request } from '../api/client.js';
+import { useStoreIds } from '../api/lookups.js';
+import type { SourceView } from '../api/types.js';
+import { Dialog, ShownOnce, type Closable } from '../parts/dialog.js';
+import { Choice, PairsInput, SecretInput } from '../parts/inputs.js';
+import { capitalised } from '../parts/words.js';
+import { CREDENTIALS, PLATFORMS, sourceName } from './platforms.js';
+import { SourceUrl } from './source-url.js';
+import { changesOf, valuesOf } from './source-values.js';
+
+export const SOURCE_PAYLOADS = { dto: 'The common shape', platform: "The platform's own object" };
+const PLATFORM_NAMES = Object.fromEntries(Object.entries(PLATFORMS).map(([id, { name }]) => [id, name]));
+
+const connected = (source: SourceView) => (
+  <ShownOnce name="secret" text={source.secret ?? ''}>
+    <div>
+      <Text>Have the shop post its webhooks to:</Text>
+      <SourceUrl source={source} />
+    </div>
+  </ShownOnce>
+);
+
+type Props = Closable & { source?: SourceView; onDone?: (source: SourceView) => void };
+
+export function SourceDialog({ source, ...ends }: Props) {
+  const [initialValues] = useState(() => valuesOf(source));
+  const form = useForm({
+    initialValues,
+    onValuesChange: ({ platform }, before) => {
+      if (platform !== before.platform) form.setValues({ credentials_type: 'none', store_map: [] });
+    },
+  });
+  const { platform, credentials_type } = form.values;
+  const traits = PLATFORMS[platform];
+  const credentialTypes = {
+    ...(source?.credentials_type && { keep: 'Keep what is stored' }),
+    none: 'None',
+    ...Object.fromEntries(traits.credentials.map((type) => [type, CREDENTIALS[type].label])),
+  };
+  const secrets =
+    credentials_type === 'keep' || credentials_type === 'none' ? [] : CREDENTIALS[credentials_type].fields;
+  const submit = () => {
+    const changes = changesOf(form.values, initialValues);
+    return source
+      ? request<SourceView>('PATCH', `/sources/${source.id}`, changes)
+      : request<SourceView>('POST', '/sources', { platform, ...changes });
+  };
+  return (
+    <Dialog
+      title={source ? `Edit ${sourceName(source)}` : 'Connect a shop'}
+      action={source ? 'Save' : 'Connect'}
+      size="xl"
+      outcome={source ? undefined : connected}
+      {...{ form, submit }}
+      {...ends}
+    >
+      <SimpleGrid cols={{ xs: 2 }}>
+        <Choice
+          label="Platform"
+          labels={PLATFORM_NAMES}
+          disabled={Boolean(source)}
+          data-autofocus
+          {...form.getInputProps('platform')}
+        />
+        <TextInput label="Name" {...form.getInputProps('name')} />
+        <Autocomplete label="Store" required data={useStoreIds()} limit={50} {...form.getInputProps('store_id')} />
+        <SecretInput
+          label="Secret"
+          required={!source && platform === 'shopify'}
+          placeholder={source ? 'Keep what is stored' : platform === 'shopify' ? undefined : 'A random one'}
+          description={traits.secret}
+          {...form.getInputProps('secret')}
+        />
+        <Choice label="Payload" labels={SOURCE_PAYLOADS} {...form.getInputProps('payload')} />
+        {platform === 'shopware' && (
+          <TextInput label="App name" description="As in the app's manifest." {...form.getInputProps('app_name')} />
+        )}
+      </SimpleGrid>
+      {traits.view && (
+        <PairsInput
+          label="Store map"
+          description="Leave the store empty to drop those events. * stands for all that are not named."
+          columns={[traits.view, 'Store id']}
+          add={`Map a ${traits.view.toLowerCase()}`}
+          {...form.getInputProps('store_map')}
+        />
+      )}
+      <Switch label="Give it a Kafka inbox topic of its own" {...form.getInputProps('inbox', { type: 'checkbox' })} />
+      <Divider label="The shop's API, to fill thin messages and to sync" labelPosition="left" />
+      <SimpleGrid cols={{ xs: 2 }}>
+        <TextInput label="Shop URL" placeholder="https://shop.example.com" {...form.getInputProps('api_url')} />
+        <Choice label="Credentials" labels={credentialTypes} {...form.getInputProps('credentials_type')} />
+        {secrets.map((field) => (
+          <SecretInput
+            key={field}
+            label={capitalised(field)}
+            required
+            {...form.getInputProps(`credentials.${field}`)}
+          />
+        ))}
+      </SimpleGrid>
+      <TextInput
+        label="Load URL"
+        description="Loads thin messages in place of the API. It holds {id}, and perhaps {kind}."
+        {...form.getInputProps('load_url')}
+      />
+      <SimpleGrid cols={{ xs: 3 }}>
+        <NumberInput label="Requests at a time" {...form.getInputProps('max_concurrency')} />
+        <NumberInput label="Requests a second" {...form.getInputProps('rate_limit_per_second')} />
+        <TextInput
+          label="Sync every"
+          placeholder="Never"
+          description="Such as 15m or 6h."
+          {...form.getInputProps('sync_interval_seconds')}
+        />
+      </SimpleGrid>
+    </Dialog>
+  );
+}

@@ -1,0 +1,72 @@
+import { TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { path, request, withQuery } from '../api/client.js';
+import { useList } from '../api/queries.js';
+import type { AccountPatch, AccountView } from '../api/types.js';
+import { Dialog, IN_ROW, Opener, type Closable } from '../parts/dialog.js';
+import { Empty, Mono, Page, To } from '../parts/page.js';
+import { ListTable } from '../parts/table.js';
+import { Time } from '../parts/time.js';
+import { useRights } from '../session/session.js';
+
+function AccountDialog({ account, onClose }: Closable & { account?: AccountView }) {
+  const form = useForm({ initialValues: { id: '', name: account?.name ?? '', partner_id: account?.partner_id ?? '' } });
+  const submit = () => {
+    const { id, name, partner_id } = form.values;
+    const fields: AccountPatch = {
+      name: name.trim() || undefined,
+      partner_id: form.isDirty('partner_id') ? partner_id.trim() || null : undefined,
+    };
+    return account
+      ? request('PATCH', path`/accounts/${account.id}`, fields)
+      : request('POST', '/accounts', { id, ...fields });
+  };
+  return (
+    <Dialog title={account ? `Edit ${account.id}` : 'Add an account'} action="Save" {...{ form, submit, onClose }}>
+      {!account && (
+        <TextInput
+          label="Id"
+          description="Its events carry it as account_id."
+          required
+          data-autofocus
+          {...form.getInputProps('id')}
+        />
+      )}
+      <TextInput label="Name" {...form.getInputProps('name')} />
+      <TextInput
+        label="Partner"
+        description="That partner's keys and endpoints then cover this account."
+        {...form.getInputProps('partner_id')}
+      />
+    </Dialog>
+  );
+}
+
+export function AccountsPage() {
+  const may = useRights();
+  const add = (
+    <Opener label="Add account" variant="filled">
+      {(onClose) => <AccountDialog onClose={onClose} />}
+    </Opener>
+  );
+  const edit = (account: AccountView) => (
+    <Opener label="Edit" {...IN_ROW}>
+      {(onClose) => <AccountDialog account={account} onClose={onClose} />}
+    </Opener>
+  );
+  return (
+    <Page title="Accounts" lead="An account is one merchant, with one or more stores." actions={may.administer && add}>
+      <ListTable
+        list={useList<AccountView>('/accounts')}
+        columns={[
+          { name: 'Account', cell: ({ id, name }) => <To to={withQuery('/stores', { account_id: id })}>{name}</To> },
+          { name: 'Id', cell: ({ id }) => <Mono>{id}</Mono> },
+          { name: 'Partner', cell: ({ partner_id }) => partner_id },
+          { name: 'Created', cell: ({ created_at }) => <Time at={created_at} /> },
+          may.administer && { name: '', right: true, cell: edit },
+        ]}
+        empty={<Empty title="No accounts">You need them only to run Cartwire for several merchants.</Empty>}
+      />
+    </Page>
+  );
+}
