@@ -25,7 +25,7 @@ function dependenciesAreCurrent() {
 
 if (!dependenciesAreCurrent()) {
   console.error('Installing dependencies…');
-  run('npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--no-dry-run', '--no-global');
+  run('npm', 'ci', '--include=dev', '--ignore-scripts', '--loglevel=error', '--no-audit', '--no-fund', '--no-dry-run', '--no-global');
 }
 
 const { transformFile } = await import('@swc/core');

@@ -8,7 +8,9 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { SetupError } from '../setup.js';
 import { CACHE_DIR } from './paths.js';
 import { binsIn, locate, type Program } from './programs.js';
 import { progress, run } from './run.js';
@@ -51,15 +53,25 @@ const POM = `<project>
   </dependencies>
 </project>`;
 
+function newWorkDir(): string {
+  try {
+    mkdirSync(CACHE_DIR, { recursive: true });
+    return mkdtempSync(join(CACHE_DIR, 'download-'));
+  } catch (error) {
+    throw new SetupError(`Cannot keep downloads: ${(error as Error).message}. Set XDG_CACHE_HOME to a folder of yours.`);
+  }
+}
+
 async function download(java: string, target: string): Promise<void> {
   const maven = await locate(MAVEN);
   progress(`Downloading Apache Kafka ${KAFKA_VERSION} through Maven (45 MB, only this once)…`);
-  mkdirSync(CACHE_DIR, { recursive: true });
-  const work = mkdtempSync(join(CACHE_DIR, 'download-'));
+  const work = newWorkDir();
   try {
     writeFileSync(join(work, 'pom.xml'), POM);
     const goal = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies';
-    await run(maven, ['--batch-mode', '--quiet', '--strict-checksums', goal, '-DoutputDirectory=jars'], {
+    // Java ignores HOME, and a service account's own home may not exist.
+    const flags = ['--batch-mode', '--quiet', '--strict-checksums', `-Duser.home=${homedir()}`];
+    await run(maven, [...flags, goal, '-DoutputDirectory=jars'], {
       cwd: work,
       env: { ...process.env, JAVA_HOME: javaHomeOf(java) },
     });

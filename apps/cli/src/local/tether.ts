@@ -1,7 +1,5 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
-import type { Socket } from 'node:net';
-
-type Stdio = ('ignore' | 'pipe' | 'ipc' | number)[];
+import { SetupError } from '../setup.js';
 
 export interface Tethered {
   child: ChildProcess;
@@ -10,6 +8,8 @@ export interface Tethered {
   /** Sends the signal and waits for the end, which is forced after `graceMs`. */
   end(signal: NodeJS.Signals, graceMs?: number): Promise<number | null>;
 }
+
+const exitOf = (child: ChildProcess) => new Promise<number | null>((resolve) => child.once('exit', resolve));
 
 const alive = new Map<Tethered, NodeJS.Signals>();
 
@@ -27,20 +27,22 @@ export function tether(
   command: string,
   args: string[],
   orphanSignal: 'TERM' | 'INT' | 'KILL',
-  options: Omit<SpawnOptions, 'stdio'> & { stdio: Stdio },
+  options: SpawnOptions,
 ): Tethered {
-  const fd = options.stdio.length;
-  const script = `( (read _ <&${fd} || kill -${orphanSignal} $$) >/dev/null 2>&1 & ); exec "$@" ${fd}<&-`;
-  const child = spawn('/bin/sh', ['-c', script, 'cartwire', command, ...args], {
-    ...options,
+  const child = spawn(command, args, { ...options, detached: true });
+  // A program that cannot be run has no id at once, and an error only later.
+  child.on('error', () => undefined);
+  if (child.pid === undefined) throw new SetupError(`Could not run ${command}.`);
+  const watcher = spawn('/bin/sh', ['-c', `read _ || kill -${orphanSignal} ${child.pid}`], {
     detached: true,
-    stdio: [...options.stdio, 'pipe'],
+    stdio: ['pipe', 'ignore', 'ignore'],
   });
-  const line = child.stdio[fd] as Socket;
-  line.on('error', () => undefined);
-  const exited = new Promise<number | null>((resolve) =>
-    child.once('exit', (code) => line.end('\n', () => resolve(code))),
-  ).finally(() => alive.delete(program));
+  watcher.stdin.on('error', () => undefined);
+  child.once('exit', () => watcher.stdin.end('\n'));
+  const exited = Promise.all([exitOf(child), exitOf(watcher)]).then(([code]) => {
+    alive.delete(program);
+    return code;
+  });
   const end = (signal: NodeJS.Signals, graceMs = 45_000) => {
     child.kill(signal);
     const timer = setTimeout(() => child.kill('SIGKILL'), graceMs);
