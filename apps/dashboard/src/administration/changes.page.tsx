@@ -6,10 +6,21 @@ import { Empty, Mono, Page, To } from '../parts/page.js';
 import { ListTable, type Column } from '../parts/table.js';
 import { Time } from '../parts/time.js';
 
-const describe = ({ fields }: ChangeView) =>
-  Object.entries(fields)
-    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
-    .join(' · ');
+function SetFields({ change: { fields } }: { change: ChangeView }) {
+  const lines = Object.entries(fields).map(
+    ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
+  const all = <div style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>{lines.join('\n')}</div>;
+  if (lines.length < 2) return all;
+  return (
+    <details>
+      <summary className="clip" style={{ width: 'auto' }}>
+        {Object.keys(fields).join(', ')}
+      </summary>
+      {all}
+    </details>
+  );
+}
 
 const COLUMNS: Column<ChangeView>[] = [
   { name: 'When', cell: ({ at }) => <Time at={at} /> },
@@ -23,7 +34,7 @@ const COLUMNS: Column<ChangeView>[] = [
   {
     name: 'What was set',
     share: 40,
-    cell: (change) => <div style={{ whiteSpace: 'normal', overflowWrap: 'anywhere' }}>{describe(change)}</div>,
+    cell: (change) => <SetFields change={change} />,
   },
 ];
 

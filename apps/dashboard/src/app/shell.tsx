@@ -10,6 +10,7 @@ import { describeScope } from '../parts/scope.js';
 import { useSession } from '../session/session.js';
 import { signOut } from '../session/signing.js';
 import { Banners } from './banners.js';
+import { CrashGuard } from './crash-guard.js';
 import { Navigation } from './navigation.js';
 import { Search } from './search.js';
 
@@ -89,7 +90,9 @@ export function Shell() {
       <AppShell.Main id="content" tabIndex={-1}>
         <Container size={1320} p={0}>
           <Banners />
-          <Outlet key={pathname} />
+          <CrashGuard key={pathname}>
+            <Outlet />
+          </CrashGuard>
         </Container>
       </AppShell.Main>
     </AppShell>

@@ -25,9 +25,27 @@ export const theme = createTheme({
   },
 });
 
-/** Secondary text is darker than the library's, to be readable at its size. */
+const TINTED = ['brand', 'red', 'orange', 'yellow', 'teal', 'blue', 'gray'];
+
+/** The backgrounds of badges and banners, as a share of their colour. */
+const tints = (percent: number) =>
+  Object.fromEntries(
+    TINTED.map((colour) => [
+      `--mantine-color-${colour}-light`,
+      `color-mix(in srgb, var(--mantine-color-${colour}-6) ${percent}%, transparent)`,
+    ]),
+  );
+
+/** Tints are calmer than the library's, and secondary text is darker, to be readable at its size. */
 export const variables: CSSVariablesResolver = () => ({
   variables: {},
-  light: { '--mantine-color-dimmed': '#626a7a', '--surface-sunken': '#f7f8fa', '--hairline': '#e4e7ec' },
-  dark: { '--surface-sunken': '#13151c', '--hairline': '#2a2f3b' },
+  light: {
+    ...tints(12),
+    '--mantine-color-dimmed': '#626a7a',
+    '--mantine-color-placeholder': '#868e9c',
+    '--mantine-color-red-text': '#c92a2a',
+    '--surface-sunken': '#f7f8fa',
+    '--hairline': '#e4e7ec',
+  },
+  dark: { ...tints(20), '--surface-sunken': '#13151c', '--hairline': '#2a2f3b' },
 });

@@ -46,12 +46,14 @@ function Siblings({ event: { id, type, entity_id, store_id } }: { event: EventDe
   return (
     <Panel title="Events of this entity" actions={events.has_more && <To to={withQuery('/events', filter)}>All</To>}>
       <Stack gap={6}>
-        {events.data.toReversed().map((other, index) => (
-          <Text key={index} display="flex" style={{ justifyContent: 'space-between' }}>
-            {other.id === id ? <b>{other.type}</b> : <To to={`/events/${other.id}`}>{other.type}</To>}
-            <Time at={other.created_at} />
-          </Text>
-        ))}
+        {events.data
+          .toSorted((a, b) => a.accepted_at.localeCompare(b.accepted_at))
+          .map((other, index) => (
+            <Text key={index} display="flex" style={{ justifyContent: 'space-between' }}>
+              {other.id === id ? <b>{other.type}</b> : <To to={`/events/${other.id}`}>{other.type}</To>}
+              <Time at={other.created_at} />
+            </Text>
+          ))}
       </Stack>
     </Panel>
   );

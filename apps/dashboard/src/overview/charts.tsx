@@ -49,7 +49,7 @@ export default function Charts({ stats }: { stats: StatsView }) {
     tickLine: 'none',
     strokeDasharray: '0',
     gridColor: 'var(--hairline)',
-    xAxisProps: { minTickGap: 40 },
+    xAxisProps: { minTickGap: 30, interval: 'equidistantPreserveStart' },
   } as const;
   return (
     <SimpleGrid cols={{ md: 2 }}>

@@ -72,15 +72,17 @@ export function Dialog<Result>(props: DialogProps<Result>) {
         <form onSubmit={onSubmit}>
           <Stack>
             {children}
-            <Fault>{mutation.error?.message}</Fault>
-            <Group justify="flex-end" gap="xs">
-              <Button variant="default" onClick={close}>
-                Cancel
-              </Button>
-              <Button type="submit" color={danger ? 'red.8' : undefined} loading={mutation.isPending}>
-                {action}
-              </Button>
-            </Group>
+            <Stack pos="sticky" bottom={0} py="md" my="-md" bg="var(--mantine-color-body)" style={{ zIndex: 2 }}>
+              <Fault>{mutation.error?.message}</Fault>
+              <Group justify="flex-end" gap="xs">
+                <Button variant="default" onClick={close}>
+                  Cancel
+                </Button>
+                <Button type="submit" color={danger ? 'red.8' : undefined} loading={mutation.isPending}>
+                  {action}
+                </Button>
+              </Group>
+            </Stack>
           </Stack>
         </form>
       )}

@@ -1,0 +1,56 @@
+import { chromium } from 'playwright-core';
+import { program } from '../rig/index.js';
+
+/** Would run a script and make an element, were it ever taken for HTML. */
+export const MARKUP = `<img src=x onerror=alert(1)><blink>hi</blink>`;
+
+/** Tabs in Chromium, each with its own cookies. `faults` gathers what no page may ever do. */
+export async function openBrowser(cw) {
+  const browser = await chromium.launch({
+    executablePath: await program('chromium'),
+    args: ['--disable-gpu', '--disable-quic'],
+  });
+  const faults = [];
+
+  async function tab(url) {
+    const page = await browser.newPage({ baseURL: cw.apiUrl, reducedMotion: 'reduce' });
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('dialog', (dialog) => faults.push(`a script opened a dialog: ${dialog.message()}`));
+    page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
+    page.on(
+      'request',
+      (request) => /^data:/.test(request.url()) || request.url().startsWith(cw.apiUrl) || faults.push(request.url()),
+    );
+    await page.goto(url);
+    return page;
+  }
+
+  async function signIn(url, token = cw.token) {
+    const page = await tab(url);
+    await page.getByLabel('API key or admin token').fill(token);
+    await page.keyboard.press('Enter');
+    await page.getByRole('navigation').waitFor();
+    return page;
+  }
+
+  return { tab, signIn, faults, close: () => browser.close() };
+}
+
+export const button = (within, name) => within.getByRole('button', { name, exact: true });
+
+export const field = (within, label) =>
+  within.getByLabel(new RegExp(`^${label}( \\*)?$`)).and(within.locator('input, textarea, select'));
+
+export const sees = (within, text) => within.getByText(text).first().waitFor();
+
+export const goTo = (page, name) => page.getByRole('navigation').getByRole('link', { name }).click();
+
+export const confirm = (page, name) => button(page.getByRole('dialog'), name).click();
+
+export const shownOnce = (page, name) => page.getByRole('group', { name, exact: true }).innerText();
+
+export const rowsOf = (page) => page.locator('tbody tr');
+
+export async function expectNoMarkup(page) {
+  expect(await page.locator('blink, img[src=x]').count()).toBe(0);
+}

@@ -1,0 +1,116 @@
+import { Webhook } from 'standardwebhooks';
+import { eventually, receive } from '../rig/index.js';
+import { button, confirm, expectNoMarkup, field, goTo, MARKUP, rowsOf, sees, shownOnce } from './browser.js';
+
+export function setup(world) {
+  test('an endpoint is added, tested, edited, rotated, paused and deleted', async () => {
+    const { page, cw } = world;
+    const receiver = await receive((_, response) => void response.end(MARKUP));
+    await page.getByRole('link', { name: 'Add your first endpoint' }).click();
+    await field(page, 'URL').fill('ftp://127.0.0.1/');
+    await field(page, 'Description').fill(MARKUP);
+    await page.getByRole('button', { name: /^Authentication/ }).click();
+    await field(page, 'Credentials').selectOption('bearer');
+    await field(page, 'Token').fill('erp-token');
+    await button(page, 'Add a header').click();
+    await field(page, 'Header name').fill('X-Team');
+    await field(page, 'Header value').fill('orders');
+    await button(page, 'Add endpoint').click();
+    await sees(page.getByRole('alert'), /^url: /);
+    await field(page, 'URL').fill(`${receiver.url}/in?key=hush`);
+    await button(page, 'Add endpoint').click();
+    const first = await shownOnce(page, 'signing secret');
+    await page.getByRole('link', { name: 'Go to the endpoint' }).click();
+    await page.getByRole('heading', { name: MARKUP }).waitFor();
+    const path = `/v1${new URL(page.url()).pathname}`;
+    expect(await page.content()).not.toContain(first);
+
+    await page.getByRole('link', { name: 'Edit' }).click();
+    await page.getByRole('button', { name: /^Retries and limits/ }).click();
+    await field(page, 'Retry schedule').fill('30s, 2h');
+    await page.getByRole('button', { name: /^Ordering and batching/ }).click();
+    await field(page, 'Ordering').selectOption('entity');
+    await button(page, 'Save changes').click();
+    await sees(page.getByRole('region', { name: 'Settings' }), 'In order for each entity');
+    expect((await cw.api('GET', path)).body).toMatchObject({ retry_schedule_seconds: [30, 7200], ordering: 'entity' });
+
+    await button(page, 'Rotate secret').click();
+    await confirm(page, 'Rotate');
+    const second = await shownOnce(page, 'signing secret');
+    await confirm(page, 'Done');
+    await button(page, 'Send test').click();
+    await field(page, 'Data').fill('{"total":19.90}');
+    await confirm(page, 'Send');
+    expect(await page.getByRole('group', { name: 'Response' }).locator('pre').textContent()).toBe(MARKUP);
+    await expectNoMarkup(page);
+    await page.keyboard.press('Escape');
+    const [{ url, headers, body }] = receiver.requests;
+    expect({ url, ...headers }).toMatchObject({
+      url: '/in?key=hush',
+      authorization: 'Bearer erp-token',
+      'x-team': 'orders',
+    });
+    expect(body.toString()).toContain('"data":{"total":19.90}');
+    for (const secret of [first, second]) expect(new Webhook(secret).verify(body, headers).type).toBe('cartwire.test');
+
+    await button(page, 'Pause').click();
+    await button(page, 'Resume').waitFor();
+    expect((await cw.api('GET', path)).body.status).toBe('paused');
+    await button(page, 'Delete').click();
+    await confirm(page, 'Delete endpoint');
+    await sees(page, 'No endpoints yet');
+    await receiver.close();
+  });
+
+  test('a shop is connected, tested and synced', async () => {
+    const { page } = world;
+    const shop = await receive((_, response) => void response.setHeader('content-type', 'application/json').end('[]'));
+    await goTo(page, 'Sources');
+    await button(page, 'Connect a shop').click();
+    await field(page, 'Platform').selectOption('woocommerce');
+    await field(page, 'Store').fill('default');
+    await field(page, 'Shop URL').fill(shop.url);
+    await field(page, 'Credentials').selectOption('consumer_key');
+    await field(page, 'Consumer key').fill('ck_1');
+    await field(page, 'Consumer secret').fill('cs_1');
+    await confirm(page, 'Connect');
+    expect((await shownOnce(page, 'secret')).length).toBeGreaterThan(20);
+    await confirm(page, 'Done');
+
+    await button(page, 'Test connection').click();
+    await sees(page, 'The shop answered in');
+    await button(page, 'Sync').click();
+    await confirm(page, 'Start sync');
+    await sees(page.getByRole('region', { name: 'Syncs' }), 'Done');
+    expect(shop.requests.map(({ url }) => url)).toContainEqual(expect.stringMatching(/products\?.*modified_after/));
+    await shop.close();
+  });
+
+  test('an event type is added to the catalogue', async () => {
+    const { page } = world;
+    await goTo(page, 'Catalogue');
+    await button(page, 'Add event type').click();
+    await field(page, 'Type').fill('invoice.issued');
+    await field(page, 'JSON Schema of data').fill('{"required":["number"]');
+    await confirm(page, 'Add');
+    await sees(page, 'schema: is not JSON');
+    await field(page, 'JSON Schema of data').fill('{"type":"object","required":["number"]}');
+    await confirm(page, 'Add');
+    await page.getByRole('link', { name: 'invoice.issued' }).click();
+    expect(JSON.parse(await page.locator('pre').textContent())).toEqual({ type: 'object', required: ['number'] });
+  });
+
+  test('one switch pauses everything, and the record of changes says who', async () => {
+    const { page, cw } = world;
+    await goTo(page, 'Settings');
+    await button(page, 'Pause all deliveries').click();
+    await confirm(page, 'Pause');
+    await sees(page, 'All deliveries are paused');
+    await goTo(page, 'Changes');
+    await eventually(async () =>
+      expect(await rowsOf(page).first().innerText()).toMatch(/admin.*installation.update\s+paused: true/is),
+    );
+    await button(page, 'Resume deliveries').click();
+    await eventually(async () => expect((await cw.api('GET', '/v1/installation')).body.paused).toBe(false));
+  });
+}
