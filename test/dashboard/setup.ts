@@ -62,6 +62,44 @@ export function setup(world) {
     await receiver.close();
   });
 
+  test('the options of the form reach the endpoint', async () => {
+    const { page, cw } = world;
+    await page.getByRole('link', { name: 'Add endpoint' }).click();
+    for (const part of [/^Content/, /^Retries/, /^Ordering/, /^Signature/, /^Authentication/])
+      await page.getByRole('button', { name: part }).click();
+    await page.getByRole('switch', { name: /batches/ }).check();
+    const choices = { Payload: 'thin', Compression: 'br', 'Kind of secret': 'ed25519', Credentials: 'oauth2' };
+    for (const [label, value] of Object.entries(choices)) await field(page, label).selectOption(value);
+    for (const [label, text] of Object.entries({
+      URL: `${cw.apiUrl}/unused`,
+      'Event types': 'never.sent',
+      Filter: "store_id == 'default'",
+      'Withheld fields': 'data.object.customer',
+      'Requests a second': '2.5',
+      'Most events': '50',
+      'Signature header': 'X-Signed',
+      'Token URL': `${cw.apiUrl}/unused`,
+      'Client id': 'cartwire',
+      'Client secret': 'hush',
+    }))
+      await field(page, label).fill(text);
+    await button(page, 'Add endpoint').click();
+    await sees(page, /^whpk_/);
+
+    const [endpoint] = (await cw.api('GET', '/v1/endpoints')).body.data;
+    expect(endpoint).toMatchObject({
+      event_types: ['never.sent'],
+      filter: "store_id == 'default'",
+      payload: 'thin',
+      compression: 'br',
+      withheld_fields: ['data.object.customer'],
+      rate_limit_per_second: 2.5,
+      batch: { max_events: 50 },
+      signature_headers: { signature: 'X-Signed' },
+      auth_type: 'oauth2',
+    });
+  });
+
   test('a shop is connected, tested and synced', async () => {
     const { page } = world;
     const shop = await receive((_, response) => void response.setHeader('content-type', 'application/json').end('[]'));

@@ -98,6 +98,11 @@ export function support(world) {
     await field(page, 'Store').click();
     await page.getByRole('option', { name: 'defualt' }).click();
     await shows(page, 2);
+    await page.goBack();
+    await shows(page, 3);
+    expect(await field(page, 'Store').inputValue()).toBe('');
+    await page.goForward();
+    await shows(page, 2);
     await button(page, 'Resubmit all').click();
     await field(page, 'Put into store').fill('default');
     await page.keyboard.press('Tab');

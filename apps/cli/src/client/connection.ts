@@ -8,6 +8,8 @@ import type { ClientOptions } from './options.js';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
+export type IngestOptions = ClientOptions & { ingestUrl?: string };
+
 function baseUrl(text: string, option: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol))
@@ -16,7 +18,7 @@ function baseUrl(text: string, option: string): string {
 }
 
 /** Where things are. Options come first, then the environment, then what `cartwire up` keeps in its folder. */
-function locate(options: ClientOptions) {
+function locate(options: IngestOptions) {
   const { env } = process;
   const config = readConfig(env);
   const kept = (name: string) => {
@@ -28,7 +30,9 @@ function locate(options: ClientOptions) {
     url && !isSet(env, key) ? url : `http://127.0.0.1:${config[key]}`;
 
   const apiUrl = baseUrl(options.url ?? config.publicUrl ?? local('apiPort', up.apiUrl), '--url');
-  const isLocal = apiUrl === up.apiUrl || LOOPBACK.test(new URL(apiUrl).hostname);
+  const isLocal = [apiUrl, baseUrl(options.ingestUrl ?? apiUrl, '--ingest-url')].every(
+    (url) => url === up.apiUrl || url === up.ingestUrl || LOOPBACK.test(new URL(url).hostname),
+  );
   // The kept token is this machine's, and goes to no other.
   const token =
     options.token?.trim() ?? (env.CARTWIRE_TOKEN?.trim() || config.adminToken || (isLocal && kept(TOKEN_FILE)));
@@ -44,8 +48,6 @@ export function connect(options: ClientOptions): Api {
   const { apiUrl, token } = locate(options);
   return new Api(apiUrl, token);
 }
-
-export type IngestOptions = ClientOptions & { ingestUrl?: string };
 
 export async function connectIngest(options: IngestOptions): Promise<Api> {
   const { apiUrl, token, ingestUrl } = locate(options);

@@ -43,7 +43,9 @@ function UserMenu() {
           px="xs"
           rightSection={<IconChevronDown size={14} />}
         >
-          {session.name}
+          <span className="clip" style={{ lineHeight: 1.5 }}>
+            {session.name}
+          </span>
         </Button>
       </Menu.Target>
       <Menu.Dropdown>

@@ -49,10 +49,14 @@ type TextFilterProps = Bound & { label: string; placeholder?: string; suggestion
 
 /** Applies on Enter, on leaving the field and on picking a suggestion, since half a value matches nothing. */
 export function TextFilter({ value, onChange, suggestions, ...field }: TextFilterProps) {
-  const [draft, setDraft] = useState<string>();
-  const apply = (text = draft?.trim()) => {
-    if (text !== undefined && text !== value) onChange(text);
-    setDraft(undefined);
+  const [draft, setDraft] = useState(value);
+  const [applied, setApplied] = useState(value);
+  if (applied !== value) {
+    setApplied(value);
+    setDraft(value);
+  }
+  const apply = (text = draft.trim()) => {
+    if (text !== value) onChange(text);
   };
   return (
     <Autocomplete
@@ -63,7 +67,7 @@ export function TextFilter({ value, onChange, suggestions, ...field }: TextFilte
       data={suggestions}
       limit={50}
       comboboxProps={{ width: 240, position: 'bottom-start' }}
-      value={draft ?? value}
+      value={draft}
       onChange={setDraft}
       onOptionSubmit={apply}
       onBlur={() => apply()}

@@ -1,5 +1,5 @@
 // Between a source and the values of its form.
-import type { Platform, SourceChange, SourceView } from '../api/types.js';
+import type { SourceChange, SourceView } from '../api/types.js';
 import { badInput, changed, recordOf, type Pair } from '../parts/inputs.js';
 import { secondsIn, span } from '../parts/words.js';
 import { CREDENTIALS, type CredentialType } from './platforms.js';
@@ -7,7 +7,7 @@ import { CREDENTIALS, type CredentialType } from './platforms.js';
 const CREDENTIAL_FIELDS = Object.values(CREDENTIALS).flatMap(({ fields }) => fields);
 
 export const valuesOf = (source?: SourceView) => ({
-  platform: source?.platform ?? ('magento' as Platform),
+  platform: source?.platform ?? 'magento',
   name: source?.name ?? '',
   store_id: source?.store_id ?? '',
   secret: '',
