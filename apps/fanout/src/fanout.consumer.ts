@@ -33,7 +33,7 @@ export class FanoutConsumer {
       if (event) events.push(event);
       else this.reject(record, 'invalid_envelope', 'Only Cartwire writes to the domain topics; publish to the inbox');
     }
-    const [confirmed, logged] = await Promise.all([this.settings.confirm(), this.askLog(events)]);
+    const { confirmed, logged } = await this.askPostgres(events);
     this.matching.prepare(batch, confirmed);
 
     for (const one of events) {
@@ -59,10 +59,13 @@ export class FanoutConsumer {
   }
 
   /** Without an answer in time, only the recent repeats are known, and the others are delivered. */
-  private async askLog(events: DomainEvent[]): Promise<Map<string, Sighting>> {
+  private async askPostgres(events: DomainEvent[]): Promise<{ confirmed: boolean; logged: Map<string, Sighting> }> {
     const unknown = events.map(({ sighting }) => sighting).filter(({ id }) => !this.recent.get(id));
-    const found = unknown.length > 0 ? await this.settings.ask(() => readSightings(this.database, unknown)) : [];
-    return new Map(found?.map((sighting) => [sighting.id, sighting]));
+    const answer = await this.settings.ask(() => readSightings(this.database, unknown));
+    return {
+      confirmed: answer?.version === this.settings.version || (await this.settings.confirm()),
+      logged: new Map(answer?.sightings?.map((sighting) => [sighting.id, sighting])),
+    };
   }
 
   private fanOut({ event, record, createdAt, sighting }: DomainEvent): void {

@@ -4,8 +4,7 @@ import { CONFIG, describeError, log, type Config } from '#runtime';
 
 /** A pool or one transaction. */
 export interface Queryable {
-  /** `name` has Postgres keep the parsed statement. */
-  rows<Row = unknown>(text: string, values?: unknown[], name?: string): Promise<Row[]>;
+  rows<Row = unknown>(text: string, values?: unknown[]): Promise<Row[]>;
 }
 
 const types = new pg.TypeOverrides();
@@ -22,19 +21,32 @@ export const connectionOptions = (config: Config): pg.ClientConfig => ({
   types,
 });
 
+function openPool(config: Config, max: number, settings: string): pg.Pool {
+  const lost = (error: Error) => log.debug({ error: describeError(error) }, 'lost a Postgres connection');
+  // Bulk statements have large estimates, and compiling one would take longer than running it.
+  const onConnect = (client: pg.ClientBase): unknown => client.on('error', lost).query(`SET jit = off; ${settings}`);
+  return new pg.Pool({ ...connectionOptions(config), max, idleTimeoutMillis: 60_000, onConnect }).on('error', lost);
+}
+
 /** Plain parameterised SQL, for the bulk paths. */
 @Injectable()
 export class Database implements Queryable, OnApplicationShutdown {
   private readonly pool: pg.Pool;
+  private readonly lookups: pg.Pool;
 
   constructor(@Inject(CONFIG) config: Config) {
-    this.pool = new pg.Pool({ ...connectionOptions(config), max: config.databasePoolSize, idleTimeoutMillis: 60_000 });
-    const lost = (error: Error) => log.debug({ error: describeError(error) }, 'lost a Postgres connection');
-    this.pool.on('error', lost).on('connect', (client) => client.on('error', lost));
+    this.pool = openPool(config, config.databasePoolSize, '');
+    // A plan that is kept must use the index, even if it was made while the day's table was still small.
+    this.lookups = openPool(config, 2, 'SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan');
   }
 
-  rows<Row = unknown>(text: string, values?: unknown[], name?: string): Promise<Row[]> {
-    return queryable(this.pool).rows(text, values, name);
+  /** A small question that is asked for every batch. It is planned once, and never queues behind bulk work. */
+  async lookUp<Row>(name: string, text: string, values: unknown[] = []): Promise<Row> {
+    return (await this.lookups.query({ name, text, values })).rows[0] as Row;
+  }
+
+  rows<Row = unknown>(text: string, values?: unknown[]): Promise<Row[]> {
+    return queryable(this.pool).rows(text, values);
   }
 
   async transaction<Result>(work: (transaction: Queryable) => Promise<Result>): Promise<Result> {
@@ -54,11 +66,10 @@ export class Database implements Queryable, OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await this.pool.end();
+    await Promise.all([this.pool.end(), this.lookups.end()]);
   }
 }
 
 const queryable = (client: pg.Pool | pg.PoolClient): Queryable => ({
-  rows: async <Row>(text: string, values?: unknown[], name?: string) =>
-    (await client.query({ text, values, name })).rows as Row[],
+  rows: async <Row>(text: string, values?: unknown[]) => (await client.query(text, values)).rows as Row[],
 });

@@ -21,7 +21,6 @@ export class AccessRepository {
       `SELECT k.* FROM api_keys k LEFT JOIN endpoints e ON e.id = k.endpoint_id
        WHERE k.${column} = $1 AND k.deleted_at IS NULL AND e.deleted_at IS NULL`,
       [value],
-      `key-by-${column}`,
     );
     return key;
   }
@@ -36,7 +35,6 @@ export class AccessRepository {
        SELECT ARRAY(SELECT id FROM own) AS "accountIds", ARRAY(
          SELECT id FROM stores WHERE id = ANY($1) OR partner_id = $3 OR account_id IN (SELECT id FROM own)) AS "storeIds"`,
       [store_ids, account_ids, partner_id],
-      'covered-by-scope',
     );
     return covered!;
   }

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { Database, type Queryable } from '#database';
 
 /**
- * A month of partitions makes a query that reads fifty rows look costly to the planner. Compiling it, or starting
+ * A month of partitions makes a query that reads fifty rows look costly to the planner. Starting
  * workers for it, would take many times longer than running it.
  */
-const SETTINGS = `SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL statement_timeout = '20s'`;
+const SETTINGS = `SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL statement_timeout = '20s'`;
 
 /** Runs a request's queries on the log. */
 @Injectable()

@@ -1,15 +1,24 @@
 import { LIMITS } from '#contracts';
-import { millisecondsOf, type Queryable } from '#database';
+import { millisecondsOf, type Database } from '#database';
 import type { Sighting } from './repeats.js';
 
-/** What the log knows of these events' ids within the repeat window, oldest first. */
-export function readSightings(database: Queryable, events: readonly Sighting[]): Promise<Sighting[]> {
-  const earliest = events.reduce((time, { accepted_at }) => Math.min(time, accepted_at), Infinity);
-  return database.rows<Sighting>(
-    `SELECT id, topic_partition AS partition, topic_offset AS "offset", fingerprint,
-       ${millisecondsOf('accepted_at')} AS accepted_at
-     FROM events WHERE id = ANY (string_to_array($1, ',')) AND accepted_at > $2 AND listed ORDER BY accepted_at`,
-    [events.map(({ id }) => id).join(), new Date(earliest - LIMITS.repeatWindowMs)],
-    'read-sightings',
-  );
+export interface LogAnswer {
+  /** Of the settings. Asking for it here spares each batch a second round trip. */
+  version: number;
+  /** Within the repeat window, oldest first. */
+  sightings: Sighting[] | null;
+}
+
+const QUERY = `
+  SELECT version, (
+    SELECT json_agg(found ORDER BY accepted_at) FROM (
+      SELECT id, topic_partition AS partition, topic_offset AS "offset", fingerprint, ${millisecondsOf('accepted_at')} AS accepted_at
+      FROM events WHERE id = ANY ($1::text[]) AND events.accepted_at > $2 AND listed) found) AS sightings
+  FROM installation`;
+
+/** What the log knows of these events' ids. */
+export function readSightings(database: Database, events: readonly Sighting[]): Promise<LogAnswer> {
+  const earliest = events.reduce((time, { accepted_at }) => Math.min(time, accepted_at), Date.now());
+  const values = [`{${events.map(({ id }) => id).join()}}`, new Date(earliest - LIMITS.repeatWindowMs).toISOString()];
+  return database.lookUp<LogAnswer>('read-sightings', QUERY, values);
 }

@@ -6,7 +6,6 @@ export async function lockOrdering(transaction: Queryable, endpointIds: Iterable
     `SELECT pg_advisory_xact_lock(hashtext('cartwire.ordering'), lock)
      FROM (SELECT DISTINCT hashtext(id) & 63 AS lock FROM unnest($1::text[]) id ORDER BY 1) locks`,
     [[...new Set(endpointIds)]],
-    'lock-ordering',
   );
 }
 
@@ -28,9 +27,5 @@ export async function promoteHeads(
 
 /** Tells the owners of these endpoints, when the transaction commits, that rows are waiting. */
 export async function announceBacklog(transaction: Queryable, endpointIds: Iterable<string>): Promise<void> {
-  await transaction.rows(
-    `SELECT pg_notify('backlog', id) FROM unnest($1::text[]) id`,
-    [[...new Set(endpointIds)]],
-    'announce-backlog',
-  );
+  await transaction.rows(`SELECT pg_notify('backlog', id) FROM unnest($1::text[]) id`, [[...new Set(endpointIds)]]);
 }

@@ -1,5 +1,5 @@
 import type { Endpoint, EndpointStatus, Role, Scope, Source, Store } from '#contracts';
-import type { Queryable } from '../database.js';
+import type { Database, Queryable } from '../database.js';
 
 export interface ApiKey extends Scope {
   id: string;
@@ -32,9 +32,8 @@ export interface SettingsChanges {
   event_types: Rows<StoredEventType>;
 }
 
-export async function readSettingsVersion(database: Queryable): Promise<number> {
-  const [row] = await database.rows<{ version: number }>('SELECT version FROM installation', [], 'settings-version');
-  return row!.version;
+export async function readSettingsVersion(database: Database): Promise<number> {
+  return (await database.lookUp<{ version: number }>('settings-version', 'SELECT version FROM installation')).version;
 }
 
 /** One statement, so that the rows and the version come from one snapshot. */
