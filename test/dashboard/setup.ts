@@ -124,8 +124,8 @@ export function setup(world) {
     await shop.close();
   });
 
-  test('an event type is added to the catalogue', async () => {
-    const { page } = world;
+  test('an event type is added to the catalogue, and a second version is added and withdrawn', async () => {
+    const { page, cw } = world;
     await goTo(page, 'Catalogue');
     await button(page, 'Add event type').click();
     await field(page, 'Type').fill('invoice.issued');
@@ -136,6 +136,17 @@ export function setup(world) {
     await confirm(page, 'Add');
     await page.getByRole('link', { name: 'invoice.issued' }).click();
     expect(JSON.parse(await page.locator('pre').textContent())).toEqual({ type: 'object', required: ['number'] });
+
+    await button(page, 'Add next version').click();
+    await field(page, 'Example').fill('{"number":"R-1"}');
+    await confirm(page, 'Add');
+    const second = page.locator('a[href="/catalogue/invoice.issued/2"]');
+    await second.click();
+    await button(page, 'Withdraw').click();
+    await confirm(page, 'Withdraw');
+    await eventually(async () =>
+      expect((await cw.api('GET', '/v1/event-types?type=invoice.issued')).body.data).toHaveLength(1),
+    );
   });
 
   test('one switch pauses everything, and the record of changes says who', async () => {

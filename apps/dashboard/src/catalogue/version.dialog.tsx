@@ -13,7 +13,7 @@ export function VersionDialog({ after, ...ends }: Closable & { after?: Catalogue
       type: after?.type ?? '',
       description: after?.description ?? '',
       schema: JSON.stringify(after?.schema ?? { type: 'object' }, null, 2),
-      example: '',
+      example: after?.example === undefined ? '' : JSON.stringify(after.example, null, 2),
       downgrade: after ? '[]' : '',
     },
   });
@@ -35,7 +35,12 @@ export function VersionDialog({ after, ...ends }: Closable & { after?: Catalogue
       )}
       <TextInput label="Description" {...form.getInputProps('description')} />
       <CodeInput label="JSON Schema of data" required {...form.getInputProps('schema')} />
-      <CodeInput label="Example" description="A data that fits the schema." {...form.getInputProps('example')} />
+      <CodeInput
+        label="Example"
+        required={version > 1}
+        description="A data that fits the schema."
+        {...form.getInputProps('example')}
+      />
       {after && (
         <CodeInput
           label="Steps down to the version before"
