@@ -88,7 +88,8 @@ export class FanoutConsumer {
       // Only the backlog can keep an entity's order through retries and crashes.
       void this.producer.pack(delivery.ordered ? 'held' : 'deliveries', 'deliveries', delivery, id);
     }
-    void this.producer.pack('attempts', 'events', matched);
+    // By entity, so that the event log has each entity's events in their order.
+    void this.producer.pack('attempts', 'events', matched, event.entity);
     span
       ?.setAttributes(eventAttributes(event, 'process', this.producer.nameOf(record.topic)))
       .setAttribute('cartwire.endpoints.matched', matched.endpoint_ids.length)
