@@ -10,6 +10,8 @@ export interface DomainEvent {
   sighting: Sighting;
 }
 
+const NAME = /^[\w.:*-]+$/;
+
 /** Undefined for a record that ingest cannot have written. */
 export function readDomainEvent(record: KafkaRecord): DomainEvent | undefined {
   const { key, value: body, partition, offset, timestamp: accepted_at } = record;
@@ -21,7 +23,9 @@ export function readDomainEvent(record: KafkaRecord): DomainEvent | undefined {
     const entity = key.toString();
     if (
       !/^evt_[0-9a-f]{24}$/.test(id) ||
-      typeof type !== 'string' ||
+      !NAME.test(type ?? '') ||
+      !NAME.test(store_id) ||
+      entity.includes('\0') ||
       !entity.startsWith(`${store_id}/`) ||
       isNaN(Date.parse(created_at))
     )

@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import { DOMAIN_TOPICS, type Delivery, type MatchedEvent } from '#contracts';
 import { Database, Settings } from '#database';
-import { Consume, Producer, publishRejection, type Batch, type KafkaRecord } from '#kafka';
+import { Consume, KafkaTransport, Producer, publishRejection, type Batch, type KafkaRecord } from '#kafka';
 import { continueTrace, eventAttributes, Tally, traceparentOf } from '#runtime';
 import { readDomainEvent, type DomainEvent } from './domain-record.js';
 import { FANOUT_GROUP, Matching } from './matching/matching.service.js';
@@ -23,6 +23,7 @@ export class FanoutConsumer {
     private readonly database: Database,
     private readonly matching: Matching,
     private readonly producer: Producer,
+    private readonly transport: KafkaTransport,
   ) {}
 
   @Consume({ group: FANOUT_GROUP, topics: DOMAIN_TOPICS })
@@ -88,6 +89,7 @@ export class FanoutConsumer {
       // Only the backlog can keep an entity's order through retries and crashes.
       void this.producer.pack(delivery.ordered ? 'held' : 'deliveries', 'deliveries', delivery, id);
     }
+    this.transport.consumer(FANOUT_GROUP)?.pace.count(matched.endpoint_ids.length);
     // By entity, so that the event log has each entity's events in their order.
     void this.producer.pack('attempts', 'events', matched, event.entity);
     span

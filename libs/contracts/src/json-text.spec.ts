@@ -28,3 +28,38 @@ test('a path leads to the text of a number, and the last of two names counts', (
 test('depth counts arrays and objects, not brackets in strings', () => {
   expect(valueAt('{"a":[["[[["],{}]}').depth).toBe(3);
 });
+
+test('it accepts just the texts that JSON.parse accepts', () => {
+  const accepts = (read) => {
+    try {
+      return read() !== undefined;
+    } catch (error) {
+      expect(error.name).toBe('SyntaxError');
+      return false;
+    }
+  };
+  const piece = fc.constantFrom(
+    ...'{}[]":,\\ \n\t\0\u00a0-+.0159eEuntfx/é',
+    '',
+    'null',
+    'true',
+    '\\u00e9',
+    '{"a":',
+    '""',
+  );
+  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(1), piece), { maxLength: 2 });
+  fc.assert(
+    fc.property(fc.jsonValue({ maxDepth: 3 }), fc.boolean(), indent, edits, (value, isList, space, changes) => {
+      let text = JSON.stringify(isList ? [value, 1.5] : { a: value, b: [] }, null, space);
+      for (const [place, drop, put] of changes) {
+        const at = 1 + (place % text.length);
+        text = text.slice(0, at) + put + text.slice(at + drop);
+      }
+      expect([text, accepts(() => (isList ? elementsAt : membersAt)(text))]).toEqual([
+        text,
+        accepts(() => JSON.parse(text)),
+      ]);
+    }),
+    { seed: 1, numRuns: 10_000 },
+  );
+});

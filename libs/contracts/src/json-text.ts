@@ -1,5 +1,5 @@
 // Finds values in JSON text without parsing them, so that they can be passed on exactly as they were written.
-// Every function here expects text that JSON.parse has accepted.
+// It accepts just what JSON.parse accepts, at a fraction of the cost, and throws a SyntaxError at anything else.
 
 export interface Span {
   start: number;
@@ -8,75 +8,104 @@ export interface Span {
   depth: number;
 }
 
-const QUOTE = 34;
-const COMMA = 44;
-const BACKSLASH = 92;
-const opens = (code: number): boolean => code === 123 || code === 91;
-const closes = (code: number): boolean => code === 125 || code === 93;
+export interface Member {
+  name: string;
+  nameStart: number;
+  value: Span;
+}
+
+const [QUOTE, COMMA, COLON, BACKSLASH] = [34, 44, 58, 92];
+const [OPEN_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 123, 125];
+/** A closing bracket's code is its opening one's plus this. */
+const TO_CLOSER = 2;
+
+const ESCAPE = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
+const LITERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+
+function fail(at: number): never {
+  throw new SyntaxError(`not JSON at position ${at}`);
+}
+
+function past(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : fail(at);
+}
 
 function skipSpace(text: string, at: number): number {
-  while (text.charCodeAt(at) <= 32) at++;
+  while (at < text.length) {
+    const code = text.charCodeAt(at);
+    if (code > 32 || (code !== 32 && code !== 10 && code !== 13 && code !== 9)) break;
+    at++;
+  }
   return at;
 }
 
-function endOfString(text: string, at: number): number {
-  for (let code; (code = text.charCodeAt(++at)) !== QUOTE;) if (code === BACKSLASH) at++;
+function pastString(text: string, at: number): number {
+  if (text.charCodeAt(at++) !== QUOTE) fail(at - 1);
+  for (let code; (code = text.charCodeAt(at)) !== QUOTE;)
+    at = code === BACKSLASH ? past(ESCAPE, text, at) : code >= 32 ? at + 1 : fail(at);
   return at + 1;
+}
+
+/** Steps over a mark and the white space around it. */
+function pastMark(mark: number, text: string, from: number): number {
+  const at = skipSpace(text, from);
+  return text.charCodeAt(at) === mark ? skipSpace(text, at + 1) : fail(at);
 }
 
 /** The value that starts at `from`, or after the white space there. */
 export function valueAt(text: string, from = 0): Span {
   const start = skipSpace(text, from);
-  let at = start;
-  let level = 0;
-  let depth = 0;
-  while (at < text.length) {
+  const closers: number[] = [];
+  for (let at = start, depth = 0; ;) {
     const code = text.charCodeAt(at);
-    if (code === QUOTE) at = endOfString(text, at);
-    else if (level === 0 && (code === COMMA || code <= 32 || closes(code))) break;
-    else {
-      if (opens(code)) depth = Math.max(depth, ++level);
-      else if (closes(code)) level--;
+    const opens = code === OPEN_OBJECT || code === OPEN_ARRAY;
+    if (opens) depth = Math.max(depth, closers.push(code + TO_CLOSER));
+    at = opens ? at + 1 : code === QUOTE ? pastString(text, at) : past(LITERAL, text, at);
+
+    let isFirst = opens;
+    while (closers.length > 0 && text.charCodeAt((at = skipSpace(text, at))) === closers[closers.length - 1]) {
+      closers.pop();
+      isFirst = false;
       at++;
     }
+    if (closers.length === 0) return { start, end: at, depth };
+    if (!isFirst) at = pastMark(COMMA, text, at);
+    if (closers[closers.length - 1] === CLOSE_OBJECT) at = pastMark(COLON, text, pastString(text, at));
   }
-  return { start, end: at, depth };
 }
 
-/** Steps over the `{`, `[` or `,` at `from`, or after the white space there. Gives -1 where the list ends. */
-function nextEntry(text: string, from: number): number {
-  const mark = skipSpace(text, from);
-  if (closes(text.charCodeAt(mark))) return -1;
-  const at = skipSpace(text, mark + 1);
-  return closes(text.charCodeAt(at)) ? -1 : at;
+/** Calls `entry` with the start of each entry of a list, for its end. Gives the end of the list. */
+function walk(opener: number, text: string, from: number, entry: (at: number) => number): number {
+  let at = pastMark(opener, text, from);
+  for (let isFirst = true; text.charCodeAt(at) !== opener + TO_CLOSER; isFirst = false)
+    at = skipSpace(text, entry(isFirst ? at : pastMark(COMMA, text, at)));
+  return at + 1;
 }
 
-/** The members of the object at `from`, in the order of the text. */
-export function membersAt(text: string, from = 0): { name: string; nameStart: number; value: Span }[] {
-  const members = [];
-  for (let at = nextEntry(text, from); at >= 0;) {
-    const nameEnd = endOfString(text, at);
-    const written = text.slice(at + 1, nameEnd - 1);
-    const value = valueAt(text, skipSpace(text, nameEnd) + 1);
-    members.push({
-      name: written.includes('\\') ? (JSON.parse(`"${written}"`) as string) : written,
-      nameStart: at,
-      value,
-    });
-    at = nextEntry(text, value.end);
-  }
-  return members;
+/** The value of a string. */
+export function stringAt(text: string, start: number, end = pastString(text, start)): string {
+  const written = text.slice(start + 1, end - 1);
+  return written.includes('\\') ? (JSON.parse(`"${written}"`) as string) : written;
 }
 
-/** The elements of the array at `from`. */
-export function elementsAt(text: string, from = 0): Span[] {
-  const elements = [];
-  for (let at = nextEntry(text, from); at >= 0;) {
-    const value = valueAt(text, at);
-    elements.push(value);
-    at = nextEntry(text, value.end);
-  }
-  return elements;
+/** The members of the object at `from`, in the order of the text. Without `from`, the object must be the whole text. */
+export function membersAt(text: string, from?: number): Member[] {
+  const members: Member[] = [];
+  const end = walk(OPEN_OBJECT, text, from ?? 0, (nameStart) => {
+    const nameEnd = pastString(text, nameStart);
+    const value = valueAt(text, pastMark(COLON, text, nameEnd));
+    members.push({ name: stringAt(text, nameStart, nameEnd), nameStart, value });
+    return value.end;
+  });
+  return from !== undefined || skipSpace(text, end) === text.length ? members : fail(end);
+}
+
+/** The elements of the array at `from`. Without `from`, the array must be the whole text. */
+export function elementsAt(text: string, from?: number): Span[] {
+  const elements: Span[] = [];
+  const end = walk(OPEN_ARRAY, text, from ?? 0, (at) => elements[elements.push(valueAt(text, at)) - 1]!.end);
+  return from !== undefined || skipSpace(text, end) === text.length ? elements : fail(end);
 }
 
 /** The value at a path of member names. Of two members with one name the last counts, as in JSON.parse. */

@@ -68,12 +68,12 @@ export class Assignment {
   take({ topic: name, partition, messages }: FetchedBatch): void {
     const owned = this.byName.get(name)?.[partition];
     if (!owned || this.ended) return;
-    for (const { key, value, headers = {}, ...message } of messages) {
+    for (const { key, value, headers = {}, offset, timestamp } of messages) {
       const record = {
         topic: owned.topic,
         partition,
-        offset: Number(message.offset),
-        timestamp: Number(message.timestamp),
+        offset: Number(offset),
+        timestamp: Number(timestamp),
         key,
         value,
         headers,

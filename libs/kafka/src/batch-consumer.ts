@@ -15,6 +15,7 @@ import {
 import { Assignment, type OwnedPartition } from './assignment.js';
 import type { BatchHandler, OwnershipHooks, Subscription } from './batch.js';
 import { prefixed } from './client.js';
+import { FetchPace } from './fetch-pace.js';
 import { assignerWith, type Group } from './internals.js';
 import { OffsetTracker } from './offset-tracker.js';
 
@@ -23,12 +24,13 @@ const HEARTBEAT_MS = 400;
 /** Heartbeats, seeks and resumes all wait for the current fetch, so it is short. */
 const FETCH_WAIT_MS = 500;
 /** A crash repeats the work of this long. */
-const COMMIT_MS = 40;
+const COMMIT_MS = 100;
 /** Longer than the longest send, shorter than the group's patience in a rebalance. */
 const HAND_OVER_MS = 35_000;
 
 /** A member of a consumer group that commits only durable work, hands over cleanly, and starts again after any failure. */
 export class BatchConsumer {
+  readonly pace = new FetchPace();
   private assignment: Assignment | undefined;
   private joining: Promise<void> | undefined;
   private handingOver: Promise<void> | undefined;
@@ -77,7 +79,8 @@ export class BatchConsumer {
       consumer.on('consumer.heartbeat', () => ((this.heardAt = Date.now()), (failures = 0)));
       this.run(consumer).catch(crash.resolve);
       const error = await Promise.race([crash.promise, this.stopping.promise]);
-      if (!this.stopped && failures % 10 === 0)
+      // A new cluster makes its first consumers fail once, while it sets up their coordinator.
+      if (!this.stopped && failures % 10 === 1)
         log.warn({ group, error: describeError(error) }, 'a consumer lost Kafka; starting it again');
       await this.handOver();
       await within(SESSION_MS, consumer.disconnect()).catch(() => undefined);
@@ -91,9 +94,11 @@ export class BatchConsumer {
     return this.kafka.consumer({
       groupId: prefixed(this.config, group),
       partitionAssigners: [
-        assignerWith(
-          (member, join) => (this.joining ??= this.rejoin(member, join).finally(() => (this.joining = undefined))),
-        ),
+        assignerWith({
+          aroundJoin: (member, join) =>
+            (this.joining ??= this.rejoin(member, join).finally(() => (this.joining = undefined))),
+          aroundFetch: (broker, fetch) => this.pace.run(broker, fetch),
+        }),
       ],
       sessionTimeout: SESSION_MS,
       heartbeatInterval: HEARTBEAT_MS,

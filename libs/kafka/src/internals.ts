@@ -1,12 +1,19 @@
-// Two changes to kafkajs 2.2.4 that its public API has no room for. They are why its version is pinned.
+// Changes to kafkajs 2.2.4 that its public API has no room for. They are why its version is pinned.
 import { createRequire } from 'node:module';
-import kafkajs, { type Assigner, type PartitionAssigner, type TopicOffsets, type TopicPartitionOffset } from 'kafkajs';
+import kafkajs, {
+  type Assigner,
+  type Batch,
+  type PartitionAssigner,
+  type TopicOffsets,
+  type TopicPartitionOffset,
+} from 'kafkajs';
 
 /** The part of kafkajs's ConsumerGroup that we use. */
 export interface Group {
-  assigners: (Assigner & { aroundJoin?: AroundJoin })[];
+  assigners: (Assigner & { hooks?: GroupHooks })[];
   offsetManager: { resolveOffsets(): Promise<void>; committedOffsets(): Record<string, Record<number, string>> };
   joinAndSync(this: Group): Promise<void>;
+  fetch(this: Group, broker: string): Promise<Batch[]>;
   assigned(): { topic: string; partitions: number[] }[];
   heartbeat(options: { interval: number }): Promise<void>;
   commitOffsets(offsets: {
@@ -17,7 +24,10 @@ export interface Group {
   resume(partitions: { topic: string; partitions: number[] }[]): void;
 }
 
-export type AroundJoin = (group: Group, join: () => Promise<void>) => Promise<void>;
+export interface GroupHooks {
+  aroundJoin(group: Group, join: () => Promise<void>): Promise<void>;
+  aroundFetch(broker: string, fetch: () => Promise<Batch[]>): Promise<Batch[]>;
+}
 
 interface RequestQueue {
   pending: unknown[];
@@ -38,10 +48,16 @@ const joinAndSync = Reflect.get(group, 'joinAndSync');
 // kafkajs has no hook before it gives its partitions up, and it also rejoins silently from inside a fetch.
 group.joinAndSync = function () {
   const join = () => joinAndSync.call(this);
-  return this.assigners[0]?.aroundJoin?.(this, join) ?? join();
+  return this.assigners[0]?.hooks?.aroundJoin(this, join) ?? join();
 };
 
-/** The default assigner. It is the one object of ours that the group holds, so it carries the hook. */
+const fetchFrom = Reflect.get(group, 'fetch');
+group.fetch = function (broker) {
+  const fetch = () => fetchFrom.call(this, broker);
+  return this.assigners[0]?.hooks?.aroundFetch(broker, fetch) ?? fetch();
+};
+
+/** The default assigner. It is the one object of ours that the group holds, so it carries the hooks. */
 export const assignerWith =
-  (aroundJoin: AroundJoin): PartitionAssigner =>
-  (options) => ({ ...kafkajs.PartitionAssigners.roundRobin(options), aroundJoin });
+  (hooks: GroupHooks): PartitionAssigner =>
+  (options) => ({ ...kafkajs.PartitionAssigners.roundRobin(options), hooks });

@@ -29,11 +29,14 @@ export function sizeOf(item: PackItem<PackKind>, previous?: PackItem<PackKind>):
 /** What will go to the brokers in one round. */
 export class ProduceRequest {
   bytes = 0;
+  /** Records of their own, not items of packs. */
+  messages = 0;
   readonly acknowledged = deferred();
   private readonly topics = new Map<Topic, (PartitionWrite & { packs: OpenPack[] })[]>();
 
   addMessage(topic: Topic, partition: number, message: Message, bytes: number): void {
     this.writeFor(topic, partition).messages.push(message);
+    this.messages++;
     this.bytes += bytes;
   }
 

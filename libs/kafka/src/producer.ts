@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import kafkajs, { type Producer as KafkaProducer } from 'kafkajs';
@@ -25,11 +26,14 @@ export interface OutgoingRecord {
  */
 @Injectable()
 export class Producer implements OnApplicationShutdown {
+  /** The least time from a request with several records to the next. */
+  gapMs = 0;
   private readonly client: KafkaProducer;
   private connected = false;
   private readonly requests: ProduceRequest[] = [];
   private open: ProduceRequest | undefined;
   private rounds = 0;
+  private lastMessages = 0;
   private progressAt = 0;
 
   constructor(
@@ -102,8 +106,10 @@ export class Producer implements OnApplicationShutdown {
 
   private async writeAll(): Promise<void> {
     for (let request; (request = this.requests[0]);) {
-      this.progressAt = Date.now();
-      await new Promise(setImmediate);
+      const waitMs = this.lastMessages > 1 && request === this.open ? this.progressAt + this.gapMs - Date.now() : 0;
+      this.progressAt = Date.now() + Math.max(0, waitMs);
+      await (waitMs > 0 ? sleep(Math.min(waitMs, this.gapMs)) : new Promise(setImmediate));
+      this.lastMessages = request.messages;
       if (request === this.open) this.open = undefined;
       this.rounds++;
       const writes = request.seal();

@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import type { Config } from './config.js';
 import { addReadinessCheck, answerOps, readinessFaults } from './health.js';
 import { listenOn } from './listen.js';
@@ -23,6 +24,8 @@ const DRAIN_MS = 40_000;
  */
 export async function runServices(services: ReadonlyMap<ServiceName, StartService>, config: Config): Promise<void> {
   const names = SERVICES.filter((name) => services.has(name));
+  // Objects here live for one round trip. V8 takes that for long life, makes them old, and then collects without pause.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   log.level = config.logLevel;
   log.setBindings({ service: names.join('+') });
   const stopTelemetry = startTelemetry(`cartwire-${names.join('+')}`);

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { ROOT_CONTEXT, trace, type Attributes, type Span, type SpanOptions } from '@opentelemetry/api';
 
 const TRACEPARENT = /^00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}$/;
@@ -47,9 +47,12 @@ export function continueTrace(name: string, parent: string, options: SpanOptions
   return spansEnabled && isSampled(parent) ? startSpan(name, parent, options) : undefined;
 }
 
+let randomHex = '';
+let usedHex = 0;
+
 function unsampledTraceparent(): string {
-  const id = randomUUID().replaceAll('-', '');
-  return `00-${id}-${id.slice(16)}-00`;
+  if ((usedHex += 48) > randomHex.length) [randomHex, usedHex] = [randomBytes(24 * 128).toString('hex'), 48];
+  return `00-${randomHex.slice(usedHex - 48, usedHex - 16)}-${randomHex.slice(usedHex - 16, usedHex)}-00`;
 }
 
 /** The standard messaging attributes of a span about one event. Never its data. */

@@ -4,14 +4,11 @@ import { timeOf, type Queryable } from '#database';
 const NEWER = 'excluded.sequence > d.sequence';
 
 const UPSERT = `
-  WITH input AS NOT MATERIALIZED (
-    SELECT number, item->>1 AS event_id, item->>2 AS endpoint_id, item, item->5 AS step
-    FROM jsonb_array_elements($1) WITH ORDINALITY AS rows(item, number)),
-  written AS (
+  WITH written AS (
     INSERT INTO deliveries AS d (accepted_at, updated_at, sequence, status_code, event_id, endpoint_id, type, store_id, status, steps)
-    SELECT ${timeOf('(item->0)::float8')}, ${timeOf("(step->'at')::float8")}, (step->'sequence')::bigint,
-      (step#>>'{attempt,status_code}')::smallint, event_id, endpoint_id, item->>3, item->>4, step->>'status', jsonb_build_array(step)
-    FROM input
+    SELECT ${timeOf('line[1]::float8')}, ${timeOf('line[2]::float8')}, line[3]::bigint, nullif(line[4], '')::smallint,
+      line[5], line[6], line[7], line[8], line[9], line[10]::jsonb
+    FROM (SELECT string_to_array(string_to_table($1 COLLATE "C", E'\\n'), E'\\t') AS line OFFSET 0) lines
     ON CONFLICT (accepted_at, event_id, endpoint_id) DO UPDATE SET
       steps = d.steps || excluded.steps,
       sequence = greatest(d.sequence, excluded.sequence),
@@ -21,9 +18,15 @@ const UPSERT = `
         THEN excluded.status_code ELSE d.status_code END
     WHERE excluded.sequence > 0 AND NOT d.steps @> excluded.steps
     RETURNING event_id, endpoint_id)
-  SELECT number FROM input
-  WHERE (SELECT count(*) FROM written) < $2
-    AND NOT EXISTS (SELECT FROM written w WHERE (w.event_id, w.endpoint_id) = (input.event_id, input.endpoint_id))`;
+  SELECT event_id || endpoint_id AS key FROM written WHERE (SELECT count(*) FROM written) < $2
+  UNION ALL SELECT NULL WHERE (SELECT count(*) FROM written) = $2`;
+
+/** Tabs and line breaks part the fields: neither an id nor a type nor JSON holds one, and Postgres reads this fastest. */
+function lineOf({ event, endpoint_id, sequence, status, at, reason, next_attempt_at, attempt }: Step): string {
+  const step = JSON.stringify({ sequence, status, at, reason, next_attempt_at, attempt });
+  const state = `${event.accepted_at}\t${at}\t${sequence}\t${attempt?.status_code ?? ''}`;
+  return `${state}\t${event.id}\t${endpoint_id}\t${event.type}\t${event.store_id}\t${status}\t[${step}]`;
+}
 
 const compare = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
 
@@ -37,15 +40,9 @@ const byKey = (a: Step, b: Step): number =>
  */
 export async function writeSteps(database: Queryable, unsorted: readonly Step[]): Promise<readonly Step[]> {
   const steps = unsorted.toSorted(byKey);
-  const rows = steps.map(({ event, endpoint_id, sequence, status, at, reason, next_attempt_at, attempt }) => [
-    event.accepted_at,
-    event.id,
-    endpoint_id,
-    event.type,
-    event.store_id,
-    { sequence, status, at, reason, next_attempt_at, attempt },
-  ]);
-  const known = await database.rows<{ number: number }>(UPSERT, [JSON.stringify(rows), rows.length]);
-  const repeats = new Set(known.map(({ number }) => number - 1));
-  return repeats.size === 0 ? steps : steps.filter((_, index) => !repeats.has(index));
+  const rows = await database.rows<{ key: string | null }>(UPSERT, [steps.map(lineOf).join('\n'), steps.length]);
+  // One null stands for all of them.
+  if (rows[0]?.key === null) return steps;
+  const written = new Set(rows.map(({ key }) => key));
+  return steps.filter(({ event, endpoint_id }) => written.has(event.id + endpoint_id));
 }

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { endLeftover, recordPid } from './pid-file.js';
 import { forkServices, type ServeProcess } from './fork-services.js';
 
-const NODE_FLAGS: string[] = [];
+/** A young generation that outlasts a round trip to Kafka, so that little is promoted. */
+const NODE_FLAGS = ['--min-semi-space-size=32', '--max-semi-space-size=32'];
 
 const pidFileOf = (dir: string, names: string[]) => join(dir, `${names.join('+')}.pid`);
 

@@ -38,8 +38,10 @@ export async function settleServiceSettings(given: NodeJS.ProcessEnv, dir: strin
     adminToken: config.adminToken ?? keptSecret(join(dir, TOKEN_FILE)),
     encryptionKey: config.encryptionKey ?? keptSecret(join(dir, 'encryption-key')),
     ...(!isSet(given, 'kafkaPartitions') && { kafkaPartitions: 2 }),
+    ...(!isSet(given, 'kafkaCompression') && !config.kafkaBrokers && { kafkaCompression: 'none' }),
     // Set but empty means that no private network is allowed.
     ...(given[variableOf('allowedNetworks')] === undefined && { allowedNetworks: '127.0.0.0/8,::1/128' }),
   };
-  return { env: { ...given, ...environmentOf(settings) }, apiUrl, ingestUrl };
+  // glibc would keep freed buffers in an arena for each of V8's threads.
+  return { env: { MALLOC_ARENA_MAX: '2', ...given, ...environmentOf(settings) }, apiUrl, ingestUrl };
 }

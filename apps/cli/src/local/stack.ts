@@ -13,10 +13,7 @@ import { ADDRESSES_FILE, environmentOf, settleServiceSettings, type StackSetting
 import { endAllTethered } from './tether.js';
 
 /** The services of each process. They stop in this order. */
-const PROCESSES = [
-  ['ingest', 'fanout', 'audit'],
-  ['delivery', 'api'],
-];
+const PROCESSES = [['ingest', 'fanout'], ['delivery'], ['audit', 'api']];
 
 const RESTART_MS = 1000;
 

@@ -8,13 +8,13 @@ import { Drainer } from '../backlog/drainer.service.js';
 import { Health } from '../health/health.service.js';
 import { findSuperseded } from '../retries/superseded.repository.js';
 import { Settler } from '../sending/settler.service.js';
-import { Ticket } from './job.js';
+import { bytesOf, Ticket } from './job.js';
 import { Lanes } from './lanes.service.js';
 import { DELIVERY_GROUP, Ownership } from './ownership.service.js';
 
-/** With more jobs than this waiting, reading gives way to sending for as long as that keeps the process busy. */
-const BUSY_JOBS = 1000;
-const BUSY_SHARE = 0.6;
+/** With more than this waiting, reading gives way to sending for as long as that keeps the process busy. */
+const BUSY_BYTES = 8 << 20;
+const BUSY_SHARE = 0.7;
 const LAST_WRITE_MS = 3000;
 
 /** Only enqueues: sends finish out of order, and a record is committed when the last of its deliveries is settled. */
@@ -45,7 +45,8 @@ export class DeliveriesConsumer {
   @Consume({ group: DELIVERY_GROUP, topics: ['deliveries'] })
   async handle(batch: Batch): Promise<void> {
     const packs: [KafkaRecord, Delivery[]][] = [];
-    for (const record of batch.records) {
+    // One partition after another would leave the lanes of the later ones empty meanwhile.
+    for (const record of batch.records.toSorted((a, b) => a.timestamp - b.timestamp)) {
       const pack = await unpack(record, this.producer);
       if (pack?.kind === 'deliveries') packs.push([record, pack.items]);
     }
@@ -57,9 +58,11 @@ export class DeliveriesConsumer {
       detachBodies(deliveries);
       const origin = new Ticket(deliveries.length, batch.hold(record));
       const queuedAt = Date.now();
-      this.lanes.add(deliveries.map((delivery) => ({ delivery, origin, queuedAt })));
+      const jobs = deliveries.map((delivery) => ({ delivery, origin, queuedAt }));
+      for (const job of jobs) this.addedSinceCheck += bytesOf(job);
+      this.lanes.add(jobs);
       await this.settler.room();
-      if ((this.addedSinceCheck += deliveries.length) >= BUSY_JOBS / 2) await this.giveWay();
+      if (this.addedSinceCheck >= BUSY_BYTES / 8) await this.giveWay();
     }
   }
 
@@ -74,7 +77,7 @@ export class DeliveriesConsumer {
   /** A queue behind a slow receiver leaves the process idle, and must not stop the reading. One behind a busy process must. */
   private async giveWay(): Promise<void> {
     this.addedSinceCheck = 0;
-    while (this.lanes.waiting.jobs > BUSY_JOBS) {
+    while (this.lanes.waiting.bytes > BUSY_BYTES) {
       const before = performance.eventLoopUtilization();
       await sleep(5);
       if (performance.eventLoopUtilization(before).utilization < BUSY_SHARE) return;

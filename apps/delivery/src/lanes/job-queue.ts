@@ -8,7 +8,7 @@ export class JobQueue {
   private readonly fresh = new Denque<Job>();
 
   /** `total` is shared by all lanes. */
-  constructor(private readonly total: { jobs: number; bytes: number }) {}
+  constructor(private readonly total: { bytes: number }) {}
 
   get length(): number {
     return this.held.length + this.fresh.length;
@@ -49,7 +49,6 @@ export class JobQueue {
     const bytes = sign * bytesOf(job);
     this.bytes += bytes;
     this.total.bytes += bytes;
-    this.total.jobs += sign;
     return job;
   }
 }

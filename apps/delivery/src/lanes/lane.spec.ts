@@ -34,7 +34,7 @@ test('whatever happens, a lane keeps its limits and its order, and each job ends
   fc.assert(
     fc.property(options, moves, (chosen, script) => {
       const { max_concurrency, rate_limit_per_second: rate, batch } = chosen;
-      const total = { jobs: 0, bytes: 0 };
+      const total = { bytes: 0 };
       const [flying, starts, ended, firstSent] = [[], [], [], new Set()];
       let [made, paused] = [0, false];
       const lane = new Lane(endpointOptions.parse(chosen), new JobQueue(total), {
@@ -86,7 +86,7 @@ test('whatever happens, a lane keeps its limits and its order, and each job ends
       }
 
       expect(ended.toSorted((a, b) => a - b)).toEqual([...Array(made).keys()]);
-      expect(total).toEqual({ jobs: 0, bytes: 0 });
+      expect(total).toEqual({ bytes: 0 });
       expect([...firstSent]).toEqual([...firstSent].sort((a, b) => a - b));
       if (rate)
         for (const at of starts)

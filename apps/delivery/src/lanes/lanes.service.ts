@@ -20,7 +20,7 @@ const TICK_MS = 100;
 /** The lanes of this process, and what joins them to the settings, the courier and the settler. */
 @Injectable()
 export class Lanes implements LaneOutlet, OnModuleInit, OnModuleDestroy {
-  readonly waiting = { jobs: 0, bytes: 0 };
+  readonly waiting = { bytes: 0 };
   private readonly lanes = new Map<string, Lane>();
   private readonly busy = new Set<Lane>();
   private inFlight = 0;

@@ -9,7 +9,9 @@ import { publishDeadLetter } from './dead-letters.js';
 import type { Outcome } from './outcome.js';
 
 /** Outcomes are gathered for this long: many steps in one record cost far less than a record each. */
-const LINGER_MS = 15;
+const LINGER_MS = 50;
+/** An entity's next event waits for the outcome of a row of the backlog. */
+const BACKLOG_LINGER_MS = 10;
 const UNWRITTEN_BYTES = 8 << 20;
 const LATENCY_BUCKETS = [0.005, 0.025, 0.1, 0.5, 1, 5, 30, 120, 600, 3600, 21_600];
 
@@ -17,6 +19,7 @@ const LATENCY_BUCKETS = [0.005, 0.025, 0.1, 0.5, 1, 5, 30, 120, 600, 3600, 21_60
 @Injectable()
 export class Settler {
   private readonly batches = new Batcher<[Job, Outcome]>((settled) => this.write(settled), LINGER_MS);
+  private readonly backlogBatches = new Batcher<[Job, Outcome]>((settled) => this.write(settled), BACKLOG_LINGER_MS);
   private unwrittenBytes = 0;
   private last: Promise<void> | undefined;
   private readonly outcomes = new Tally<Outcome['status']>(
@@ -39,7 +42,7 @@ export class Settler {
   settle(job: Job, outcome: Outcome): void {
     this.outcomes.add(outcome.status);
     this.unwrittenBytes += bytesOf(job);
-    this.last = this.batches.add([job, outcome]);
+    this.last = (isFromBacklog(job) ? this.backlogBatches : this.batches).add([job, outcome]);
   }
 
   /** Nothing while few jobs wait for Kafka, else a promise to wait for. */
@@ -60,8 +63,8 @@ export class Settler {
     });
   }
 
-  idle(): Promise<void> {
-    return this.batches.idle();
+  async idle(): Promise<void> {
+    await Promise.all([this.batches.idle(), this.backlogBatches.idle()]);
   }
 
   private async write(settled: [Job, Outcome][]): Promise<void> {

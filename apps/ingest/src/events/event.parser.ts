@@ -6,7 +6,9 @@ import {
   OWN_TYPE_PREFIX,
   parseTime,
   spanOf,
+  stringAt,
   TIME_HINT,
+  valueAt,
   type Span,
 } from '#contracts';
 import { describeError } from '#runtime';
@@ -24,64 +26,73 @@ export interface PublishedEvent {
   schemaVersion?: number;
   /** The JSON text of `data`, untouched. */
   data: string;
-  /** Set where `schemaVersion` is, to be checked against the catalogue. */
-  parsedData?: unknown;
 }
 
 const ID_LENGTH = 255;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export function readJson(bytes: Buffer): { text: string; value: unknown } {
+function asJson<Result>(read: () => Result): Result {
   try {
-    const text = utf8.decode(bytes);
-    return { text, value: JSON.parse(text) };
+    return read();
   } catch (error) {
     throw new Refusal(400, 'invalid_json', `The body is not JSON in UTF-8: ${describeError(error)}`);
   }
 }
 
-/** Reads one event, or an array of them. One bad event refuses them all. */
-export function parseEvents(text: string, value: unknown): PublishedEvent[] {
-  if (!Array.isArray(value)) return [parseEvent(text, 0, text.length, value, '')];
-  if (value.length > LIMITS.eventsPerRequest)
+export const readJson = (bytes: Buffer): unknown => asJson(() => JSON.parse(utf8.decode(bytes)) as unknown);
+
+/**
+ * Reads one event, or an array of them. One bad event refuses them all.
+ * `data` is checked but not parsed: building its objects would be a fifth of ingest's work.
+ */
+export function parseEvents(bytes: Buffer): { events: PublishedEvent[]; isArray: boolean } {
+  const text = asJson(() => utf8.decode(bytes));
+  try {
+    const isArray = /^\s*\[/.test(text);
+    return { events: isArray ? parseArray(text) : [parseEvent(text, '')], isArray };
+  } catch (error) {
+    // If it is no JSON at all, the parser has the better words for it.
+    readJson(bytes);
+    throw error;
+  }
+}
+
+function parseArray(text: string): PublishedEvent[] {
+  const elements = elementsAt(text);
+  if (elements.length > LIMITS.eventsPerRequest)
     throw new Refusal(
       413,
       'too_many_events',
-      `An array may hold ${LIMITS.eventsPerRequest} events, not ${value.length}`,
+      `An array may hold ${LIMITS.eventsPerRequest} events, not ${elements.length}`,
     );
-  return elementsAt(text).map(({ start, end }, index) => parseEvent(text, start, end, value[index], `[${index}].`));
+  return elements.map(({ start, end }, index) => parseEvent(text.slice(start, end), `[${index}].`));
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-function parseEvent(text: string, start: number, end: number, value: unknown, place: string): PublishedEvent {
+function parseEvent(text: string, place: string): PublishedEvent {
   const subject = place ? `The event at ${place.slice(0, -1)}` : 'The event';
-  if (!isObject(value)) throw new Refusal(422, 'invalid_event', `${subject} must be an object with "type" and "data"`);
-  if (end - start > LIMITS.eventBytes / 3 && Buffer.byteLength(text.slice(start, end)) > LIMITS.eventBytes)
+  if (!/^\s*\{/.test(text))
+    throw new Refusal(422, 'invalid_event', `${subject} must be an object with "type" and "data"`);
+  if (text.length > LIMITS.eventBytes / 3 && Buffer.byteLength(text) > LIMITS.eventBytes)
     throw new Refusal(413, 'too_large', `${subject} is larger than ${LIMITS.eventBytes} bytes`);
 
   // `storeId` and `Store-ID` mean `store_id`. Ignoring them would put the event into the wrong store.
-  const fields = new Map<string, { span: Span; value: unknown }>();
-  for (const { name, value: span } of membersAt(text, start))
-    fields.set(name.toLowerCase().replace(/[\s_-]/g, ''), { span, value: value[name] });
+  const fields = new Map<string, Span>();
+  for (const { name, value } of membersAt(text)) fields.set(name.toLowerCase().replace(/[\s_-]/g, ''), value);
 
   const scalar = (name: string, plainName = name): string | undefined => {
-    const field = fields.get(plainName);
-    if (!field || field.value === null) return undefined;
-    // A number is taken as it was written: it may be an id of 64 bits.
-    const written = typeof field.value === 'number' ? digitsAt(text, field.span) : field.value;
-    if (typeof written !== 'string' || !isId(written))
+    const span = fields.get(plainName);
+    if (!span || text[span.start] === 'n') return undefined;
+    const written = idAt(text, span);
+    if (written === undefined)
       throw badField(place + name, `must be text or a number of up to ${ID_LENGTH} characters, without NUL`);
     return written.trim() || undefined;
   };
 
   const type = parseType(scalar('type'), `${place}type`);
   const data = fields.get('data');
-  if (!data || !isObject(data.value)) throw badField(`${place}data`, data ? 'must be an object' : 'is missing');
-  if (data.span.depth > LIMITS.nesting)
-    throw badField(`${place}data`, `is nested deeper than ${LIMITS.nesting} levels`);
-  const dataText = text.slice(data.span.start, data.span.end);
+  if (!data || text[data.start] !== '{') throw badField(`${place}data`, data ? 'must be an object' : 'is missing');
+  if (data.depth > LIMITS.nesting) throw badField(`${place}data`, `is nested deeper than ${LIMITS.nesting} levels`);
+  const dataText = text.slice(data.start, data.end);
 
   // A structured CloudEvent has its own names for the time and the entity, and its id is unique only within its source.
   const specVersion = scalar('specversion');
@@ -101,11 +112,10 @@ function parseEvent(text: string, start: number, end: number, value: unknown, pl
     type,
     storeId: scalar('store_id', 'storeid'),
     key: scalar('idempotency_key', 'idempotencykey') ?? id,
-    entityId: scalar('entity_id', 'entityid') ?? objectIdOf(data.value, dataText) ?? attribute('subject'),
+    entityId: scalar('entity_id', 'entityid') ?? objectIdOf(dataText) ?? attribute('subject'),
     createdAt: createdAt && parseCreatedAt(createdAt, place + (ownTime ? 'created_at' : 'time')),
     schemaVersion: version === undefined ? undefined : Number(version),
     data: dataText,
-    parsedData: data.value,
   };
 }
 
@@ -113,10 +123,13 @@ function missing(field: string): never {
   throw badField(field, 'is missing');
 }
 
-/** `12.0` is how some serialisers write 12. */
-const digitsAt = (text: string, { start, end }: Span): string => text.slice(start, end).replace(/\.0+$/, '');
-
-const isId = (text: string): boolean => text.length <= ID_LENGTH && !text.includes('\0');
+/** A string or a number that can serve as an id. A number is taken as it was written: it may have 64 bits. */
+function idAt(text: string, { start, end }: Span): string | undefined {
+  if (!/["\d-]/.test(text[start]!)) return undefined;
+  // `12.0` is how some serialisers write 12.
+  const id = text[start] === '"' ? stringAt(text, start, end) : text.slice(start, end).replace(/\.0+$/, '');
+  return id.length <= ID_LENGTH && !id.includes('\0') ? id : undefined;
+}
 
 function parseType(given: string | undefined, field: string): string {
   if (given === undefined) missing(field);
@@ -134,11 +147,8 @@ function parseCreatedAt(given: string, field: string): string {
 }
 
 /** `data` is the publisher's own, so an id that cannot name an entity is passed over and not refused. */
-function objectIdOf({ object }: Record<string, unknown>, dataText: string): string | undefined {
-  const id = isObject(object) ? object.id : undefined;
-  if (typeof id === 'string') return id !== '' && isId(id) ? id : undefined;
-  if (typeof id !== 'number') return undefined;
-  if (Number.isSafeInteger(id)) return String(id);
-  const digits = digitsAt(dataText, spanOf(dataText, ['object', 'id'])!);
-  return isId(digits) ? digits : undefined;
+function objectIdOf(data: string): string | undefined {
+  const usual = '{"object":{"id":';
+  const span = data.startsWith(usual) ? valueAt(data, usual.length) : spanOf(data, ['object', 'id']);
+  return (span && idAt(data, span)) || undefined;
 }

@@ -34,6 +34,7 @@ export class Intake {
     'inbox',
     'source',
   ]);
+  private lastTime = { ms: 0, text: '' };
 
   constructor(
     private readonly settings: Settings,
@@ -64,7 +65,7 @@ export class Intake {
         schema_version: event.schemaVersion ?? 1,
         store_id: storeId,
         account_id: account_id ?? undefined,
-        created_at: event.createdAt ?? new Date(acceptedAt).toISOString(),
+        created_at: event.createdAt ?? this.timeText(acceptedAt),
       };
       const { traceparent, span } = beginTrace('ingest', arrival.traceparent, { kind: SpanKind.PRODUCER });
       const sent = publishEvent(this.producer, {
@@ -85,8 +86,14 @@ export class Intake {
     return ids;
   }
 
-  private checkSchema({ type, schemaVersion, parsedData, place = '' }: PublishedEvent): void {
-    const fault = schemaVersion && new Catalogue(this.settings.eventTypes).faultOf(type, schemaVersion, parsedData);
+  private timeText(ms: number): string {
+    if (ms !== this.lastTime.ms) this.lastTime = { ms, text: new Date(ms).toISOString() };
+    return this.lastTime.text;
+  }
+
+  private checkSchema({ type, schemaVersion, data, place = '' }: PublishedEvent): void {
+    const fault =
+      schemaVersion && new Catalogue(this.settings.eventTypes).faultOf(type, schemaVersion, JSON.parse(data));
     if (fault) throw new Refusal(422, 'schema_mismatch', place + fault, { field: `${place}data` });
   }
 

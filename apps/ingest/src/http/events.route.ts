@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import { Settings } from '#database';
-import { parseEvents, readJson } from '../events/event.parser.js';
+import { parseEvents } from '../events/event.parser.js';
 import { Intake } from '../events/intake.service.js';
 import { Durability } from './durability.service.js';
 import { answer, readBody } from './messages.js';
@@ -19,13 +19,12 @@ export class EventsRoute {
 
   async post(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const scope = await this.publishers.scopeOf(request);
-    const { text, value } = readJson(await readBody(request));
-    const events = parseEvents(text, value);
+    const { events, isArray } = parseEvents(await readBody(request));
     if (this.intake.namesUnknown(events)) await this.settings.confirm();
     const { traceparent, 'idempotency-key': key } = request.headers as Record<string, string | undefined>;
     const ids = await this.durability.of(() =>
       this.intake.accept(events, { via: 'http', scope, traceparent, key: key || undefined }),
     );
-    answer(response, 202, Array.isArray(value) ? JSON.stringify({ ids }) : `{"id":"${ids[0]}"}`);
+    answer(response, 202, isArray ? JSON.stringify({ ids }) : `{"id":"${ids[0]}"}`);
   }
 }

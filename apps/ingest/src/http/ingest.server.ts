@@ -3,6 +3,7 @@ import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationB
 import { answerOps, CONFIG, describeError, listenOn, log, Tally, type Config } from '#runtime';
 import { Refusal } from '../events/refusal.js';
 import { SourcesRoute } from '../sources/sources.route.js';
+import { Durability } from './durability.service.js';
 import { EventsRoute } from './events.route.js';
 import { answerRefusal } from './messages.js';
 
@@ -32,7 +33,13 @@ export class IngestServer implements OnApplicationBootstrap, BeforeApplicationSh
     @Inject(CONFIG) private readonly config: Config,
     private readonly events: EventsRoute,
     private readonly sources: SourcesRoute,
-  ) {}
+    durability: Durability,
+  ) {
+    this.server.on('connection', (socket) => {
+      durability.countConnections(1);
+      socket.once('close', () => durability.countConnections(-1));
+    });
+  }
 
   async onApplicationBootstrap(): Promise<void> {
     await listenOn(this.server, this.config, 'ingestPort');

@@ -45,7 +45,7 @@ export class Inbox {
     try {
       if (sourceId !== undefined && !source)
         throw new Refusal(422, 'unknown_source', `There is no source "${sourceId.slice(0, 100)}"`);
-      const { text, value } = readJson(record.value ?? Buffer.alloc(0));
+      const bytes = record.value ?? Buffer.alloc(0);
       const arrival: Arrival = {
         via: 'inbox',
         scope: UNLIMITED,
@@ -53,9 +53,8 @@ export class Inbox {
         // The timestamp keeps ids apart when a topic is made anew and its offsets start again.
         key: `${record.topic}/${record.partition}/${record.offset}/${record.timestamp}`,
       };
-      if (!source && isThinMessage(value)) this.takeThin(record, value, arrival);
-      else if (!source) this.intake.accept(parseEvents(text, value), arrival);
-      else if (isOwnFormat(value, source)) this.takeBound(source, text, value, arrival);
+      if (!source) this.takeShared(record, bytes, arrival);
+      else if (isOwnFormat(readJson(bytes), source)) this.takeBound(source, bytes, arrival);
       else this.sources.take(source, messageOf(record), record);
     } catch (error) {
       if (!isFault(error)) throw error;
@@ -63,8 +62,18 @@ export class Inbox {
     }
   }
 
-  private takeBound(source: Source, text: string, value: unknown, arrival: Arrival): void {
-    const events = parseEvents(text, value).map((event) => ({ ...event, storeId: event.storeId ?? source.store_id }));
+  private takeShared(record: KafkaRecord, bytes: Buffer, arrival: Arrival): void {
+    try {
+      this.intake.accept(parseEvents(bytes).events, arrival);
+    } catch (error) {
+      const value = readJson(bytes);
+      if (!isThinMessage(value)) throw error;
+      this.takeThin(record, value, arrival);
+    }
+  }
+
+  private takeBound(source: Source, bytes: Buffer, arrival: Arrival): void {
+    const events = parseEvents(bytes).events.map((event) => ({ ...event, storeId: event.storeId ?? source.store_id }));
     // Only a sync's keys are ours. A publisher's key that comes again with other data must still be a conflict.
     const isSync = events.every(({ key }) => key?.startsWith(keyFor(source, '')));
     const scope = { ...UNLIMITED, store_ids: storesOfSource(source) };
