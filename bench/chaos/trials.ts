@@ -80,7 +80,7 @@ export async function rolling(): Promise<Checks> {
   };
   const findings = await underLoad(
     { brokers: 1, copies: 2 },
-    { events: 40_000, perSecond: 500, endpoints: 20 },
+    { events: 40_000, perSecond: 400, endpoints: 20 },
     slow,
     (cluster) => [
       ...SERVICES.flatMap((name) =>

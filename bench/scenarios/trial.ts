@@ -136,8 +136,8 @@ export class Trial {
     const expected = () => (this.sentAt.length - from) * this.fanout;
     const start = performance.now();
     await work(expected);
-    await eventually(() => this.checkArrived(expected()), { timeoutMs: 600_000, everyMs: 10 });
-    await eventually(() => this.checkLogged(), { timeoutMs: 600_000, everyMs: 20 });
+    await eventually(() => this.checkArrived(expected()), { timeoutMs: 20_000 + expected() / 2, everyMs: 10 });
+    await eventually(() => this.checkLogged(), { timeoutMs: 20_000 + expected() / 10, everyMs: 20 });
     const perSecond = Math.round((1000 * expected()) / (performance.now() - start));
     await untilLogged(this.cw, this.endpointIds, 'delivered', this.delivered);
     const sorted = Float64Array.from(this.latencies).sort();

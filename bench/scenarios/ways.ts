@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
 import { createHmac } from 'node:crypto';
-import { program, type Installation } from '../../test/rig/index.js';
+import kafkajs from 'kafkajs';
+import type { Installation } from '../../test/rig/index.js';
 import { createAll } from '../load/endpoints.js';
 import { Poster } from '../load/poster.js';
 
@@ -53,20 +53,19 @@ export const byHttp =
     });
 
 export const byInbox: OpenWay = async (cw, storeIds) => {
-  const kcat = spawn(await program('kcat'), ['-P', '-b', cw.brokers.join(), '-t', cw.topic('inbox'), '-z', 'lz4'], {
-    stdio: ['pipe', 'ignore', 'inherit'],
-  });
+  const kafka = new kafkajs.Kafka({ brokers: cw.brokers, logLevel: kafkajs.logLevel.NOTHING });
+  const producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
+  await producer.connect();
   return {
     size: 100,
-    parallel: 1,
-    // kcat reads in blocks, and keeps the last lines back until more comes. Blank lines push them through.
-    send: (events) =>
-      new Promise((sent) =>
-        kcat.stdin.write(`${events.map((event) => jsonOf(storeIds, event)).join('\n')}${'\n'.repeat(1024)}`, () =>
-          sent(),
-        ),
-      ),
-    close: () => kcat.stdin.end(),
+    parallel: 2,
+    async send(events) {
+      await producer.send({
+        topic: cw.topic('inbox'),
+        messages: events.map((event) => ({ value: jsonOf(storeIds, event) })),
+      });
+    },
+    close: () => void producer.disconnect(),
   };
 };
 
