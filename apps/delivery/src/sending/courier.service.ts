@@ -82,8 +82,8 @@ export class Courier implements OnApplicationShutdown {
     };
   }
 
-  async onApplicationShutdown(): Promise<void> {
-    await this.sender.close();
+  onApplicationShutdown(): void {
+    this.sender.close();
   }
 }
 
