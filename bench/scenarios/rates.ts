@@ -6,7 +6,7 @@ import type { Stack } from '../stack.js';
 import { Trial, type Shape } from './trial.js';
 import { byHttp, byInbox, byShopify } from './ways.js';
 
-export const SECONDS = Number(process.env.BENCH_SECONDS ?? 8);
+export const SECONDS = Number(process.env.BENCH_SECONDS ?? 6);
 const WARM_UP_SECONDS = 3;
 
 export const rateOf = (cw: Installation, shape: Partial<Shape> = {}, answerMs = 0): Promise<number> =>
