@@ -6,7 +6,7 @@ export const share = (value: number, of: number): string => `${Math.round((100 *
 
 export function report(what: string, ...figures: string[]): void {
   console.log(
-    `${what.padEnd(52)} ${figures
+    `${what.padEnd(56)} ${figures
       .map((text) => text.padEnd(18))
       .join(' ')
       .trimEnd()}`,

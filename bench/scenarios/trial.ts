@@ -43,7 +43,8 @@ export class Trial {
   statusOf: (endpoint: number) => number | undefined = () => 200;
   answerMs = 0;
   endpointIds: string[] = [];
-  private readonly sentAt: number[] = [];
+  /** By order number. They count from 1, since a shop's id 0 is refused. */
+  private readonly sentAt: number[] = [0];
   private latencies: number[] = [];
   private countFrom = 0;
   private delivered = 0;
@@ -120,7 +121,7 @@ export class Trial {
 
   /** Times the delivery of all that was stocked, from `release` on. */
   drain(release: () => Promise<unknown>): Promise<Result> {
-    return this.measure(release, 0);
+    return this.measure(release, 1);
   }
 
   async changeAll(method: string, suffix = '', body?: object): Promise<void> {
