@@ -77,7 +77,7 @@ const FILTER = 'data.object.currency == "EUR" && size(data.object.line_items) > 
 
 export async function features({ cw }: Stack): Promise<void> {
   const certificate = await selfSigned();
-  const shaping = { filter: FILTER, withheld_fields: ['object.email'] };
+  const shaping = { filter: FILTER, withheld_fields: ['data.object.email'] };
   await compare(cw, {
     'HTTPS receivers': () => rateOf(cw, { certificate, options: { tls: { ca: certificate.cert } } }),
     'CEL filters': () => rateOf(cw, { options: { filter: FILTER } }),
