@@ -1,4 +1,5 @@
 import { Webhook } from 'standardwebhooks';
+import { writePack } from '#contracts';
 import { closeReceivers, dataOf, inTurn, range, subscribe } from './flows/subscribe.js';
 import { eventually, install, kcat } from './rig/index.js';
 
@@ -215,6 +216,31 @@ test('a repeat makes no second delivery, also after fanout has forgotten it, and
   const [rejected] = await recordsOn('rejected', id);
   expect(JSON.parse(rejected.value).code).toBe('conflict');
   expect(Buffer.from(JSON.parse(rejected.value).value_base64, 'base64').toString()).toContain('"n":2');
+});
+
+test('steps that repeat, come out of order or hold text that Postgres refuses leave the right log', async () => {
+  const erp = await subscribe(cw, undefined, { status: 'paused' });
+  const id = await erp.publish();
+  await erp.settled(id, 'held');
+  const [{ accepted_at }] = await cw.sql('SELECT accepted_at FROM events WHERE id = $1', [id]);
+  const event = { id, type: erp.type, store_id: 'default', accepted_at: accepted_at.getTime(), traceparent: '' };
+  const step = (sequence, status, attempt) => ({
+    event,
+    endpoint_id: erp.id,
+    sequence,
+    status,
+    at: Date.now() + sequence,
+    attempt: { url: 'http://127.0.0.1/', latency_ms: 1, ...attempt },
+  });
+  const failed = step(2, 'retrying', { status_code: null, error: 'a\0b\ud83d\t\\u0000' });
+  const delivered = step(3, 'delivered', { status_code: 200 });
+  await kcat.produce(cw.brokers, cw.topic('attempts'), [writePack('steps', [delivered, failed, delivered, failed])]);
+  await eventually(async () =>
+    expect((await erp.settled(id, 'delivered')).attempts).toMatchObject([
+      { number: 1, error: 'a\uFFFDb\uFFFD\t\\u0000' },
+      { number: 2, status_code: 200 },
+    ]),
+  );
 });
 
 test('a stray record on a topic of ours is rejected and blocks nothing', async () => {

@@ -21,8 +21,6 @@ import { OffsetTracker } from './offset-tracker.js';
 
 const SESSION_MS = 8000;
 const HEARTBEAT_MS = 400;
-/** Heartbeats, seeks and resumes all wait for the current fetch, so it is short. */
-const FETCH_WAIT_MS = 500;
 /** A crash repeats the work of this long. */
 const COMMIT_MS = 100;
 /** Longer than the longest send, shorter than the group's patience in a rebalance. */
@@ -30,7 +28,7 @@ const HAND_OVER_MS = 35_000;
 
 /** A member of a consumer group that commits only durable work, hands over cleanly, and starts again after any failure. */
 export class BatchConsumer {
-  readonly pace = new FetchPace();
+  readonly pace: FetchPace;
   private assignment: Assignment | undefined;
   private joining: Promise<void> | undefined;
   private handingOver: Promise<void> | undefined;
@@ -47,6 +45,7 @@ export class BatchConsumer {
     private readonly handler: BatchHandler,
     private readonly hooks: OwnershipHooks = {},
   ) {
+    this.pace = new FetchPace(subscription.lingerMs);
     this.running = this.supervise();
   }
 
@@ -90,20 +89,18 @@ export class BatchConsumer {
   }
 
   private createConsumer(): Consumer {
-    const { group, lingerMs } = this.subscription;
+    const { group } = this.subscription;
     return this.kafka.consumer({
       groupId: prefixed(this.config, group),
       partitionAssigners: [
         assignerWith({
           aroundJoin: (member, join) =>
             (this.joining ??= this.rejoin(member, join).finally(() => (this.joining = undefined))),
-          aroundFetch: (broker, fetch) => this.pace.run(broker, fetch),
+          aroundFetch: (member, broker, fetch) => this.pace.run(member, broker, fetch),
         }),
       ],
       sessionTimeout: SESSION_MS,
       heartbeatInterval: HEARTBEAT_MS,
-      maxWaitTimeInMs: lingerMs ?? FETCH_WAIT_MS,
-      minBytes: lingerMs ? 1 << 19 : 1,
       maxBytes: 2 << 20,
       maxBytesPerPartition: 1 << 19,
       allowAutoTopicCreation: false,

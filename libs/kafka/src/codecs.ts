@@ -21,7 +21,7 @@ function decompressSnappy(bytes: Buffer): Buffer {
 
 const { CompressionCodecs, CompressionTypes } = kafkajs;
 
-// gzip is built in. We write only lz4.
+// gzip is built in. Of the four, we write only lz4.
 CompressionCodecs[CompressionTypes.LZ4] = () => ({
   compress: ({ buffer }: { buffer: Buffer }) => compressFrameSync(buffer),
   decompress: (bytes: Buffer) => decompressFrameSync(bytes),

@@ -1,10 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Batch } from 'kafkajs';
+import type { Group } from './internals.js';
 
 const WINDOW_MS = 250;
 /** Below this many records a second, each is fetched the moment it is there. */
 const CALM_RATE = 500;
 const LONGEST_GAP_MS = 30;
+/** Heartbeats, seeks and resumes all wait for the current fetch, so it is short until the topics have long been quiet. */
+const WAIT_MS = 500;
+const IDLE_WAIT_MS = 1500;
+const IDLE_AFTER_MS = 5000;
+const LINGER_BYTES = 1 << 19;
 
 /**
  * A fetch and all that follows from it cost about the same for one record as for twenty. So the busier the topics,
@@ -12,22 +18,29 @@ const LONGEST_GAP_MS = 30;
  */
 export class FetchPace {
   private gapMs = 0;
+  private recordAt = performance.now();
   private windowAt = 0;
   private records = 0;
   private readonly nextAt = new Map<string, number>();
+
+  constructor(private readonly lingerMs: number | undefined) {}
 
   /** Counts work that fetched records turned into, as if it were more records. */
   count(records: number): void {
     this.records += records;
   }
 
-  async run(broker: string, fetch: () => Promise<Batch[]>): Promise<Batch[]> {
+  async run(group: Group, broker: string, fetch: () => Promise<Batch[]>): Promise<Batch[]> {
     const waitMs = (this.nextAt.get(broker) ?? 0) - performance.now();
     if (waitMs >= 1) await sleep(waitMs);
+    const idle = performance.now() - this.recordAt > IDLE_AFTER_MS;
+    group.maxWaitTime = idle ? IDLE_WAIT_MS : (this.lingerMs ?? WAIT_MS);
+    group.minBytes = this.lingerMs && !idle ? LINGER_BYTES : 1;
     const batches = await fetch();
 
     const now = performance.now();
     for (const { messages } of batches) this.count(messages.length);
+    if (this.records > 0) this.recordAt = now;
     if (now - this.windowAt >= WINDOW_MS) {
       const rate = (1000 * this.records) / (now - this.windowAt);
       this.gapMs = Math.min(LONGEST_GAP_MS, (rate - CALM_RATE) / 50);

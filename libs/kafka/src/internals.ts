@@ -12,6 +12,8 @@ import kafkajs, {
 export interface Group {
   assigners: (Assigner & { hooks?: GroupHooks })[];
   offsetManager: { resolveOffsets(): Promise<void>; committedOffsets(): Record<string, Record<number, string>> };
+  maxWaitTime: number;
+  minBytes: number;
   joinAndSync(this: Group): Promise<void>;
   fetch(this: Group, broker: string): Promise<Batch[]>;
   assigned(): { topic: string; partitions: number[] }[];
@@ -26,7 +28,7 @@ export interface Group {
 
 export interface GroupHooks {
   aroundJoin(group: Group, join: () => Promise<void>): Promise<void>;
-  aroundFetch(broker: string, fetch: () => Promise<Batch[]>): Promise<Batch[]>;
+  aroundFetch(group: Group, broker: string, fetch: () => Promise<Batch[]>): Promise<Batch[]>;
 }
 
 interface RequestQueue {
@@ -54,7 +56,7 @@ group.joinAndSync = function () {
 const fetchFrom = Reflect.get(group, 'fetch');
 group.fetch = function (broker) {
   const fetch = () => fetchFrom.call(this, broker);
-  return this.assigners[0]?.hooks?.aroundFetch(broker, fetch) ?? fetch();
+  return this.assigners[0]?.hooks?.aroundFetch(this, broker, fetch) ?? fetch();
 };
 
 /** The default assigner. It is the one object of ours that the group holds, so it carries the hooks. */

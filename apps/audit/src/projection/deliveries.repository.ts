@@ -21,9 +21,15 @@ const UPSERT = `
   SELECT event_id || endpoint_id AS key FROM written WHERE (SELECT count(*) FROM written) < $2
   UNION ALL SELECT NULL WHERE (SELECT count(*) FROM written) = $2`;
 
+/** jsonb refuses NUL and half of a surrogate pair. One in an error's text must not stop the log. */
+const storable = (json: string): string =>
+  json.includes('\\u')
+    ? json.replace(/(\\\\)|\\u(?:0000|d[89a-f]..)/g, (_, backslash?: string) => backslash ?? '\uFFFD')
+    : json;
+
 /** Tabs and line breaks part the fields: neither an id nor a type nor JSON holds one, and Postgres reads this fastest. */
 function lineOf({ event, endpoint_id, sequence, status, at, reason, next_attempt_at, attempt }: Step): string {
-  const step = JSON.stringify({ sequence, status, at, reason, next_attempt_at, attempt });
+  const step = storable(JSON.stringify({ sequence, status, at, reason, next_attempt_at, attempt }));
   const state = `${event.accepted_at}\t${at}\t${sequence}\t${attempt?.status_code ?? ''}`;
   return `${state}\t${event.id}\t${endpoint_id}\t${event.type}\t${event.store_id}\t${status}\t[${step}]`;
 }

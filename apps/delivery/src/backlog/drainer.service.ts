@@ -10,7 +10,7 @@ import { readDueTimes, takeDue, takeExpired, type Taken, type Wish } from './tak
 
 const SURVEY_MS = 1000;
 const EXPIRY_MS = 10_000;
-const TICK_MS = 50;
+const TICK_MS = 100;
 
 /** Feeds the backlog to the lanes of the endpoints that this process owns, at each one's pace. */
 @Injectable()
