@@ -51,7 +51,8 @@ const peak = ({ pids }: Stack) => `peak ${Math.max(...pids.map(peakMegabytes))} 
 
 export async function idle(stack: Stack): Promise<void> {
   report('cartwire up, from nothing but cached downloads', figure(stack.readySeconds, ' s'));
-  await sleep(10_000);
+  // V8 shrinks its heaps during the first quiet minute.
+  await sleep(60_000);
   report('idle', await cpuShare(stack, 20));
 }
 
