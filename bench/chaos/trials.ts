@@ -83,13 +83,13 @@ export async function rolling(): Promise<Checks> {
     { events: 40_000, perSecond: 400, endpoints: 20 },
     slow,
     (cluster) => [
-      ...SERVICES.flatMap((name) =>
-        range(2).map((copy): Harm => [`SIGTERM ${name}`, () => cluster.restart(name, copy, 'stop')]),
-      ),
       [
         'add a delivery and a fanout process',
         () => Promise.all([cluster.start('delivery', 2), cluster.start('fanout', 2)]),
       ],
+      ...SERVICES.flatMap((name) =>
+        range(2).map((copy): Harm => [`SIGTERM ${name}`, () => cluster.restart(name, copy, 'stop')]),
+      ),
     ],
   );
   return [...nothingLost(findings), zero('duplicates', findings.duplicates)];
