@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { eventTypePattern } from './event-types.js';
 import { LIMITS } from './limits.js';
 import type { Scope } from './scope.js';
+import { endpointTemplate, HTTP_METHODS } from './template.js';
 import { RETRY_TIERS } from './topics.js';
 
 export const ENDPOINT_STATUSES = ['active', 'paused', 'disabled'] as const;
@@ -21,6 +22,8 @@ export const endpointOptions = z.object({
     .describe("Whether a source's events also bring the platform's own object"),
   schema_versions: z.record(eventTypePattern, z.int().min(1)).default({}).describe('The pinned version, by type'),
   withheld_fields: z.array(z.string().min(1).max(200)).max(100).default([]),
+  template: endpointTemplate.nullable().default(null).describe('Makes the body, in place of the envelope'),
+  method: z.enum(HTTP_METHODS).default('POST'),
   signature_scheme: z.enum(['standard', 'timestamped', 'split', 'body']).default('standard'),
   signature_headers: z
     .strictObject({ signature: headerName, timestamp: headerName, id: headerName })

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { endpointAuth, endpointOptions, ENDPOINT_STATUSES, endpointTls, eventType, tenantId } from '#contracts';
 import { expectedInput } from '../http/expected.js';
-import { anyCase, choice, pageQuery, scopeFields, scopeInput, time } from '../http/fields.js';
+import { anyCase, choice, inCapitals, pageQuery, scopeFields, scopeInput, time } from '../http/fields.js';
 import { MASK } from '../http/masks.js';
 
 type Options = typeof endpointOptions.shape;
@@ -10,7 +10,8 @@ type Options = typeof endpointOptions.shape;
 const optionInputs = Object.fromEntries(
   Object.entries(endpointOptions.shape).map(([name, option]) => {
     const plain = option.unwrap();
-    const input = (plain instanceof z.ZodEnum ? anyCase(plain) : plain).optional();
+    const fold = name === 'method' ? inCapitals : anyCase;
+    const input = (plain instanceof z.ZodEnum ? fold(plain) : plain).optional();
     return [name, input.meta({ description: option.description, examples: [option.parse(undefined)] })];
   }),
 ) as unknown as { [Name in keyof Options]: z.ZodOptional<ReturnType<Options[Name]['unwrap']>> };

@@ -7,6 +7,10 @@ const folded = (value: unknown) => (typeof value === 'string' ? value.trim().toL
 
 export const anyCase = <Schema extends z.ZodType>(schema: Schema) => z.preprocess(folded, schema);
 
+/** A choice among words in capitals, such as HTTP's methods. */
+export const inCapitals = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => (typeof value === 'string' ? value.trim().toUpperCase() : value), schema);
+
 export const choice = <const Values extends readonly string[]>(values: Values) => anyCase(z.enum(values));
 
 /** One value or several: an array, a repeated parameter, or text with commas. */

@@ -1,5 +1,5 @@
 import { Client, type Dispatcher } from 'undici';
-import { LIMITS } from '#contracts';
+import { LIMITS, type HttpMethod } from '#contracts';
 import { handOver, type Egress, type Peer } from '../egress/egress.js';
 import { isLocalFault } from '../egress/local-fault.js';
 
@@ -20,6 +20,8 @@ export interface SendResult {
 }
 
 export interface Post {
+  /** By default POST. */
+  method?: HttpMethod;
   path: string;
   /** Names and values in turn. */
   headers: string[];
@@ -76,7 +78,10 @@ export class Connection implements Dispatcher.DispatchHandler {
     this.retryAfter = this.answer = undefined;
     return new Promise((resolve) => {
       this.settle = resolve;
-      this.client.dispatch({ method: 'POST', path: post.path, headers: post.headers, body: post.body }, this);
+      this.client.dispatch(
+        { method: post.method ?? 'POST', path: post.path, headers: post.headers, body: post.body },
+        this,
+      );
     });
   }
 

@@ -1,4 +1,4 @@
-import type { Endpoint } from '#contracts';
+import { contentTypeOf, type Endpoint } from '#contracts';
 import { basicAuth } from '../egress/target.js';
 import { Refusal } from '../refusal.js';
 import { signatureHeaderNames, type SigningChoices } from '../signing/signer.js';
@@ -10,11 +10,15 @@ const VALUE = /^[\t -~]*$/;
 const OURS =
   /^(host|connection|keep-alive|upgrade|expect|te|trailer|transfer-encoding|content-(length|type|encoding)|user-agent|traceparent|webhook-id)$/;
 
-type HeaderChoices = SigningChoices & Pick<Endpoint, 'compression'>;
+type HeaderChoices = SigningChoices & Pick<Endpoint, 'compression' | 'template'>;
 
 /** The headers that are the same in every request to an endpoint: names and values in turn. */
-export function fixedHeaders({ secrets: { auth, headers }, compression }: HeaderChoices, userAgent: string): string[] {
-  const fixed = ['content-type', 'application/json', 'user-agent', userAgent];
+export function fixedHeaders(endpoint: HeaderChoices, userAgent: string): string[] {
+  const {
+    secrets: { auth, headers },
+    compression,
+  } = endpoint;
+  const fixed = ['content-type', contentTypeOf(endpoint), 'user-agent', userAgent];
   if (compression !== 'none') fixed.push('content-encoding', compression);
   if (auth?.type === 'basic') fixed.push('authorization', basicAuth(auth.username, auth.password));
   if (auth?.type === 'bearer') fixed.push('authorization', `Bearer ${auth.token.trim()}`);

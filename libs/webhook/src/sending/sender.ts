@@ -26,6 +26,7 @@ export interface Message {
 /** All that follows from an endpoint's settings, worked out once. */
 interface Route {
   destination: Destination;
+  method: Endpoint['method'];
   path: string;
   headers: string[];
   signer: Signer;
@@ -98,13 +99,13 @@ export class Sender {
   }
 
   private post(route: Route, message: Message, wire: Buffer, startedAt: number, token?: string): Promise<SendResult> {
-    const { destination, path, signer, timeoutMs } = route;
+    const { destination, method, path, signer, timeoutMs } = route;
     const postSigned = (choice?: Sign) => {
       const headers = route.headers.slice();
       headers.push('webhook-id', message.id, 'traceparent', message.traceparent);
       if (token) headers.push('authorization', `Bearer ${token}`);
       signer.sign(headers, message.id, message.body, Date.now(), choice);
-      return this.pool.post(destination, { path, headers, body: wire, startedAt, timeoutMs });
+      return this.pool.post(destination, { method, path, headers, body: wire, startedAt, timeoutMs });
     };
     return signer.mustChoose(Date.now()) ? this.postWithEachSecret(signer, postSigned) : postSigned();
   }
@@ -143,6 +144,7 @@ export class Sender {
     const url = new URL(secrets.url);
     const route: Route = {
       destination: destinationOf(url, tls),
+      method: endpoint.method,
       path: url.pathname + url.search,
       headers: fixedHeaders(endpoint, userAgent),
       signer: new Signer(endpoint),

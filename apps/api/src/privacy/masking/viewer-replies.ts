@@ -16,7 +16,7 @@ const SHOWN = new Set([
   ...['event_types', 'payload', 'withheld_fields', 'signature_scheme', 'signature_headers', 'compression', 'retry_on'],
   ...['ordering', 'ordering_on_failure', 'auth_type', 'client_auth', 'public_key', 'schema', 'op', 'path', 'to'],
   ...['metadata_keys', 'store_map', 'app_name', 'credentials_type'],
-  ...['outcome', 'successor_id', 'to_store_id'],
+  ...['outcome', 'successor_id', 'to_store_id', 'method', 'content_type'],
 ]);
 
 /** The problems of a source whose message quotes neither the shop nor its input. */
