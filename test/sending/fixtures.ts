@@ -48,7 +48,15 @@ export class Fixtures {
   /** Every name resolves to loopback, unless `resolve` says otherwise. */
   sender(options: Partial<SenderOptions> = {}): Sender {
     const resolve = async () => ['127.0.0.1'];
-    return this.keep(new Sender({ allowedNetworks: LOOPBACK, userAgent: 'Cartwire-Webhooks/1', resolve, ...options }));
+    return this.keep(
+      new Sender({
+        allowedNetworks: LOOPBACK,
+        userAgent: 'Cartwire-Webhooks/1',
+        topicPrefix: 'cartwire',
+        resolve,
+        ...options,
+      }),
+    );
   }
 
   async receiver(answer?: Answer): Promise<Receiver> {

@@ -81,7 +81,7 @@ test('a process with few descriptors keeps to half of them, and a full table is 
   const script = `
     import { openSync } from 'node:fs';
     import { Sender } from '${pathToFileURL(join(PACKAGE_DIR, 'dist/libs/webhook/src/index.js')).href}';
-    const sender = new Sender({ allowedNetworks: ['127.0.0.0/8'], userAgent: 'test' });
+    const sender = new Sender({ allowedNetworks: ['127.0.0.0/8'], userAgent: 'test', topicPrefix: 'cartwire' });
     const [plain, withToken] = ${JSON.stringify([endpointAt(url), endpointAt(url, {}, { auth: oauth })])};
     const send = (endpoint) => sender.send(endpoint, { id: 'evt_1', body: Buffer.from('{}'), traceparent: '' });
     try { for (;;) openSync('/dev/null'); } catch {}

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Attempt, EventRef } from '#contracts';
+import type { Attempt, Endpoint, EventRef } from '#contracts';
 
 const OPEN = Buffer.from('{"events":[');
 const COMMA = Buffer.from(',');
@@ -14,6 +14,9 @@ export function batchOf(events: readonly EventRef[], bodies: readonly Buffer[]):
     body: Buffer.concat([OPEN, ...bodies.flatMap((body) => [COMMA, body]).slice(1), CLOSE]),
   };
 }
+
+/** A batch mixes entities, so a queue keeps their order only if it keeps that of all batches. */
+export const batchKeyOf = ({ id, ordering }: Endpoint, batchId: string): string => (ordering === 'none' ? batchId : id);
 
 /** Every event's step repeats the list. */
 const MOST_LOGGED_STORES = 20;

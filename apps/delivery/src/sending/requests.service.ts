@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { LIMITS, type Attempt, type Endpoint } from '#contracts';
+import { LIMITS, RUN_LENGTH, type Attempt, type Endpoint } from '#contracts';
 import { CONFIG, describeError, traceparentOf, VERSION, type Config } from '#runtime';
 import { Sender, type SendResult } from '#webhook';
 import type { Job } from '../jobs/job.js';
@@ -7,7 +7,7 @@ import { PayloadFault } from '../payload/payload-fault.js';
 import { Payloads } from '../payload/payloads.js';
 import type { Input } from '../state/delivery-state.js';
 import { verdictOf, type Verdict } from '../state/rules.js';
-import { batchOf, describeBatch, type BatchFacts } from './request.js';
+import { batchKeyOf, batchOf, describeBatch, type BatchFacts } from './request.js';
 import { endSpan, startSpan } from './spans.js';
 import { Turns } from './turns.js';
 
@@ -42,10 +42,10 @@ export class Requests implements OnApplicationShutdown {
   private readonly turns = new Turns();
 
   constructor(
-    @Inject(CONFIG) { allowedNetworks, egressProxy }: Config,
+    @Inject(CONFIG) { allowedNetworks, egressProxy, topicPrefix }: Config,
     private readonly payloads: Payloads,
   ) {
-    this.sender = new Sender({ allowedNetworks, egressProxy, userAgent: `Cartwire-Webhooks/${VERSION}` });
+    this.sender = new Sender({ allowedNetworks, egressProxy, topicPrefix, userAgent: `Cartwire-Webhooks/${VERSION}` });
   }
 
   hasSocketFor(endpoint: Endpoint): boolean {
@@ -126,7 +126,14 @@ export class Requests implements OnApplicationShutdown {
         )
       : { id: event.id, body: bodies[0]! };
     const traceparent = spans[0] ? traceparentOf(spans[0]) : event.traceparent;
-    const result = await this.sender.send(endpoint, { id, body, traceparent });
+    const result = await this.sender.send(endpoint, {
+      id,
+      body,
+      traceparent,
+      type: endpoint.batch ? 'batch' : event.type,
+      key: endpoint.batch ? batchKeyOf(endpoint, id) : event.entity,
+      run: Math.floor(jobs[0]!.state.sequence / RUN_LENGTH),
+    });
     for (const span of spans) if (span) endSpan(span, result, verdictOf(result.status_code) === 'delivered');
     return result;
   }

@@ -25,7 +25,7 @@ function parseNetwork(text: string): Network {
   return ipaddr.parseCIDR(cidr);
 }
 
-/** Decides which addresses may be dialled: public ones over HTTPS, and the operator's networks by either protocol. */
+/** Decides which addresses may be dialled: public ones with encryption, and the operator's networks without it too. */
 export class AddressGuard {
   private readonly allowed: Network[];
 
@@ -33,16 +33,16 @@ export class AddressGuard {
     this.allowed = allowedNetworks.map(parseNetwork);
   }
 
-  get allowsPlainHttp(): boolean {
+  get allowsPlainText(): boolean {
     return this.allowed.length > 0;
   }
 
-  /** Why the address may not be dialled, or undefined if it may. */
-  faultOf(text: string, secure: boolean): string | undefined {
+  /** Why the address may not be dialled, or undefined if it may. `secureScheme` is the remedy for plain text. */
+  faultOf(text: string, secure: boolean, secureScheme = 'https'): string | undefined {
     const address = parseAddress(text);
     if (this.allowed.some((network) => isIn(address, network))) return undefined;
     const isPublic = address.range() === 'unicast' && (address.kind() === 'ipv4' || isIn(address, GLOBAL_IPV6));
     if (!isPublic) return `${address.toString()} is not a public address, and is not in ${NETWORKS_SETTING}`;
-    return secure ? undefined : `${address.toString()} needs https://, as it is not in ${NETWORKS_SETTING}`;
+    return secure ? undefined : `${address.toString()} needs ${secureScheme}://, as it is not in ${NETWORKS_SETTING}`;
   }
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { connect as connectTls, createSecureContext, type SecureContext } from 'node:tls';
+import { connect as connectTls, createSecureContext, type ConnectionOptions, type SecureContext } from 'node:tls';
 import { Agent, type buildConnector, type Dispatcher } from 'undici';
 import type { EndpointTls } from '#contracts';
 import { Refusal } from '../refusal.js';
@@ -18,6 +18,15 @@ export interface EgressOptions {
   egressProxy?: string;
   /** In place of the system's resolver. */
   resolve?: Resolve;
+}
+
+export interface Address {
+  host: string;
+  port: number;
+  /** With `ssh`, the client does the encrypting. */
+  security: 'none' | 'tls' | 'ssh';
+  /** What to use in place of plain text, if not `https`. */
+  secureScheme?: string;
 }
 
 /** What the connections to one origin share. */
@@ -53,14 +62,15 @@ export class Egress {
       throw new Error('CARTWIRE_EGRESS_PROXY: must be an http:// or https:// URL');
   }
 
-  /** Throws a {@link Refusal} for a URL that could not be dialled. A name that does not resolve yet passes. */
-  async check(address: string, field = 'url'): Promise<void> {
-    const url = new URL(address);
-    await Promise.race([this.addressesOf(url), sleep(CHECK_MS, undefined, { ref: false })]).catch((error) => {
+  /** Throws a {@link Refusal} for what could not be dialled: an HTTP URL or an address. A name that does not resolve yet passes. */
+  async check(target: string | Address, field = 'url'): Promise<void> {
+    const address = typeof target === 'string' ? httpAddressOf(new URL(target)) : target;
+    await Promise.race([this.resolve(address), sleep(CHECK_MS, undefined, { ref: false })]).catch((error) => {
       if (error instanceof Refusal) throw new Refusal(field, error.message);
     });
-    if (url.protocol === 'http:' && !this.guard.allowsPlainHttp)
-      throw new Refusal(field, `must use https://, as plain HTTP is only for addresses in ${NETWORKS_SETTING}`);
+    if (address.security !== 'none' || this.guard.allowsPlainText) return;
+    const [scheme, plain] = address.secureScheme ? [address.secureScheme, 'text'] : ['https', 'HTTP'];
+    throw new Refusal(field, `must use ${scheme}://, as plain ${plain} is only for addresses in ${NETWORKS_SETTING}`);
   }
 
   /** For undici's `request` and `fetch`. Its owner closes it. */
@@ -78,40 +88,51 @@ export class Egress {
     });
   }
 
+  /** A connection for HTTP. */
   async dial(peer: Peer, signal: AbortSignal): Promise<Socket> {
-    const { url } = peer;
-    const host = hostOf(url);
-    const secure = url.protocol === 'https:';
-    const port = Number(url.port) || (secure ? 443 : 80);
-    const addresses = await this.addressesOf(url);
-    signal.throwIfAborted();
-
-    const socket = await (this.proxy
-      ? tunnel(this.proxy, addresses, port, signal)
-      : opened(connect({ host, port, lookup: answerWith(addresses), autoSelectFamily: true }), 'connect', signal));
-    socket.setNoDelay(true);
-    if (!secure) return socket;
-
-    const secured = connectTls({
-      socket,
-      host,
-      servername: isIP(host) ? undefined : host,
-      secureContext: peer.context ?? this.publicContext,
-      session: peer.session,
-      ALPNProtocols: ['http/1.1'],
-    });
+    const address = httpAddressOf(peer.url);
+    const socket = await this.connect(address, signal);
+    if (address.security !== 'tls') return socket;
+    const options = { secureContext: peer.context, session: peer.session, ALPNProtocols: ['http/1.1'] };
+    const secured = this.secure(socket, address, options);
     secured.on('session', (session: Buffer) => (peer.session = session));
     return opened(secured, 'secureConnect', signal);
   }
 
-  private async addressesOf(url: URL): Promise<string[]> {
-    const host = hostOf(url);
+  /** A connection for any other protocol. */
+  async open(address: Address, signal: AbortSignal, secureContext?: SecureContext): Promise<Socket> {
+    const socket = await this.connect(address, signal);
+    if (address.security !== 'tls') return socket;
+    return opened(this.secure(socket, address, { secureContext }), 'secureConnect', signal);
+  }
+
+  private async connect(address: Address, signal: AbortSignal): Promise<Socket> {
+    const { host, port } = address;
+    const addresses = await this.resolve(address);
+    signal.throwIfAborted();
+    const socket = await (this.proxy
+      ? tunnel(this.proxy, addresses, port, signal)
+      : opened(connect({ host, port, lookup: answerWith(addresses), autoSelectFamily: true }), 'connect', signal));
+    return socket.setNoDelay(true);
+  }
+
+  private secure(socket: Socket, { host }: Address, options: ConnectionOptions): Socket {
+    const secureContext = options.secureContext ?? this.publicContext;
+    return connectTls({ ...options, socket, host, servername: isIP(host) ? undefined : host, secureContext });
+  }
+
+  private async resolve({ host, security, secureScheme }: Address): Promise<string[]> {
     const found = isIP(host) ? [host] : await this.names.addressesOf(host);
-    const faults = found.map((address) => this.guard.faultOf(address, url.protocol === 'https:'));
+    const faults = found.map((address) => this.guard.faultOf(address, security !== 'none', secureScheme));
     const passed = found.filter((_, place) => !faults[place]);
     if (passed.length === 0) throw new Refusal('url', isIP(host) ? faults[0]! : `${host}: ${faults[0]}`);
     return passed;
   }
+}
+
+function httpAddressOf(url: URL): Address {
+  const secure = url.protocol === 'https:';
+  return { host: hostOf(url), port: Number(url.port) || (secure ? 443 : 80), security: secure ? 'tls' : 'none' };
 }
 
 function answerWith(addresses: string[]): LookupFunction {

@@ -2,7 +2,7 @@ import { unescape } from 'node:querystring';
 import type { EndpointAuth } from '#contracts';
 import { Refusal } from '../refusal.js';
 
-const LONGEST_URL = 4096;
+export const LONGEST_URL = 4096;
 
 export interface Target {
   /** With its query, without a user or password. */
@@ -18,16 +18,23 @@ export function parseTarget(text: string, field = 'url'): Target {
   if (trimmed.length > LONGEST_URL) throw new Refusal(field, `must be at most ${LONGEST_URL} characters`);
   if (!/^https?:\/\//i.test(trimmed) || !URL.canParse(trimmed))
     throw new Refusal(field, 'must be an address such as "https://erp.example.com/webhooks"');
-  const { origin, port, pathname, search, username, password } = new URL(trimmed);
+  const url = new URL(trimmed);
+  const { origin, port, pathname, search } = url;
   if (port === '0') throw new Refusal(field, 'must have a port from 1 to 65535');
   // A parameter with no name may itself be the token.
   const masked = search.replace(/(?<=[?&])([^&=]*=(?!=*(?:&|$)))?[^&]+/g, '$1***');
   return {
     dial: origin + pathname + search,
     display: origin + pathname + masked,
-    auth: username || password ? { type: 'basic', username: unescape(username), password: unescape(password) } : null,
+    auth: userOf(url),
   };
 }
+
+export const userOf = ({ username, password }: URL): EndpointAuth | null =>
+  username || password ? { type: 'basic', username: unescape(username), password: unescape(password) } : null;
+
+/** For a URL as it is stored, whose scheme is in lower case. */
+export const isHttp = (url: string): boolean => url.startsWith('http');
 
 /** The host as a resolver or a socket takes it: an IPv6 address loses its brackets. */
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');

@@ -1,13 +1,13 @@
 import { unescape } from 'node:querystring';
 import type { EndpointSecrets } from '#contracts';
-import { basicAuth } from '../egress/target.js';
+import { basicAuth, isHttp } from '../egress/target.js';
 
 /** Shorter values, such as the `2` of `?version=2`, would match by chance all over an answer. */
 const SHORTEST = 6;
 
 /** What a receiver's error page may echo and the log must not keep, longest first. */
 export function secretTexts({ url, secret, previous, headers, auth }: EndpointSecrets): string[] {
-  const query = new URL(url).search.slice(1).split('&');
+  const query = isHttp(url) ? new URL(url).search.slice(1).split('&') : [];
   const texts = [
     secret,
     ...previous.map((old) => old.secret),

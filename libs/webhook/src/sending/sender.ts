@@ -1,9 +1,10 @@
-import { promisify } from 'node:util';
-import { brotliCompress, constants, gzip } from 'node:zlib';
 import type { Endpoint } from '#contracts';
+import { Links } from '../destinations/links.js';
 import { Egress, type EgressOptions } from '../egress/egress.js';
 import { isLocalFault } from '../egress/local-fault.js';
+import { isHttp } from '../egress/target.js';
 import { Signer, type Sign } from '../signing/signer.js';
+import { COMPRESS } from './compression.js';
 import { ConnectionPool, destinationOf, type Destination } from './connection-pool.js';
 import { causeOf, type SendResult } from './connection.js';
 import { fixedHeaders } from './headers.js';
@@ -13,6 +14,8 @@ import { defaultMaxSockets, SocketShares } from './socket-shares.js';
 
 export interface SenderOptions extends EgressOptions {
   userAgent: string;
+  /** Of Cartwire's own Kafka topics, to which no endpoint may write. */
+  topicPrefix: string;
   /** Busy and idle ones together. By default it follows from the process's limit on open files. */
   maxSockets?: number;
 }
@@ -21,6 +24,10 @@ export interface Message {
   id: string;
   body: Buffer;
   traceparent: string;
+  /** For destinations other than HTTP: see `Outgoing`. */
+  type?: string;
+  key?: string;
+  run?: number;
 }
 
 /** All that follows from an endpoint's settings, worked out once. */
@@ -38,35 +45,33 @@ interface Route {
 /** How receivers answer a signature that they cannot verify. */
 const SIGNATURE_REFUSALS = [400, 401, 403];
 
-const COMPRESS = {
-  gzip: promisify(gzip),
-  // Brotli's default quality takes seconds over a large body.
-  br: (body: Buffer) => promisify(brotliCompress)(body, { params: { [constants.BROTLI_PARAM_QUALITY]: 4 } }),
-};
-
 /** Signs and sends webhooks. First sends, retries, replays and tests all come through here. */
 export class Sender {
   private readonly pool: ConnectionPool;
   private readonly shares: SocketShares;
+  private readonly links: Links;
   private readonly routes = new WeakMap<Endpoint, Route>();
 
   constructor(private readonly options: SenderOptions) {
     const { maxSockets = defaultMaxSockets() } = options;
-    this.pool = new ConnectionPool(new Egress(options), maxSockets);
+    const egress = new Egress(options);
+    this.pool = new ConnectionPool(egress, maxSockets);
     this.shares = new SocketShares(maxSockets);
+    this.links = new Links(egress, this.shares, options.topicPrefix);
   }
 
   /** Whether a send that began now would get a socket. Ask before making its body. */
   hasRoom(endpoint: Pick<Endpoint, 'id'>): boolean {
+    if (this.shares.hasRoom(endpoint.id) || this.links.has(endpoint.id)) return true;
+    this.links.spareSockets();
     return this.shares.hasRoom(endpoint.id);
   }
 
   /** Never rejects: a failure is a result. Redirects are not followed. */
   async send(endpoint: Endpoint, message: Message): Promise<SendResult> {
-    if (!this.shares.take(endpoint.id)) {
-      const error = `no socket is free for this endpoint: the limit is ${this.shares.maxSockets} for all endpoints`;
-      return { status_code: null, latency_ms: 0, error, local_fault: true };
-    }
+    if (!isHttp(endpoint.secrets.url)) return this.links.send(endpoint, message);
+    if (!this.shares.take(endpoint.id))
+      return { status_code: null, latency_ms: 0, error: this.shares.shortage, local_fault: true };
     const result = await this.attempt(endpoint, message);
     this.shares.release(endpoint, result);
     return result;
@@ -75,6 +80,7 @@ export class Sender {
   /** Closes every connection. A send that is still under way ends as a local fault. */
   close(): void {
     this.pool.close();
+    this.links.close();
   }
 
   private async attempt(endpoint: Endpoint, message: Message): Promise<SendResult> {

@@ -29,6 +29,11 @@ export class SocketShares {
 
   constructor(readonly maxSockets: number) {}
 
+  /** Why an endpoint got none. */
+  get shortage(): string {
+    return `no socket is free for this endpoint: the limit is ${this.maxSockets} for all endpoints`;
+  }
+
   hasRoom(endpointId: string): boolean {
     const held = this.held.get(endpointId) ?? 0;
     const available = this.maxSockets * (1 - this.reserveFor(endpointId, held)) - this.busy;

@@ -1,0 +1,61 @@
+import { unescape } from 'node:querystring';
+import type { Address } from '../egress/egress.js';
+import { hostOf, parseTarget, userOf, LONGEST_URL, type Target } from '../egress/target.js';
+import { Refusal } from '../refusal.js';
+import type { Destination, Place } from './destination.js';
+import { DESTINATIONS } from './registry.js';
+
+const protocolOf = (url: string) => url.slice(0, url.indexOf(':') + 1).toLowerCase();
+
+/** Undefined for HTTP, and for what is no URL of a destination. */
+export function destinationFor(url: string): Destination | undefined {
+  const protocol = protocolOf(url.trim());
+  return DESTINATIONS.find(({ schemes }) => Object.hasOwn(schemes, protocol));
+}
+
+/** `URL` tidies a host only under a scheme that it knows. */
+export function addressIn(authority: string, defaults: Omit<Address, 'host'>): Address | undefined {
+  if (!/^[^/?#@\\]+$/.test(authority) || !URL.canParse(`http://${authority}`) || authority.includes(',')) return;
+  const port = Number(/:(\d+)$/.exec(authority)?.[1] ?? defaults.port);
+  return port > 0 ? { ...defaults, host: hostOf(new URL(`http://${authority}`)), port } : undefined;
+}
+
+export function placeOf(destination: Destination, text: string): Place {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const address = url && addressIn(url.host, destination.schemes[url.protocol]!);
+  if (!url || !address || text.includes('#'))
+    throw new Refusal('url', `must be an address such as "${destination.example}", with "#" written as %23`);
+  // A "+" is itself, as in a key's fingerprint.
+  const parameters = new URLSearchParams(url.search.replaceAll('+', '%2B'));
+  if ([...parameters.keys()].some((name) => !destination.parameters.includes(name)))
+    throw new Refusal('url', `can have only these parameters: ${destination.parameters.join(', ')}`);
+  const path = url.pathname.split('/').filter(Boolean);
+  return { ...address, path: path.map((segment) => unescape(segment)), parameters };
+}
+
+export function addressesOf(destination: Destination, place: Place): Address[] {
+  return [place, ...(destination.furtherAddresses?.(place) ?? [])];
+}
+
+/** Reads an endpoint's URL, whatever its kind. */
+export function parseEndpointUrl(text: string): Target {
+  const trimmed = text.trim();
+  const destination = destinationFor(trimmed);
+  if (!destination && /^(?!https?:)[a-z][\w+.-]*:\/\//i.test(trimmed)) {
+    const protocols = ['https:', ...DESTINATIONS.map(({ schemes }) => Object.keys(schemes)).flat()];
+    throw new Refusal('url', `must begin with one of ${protocols.map((protocol) => `${protocol}//`).join(', ')}`);
+  }
+  if (!destination || trimmed.length > LONGEST_URL) return parseTarget(text);
+  placeOf(destination, trimmed);
+  const url = new URL(trimmed);
+  const dial = `${url.protocol}//${url.host}${url.pathname}${url.search}`;
+  return { dial, display: dial, auth: userOf(url) };
+}
+
+/** Whom credentials are given for. `URL.origin` will not do: it is "null" for every destination. */
+export function originOf(url: string): string {
+  const destination = destinationFor(url);
+  if (!destination) return new URL(url).origin;
+  const addresses = addressesOf(destination, placeOf(destination, url)).map(({ host, port }) => `${host}:${port}`);
+  return `${protocolOf(url)}//${addresses.sort().join()}`;
+}

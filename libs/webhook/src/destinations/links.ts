@@ -1,0 +1,112 @@
+import { LIMITS, type Endpoint } from '#contracts';
+import type { Egress } from '../egress/egress.js';
+import { isLocalFault, LocalFault } from '../egress/local-fault.js';
+import { COMPRESS } from '../sending/compression.js';
+import { causeOf, type SendResult } from '../sending/connection.js';
+import { redact, secretTexts } from '../sending/redaction.js';
+import type { Message } from '../sending/sender.js';
+import type { SocketShares } from '../sending/socket-shares.js';
+import { destinationFor, placeOf } from './destination-url.js';
+import { Rejection, STATUS, type Destination, type DestinationSettings } from './destination.js';
+import { Link } from './link.js';
+import { MessageHeaders } from './message-headers.js';
+
+const IDLE_MS = 30_000;
+/** While sockets are short, a link that has been idle for this long gives its own up. */
+const SPARE_MS = 1000;
+
+interface Route {
+  destination: Destination;
+  settings: DestinationSettings;
+  headers: MessageHeaders;
+}
+
+/** All that follows from the settings of an endpoint that is no HTTP server. */
+export function routeOf(destination: Destination, endpoint: Endpoint, topicPrefix: string): Route {
+  const headers = new MessageHeaders(endpoint);
+  const { contentType, names: headerNames } = headers;
+  const place = placeOf(destination, endpoint.secrets.url);
+  return { destination, headers, settings: { place, endpoint, contentType, headerNames, topicPrefix } };
+}
+
+/** Sends to the endpoints that are no HTTP servers, over one link each. A socket holds its share while it is open. */
+export class Links {
+  private readonly current = new Map<string, Route & { link: Link }>();
+  private readonly open = new Set<Link>();
+  private sweeper: NodeJS.Timeout | undefined;
+  private sparedAt = 0;
+
+  constructor(
+    private readonly egress: Egress,
+    private readonly shares: SocketShares,
+    private readonly topicPrefix: string,
+  ) {}
+
+  /** Whether a send would need no further socket. */
+  has(endpointId: string): boolean {
+    return this.current.get(endpointId)?.link.retired === false;
+  }
+
+  /** Closes the links that can be spared. Thousands of lanes may ask in a row, so it looks only now and then. */
+  spareSockets(): void {
+    const now = performance.now();
+    if (now - this.sparedAt < SPARE_MS / 10) return;
+    this.sparedAt = now;
+    this.closeIdle(SPARE_MS);
+  }
+
+  /** Never rejects: a failure is a result. */
+  async send(endpoint: Endpoint, message: Message): Promise<SendResult> {
+    const startedAt = performance.now();
+    const latency = () => Math.round(performance.now() - startedAt);
+    try {
+      const { compression } = endpoint;
+      const body = compression === 'none' ? message.body : await COMPRESS[compression](message.body);
+      const { link, headers } = this.linkOf(endpoint);
+      const { id, type = '', key = id, run = 0 } = message;
+      const receipt = await link.send({ id, type, key, run, body, headers: headers.for(message), ended: false });
+      return { status_code: STATUS.confirmed, latency_ms: latency(), response: loggable(receipt) };
+    } catch (error) {
+      return {
+        status_code: error instanceof Rejection ? STATUS[error.kind] : null,
+        latency_ms: latency(),
+        error: loggable(redact(causeOf(error), secretTexts(endpoint.secrets))),
+        ...(isLocalFault(error) && { local_fault: true }),
+      };
+    }
+  }
+
+  close(): void {
+    for (const link of this.open) link.close(new LocalFault('Cartwire is stopping'));
+  }
+
+  private linkOf(endpoint: Endpoint): Route & { link: Link } {
+    const known = this.current.get(endpoint.id);
+    if (known?.settings.endpoint === endpoint && !known.link.retired) return known;
+    known?.link.retire();
+    const route = routeOf(destinationFor(endpoint.secrets.url)!, endpoint, this.topicPrefix);
+    const link = new Link(route.destination, route.settings, this.egress, this.shares);
+    const linked = { ...route, link };
+    this.current.set(endpoint.id, linked);
+    this.open.add(link);
+    this.sweeper ??= setInterval(() => this.closeIdle(IDLE_MS), SPARE_MS).unref();
+    link.onClose(() => this.forget(endpoint.id, link));
+    return linked;
+  }
+
+  private forget(endpointId: string, link: Link): void {
+    if (this.current.get(endpointId)?.link === link) this.current.delete(endpointId);
+    this.open.delete(link);
+    if (this.open.size > 0) return;
+    clearInterval(this.sweeper);
+    this.sweeper = undefined;
+  }
+
+  private closeIdle(idleMs: number): void {
+    const before = performance.now() - idleMs;
+    for (const link of this.open) if (link.idleSince < before) link.retire();
+  }
+}
+
+/** The far side chooses these words, and Postgres takes neither NUL nor half a surrogate pair. */
+const loggable = (text: string) => text.slice(0, LIMITS.responseBytes).replace(/[\0\p{Surrogate}]/gu, '\uFFFD');

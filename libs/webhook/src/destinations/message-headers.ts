@@ -1,0 +1,39 @@
+import type { Endpoint } from '#contracts';
+import { fixedHeaders } from '../sending/headers.js';
+import type { Message } from '../sending/sender.js';
+import { Signer } from '../signing/signer.js';
+
+/** Makes the headers of one endpoint's messages: those of a webhook, less what only HTTP needs. */
+export class MessageHeaders {
+  readonly contentType: string;
+  private readonly fixed: Record<string, string>;
+  private readonly signer: Signer;
+
+  constructor(endpoint: Endpoint) {
+    const withoutLogin = { ...endpoint, secrets: { ...endpoint.secrets, auth: null } };
+    this.fixed = withPairs({}, fixedHeaders(withoutLogin, ''));
+    delete this.fixed['user-agent'];
+    this.contentType = this.fixed['content-type']!;
+    this.signer = new Signer(endpoint);
+  }
+
+  /** With those that only a rotation of the secret adds. */
+  get names(): string[] {
+    const pairs: string[] = [];
+    this.signer.sign(pairs, '', Buffer.alloc(0), 0, () => '');
+    return Object.keys(withPairs({ ...this.fixed, 'webhook-id': '', traceparent: '' }, pairs));
+  }
+
+  for({ id, body, traceparent }: Message): Record<string, string> {
+    const now = Date.now();
+    const pairs = ['webhook-id', id, 'traceparent', traceparent];
+    // A queue cannot say which secret its reader holds, so the oldest signs until its overlap ends.
+    this.signer.sign(pairs, id, body, now, this.signer.mustChoose(now) ? this.signer.choices(now)[0] : undefined);
+    return withPairs({ ...this.fixed }, pairs);
+  }
+}
+
+function withPairs(headers: Record<string, string>, pairs: string[]): Record<string, string> {
+  for (let at = 0; at < pairs.length; at += 2) headers[pairs[at]!] = pairs[at + 1]!;
+  return headers;
+}

@@ -1,0 +1,3 @@
+import type { Destination } from './destination.js';
+
+export const DESTINATIONS: readonly Destination[] = [];
