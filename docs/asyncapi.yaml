@@ -16,7 +16,7 @@ servers:
 channels:
   inbox:
     address: '{prefix}.inbox'
-    description: For writers that are trusted with every store. What cannot be accepted goes to `rejected`.
+    description: For writers that are trusted with every store. It also takes CloudEvents and Debezium's outbox records. What cannot be accepted goes to `rejected`.
     parameters: { prefix: { $ref: '#/components/parameters/prefix' } }
     messages: { publication: { $ref: '#/components/messages/publication' } }
   orderEvents:

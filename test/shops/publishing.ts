@@ -66,7 +66,7 @@ export function publishingTests(installed: () => Installation, closing: { close(
     const rejected = await rejectedWhere(
       cw,
       2,
-      ({ source_id, origin }) => source_id === null && origin?.topic === 'inbox',
+      ({ source_id, store_id, origin }) => source_id === null && store_id === null && origin?.topic === 'inbox',
     );
     expect(rejected.map(({ code }) => code).sort()).toEqual(['invalid_json', 'unsaved_entity']);
   });

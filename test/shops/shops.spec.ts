@@ -1,4 +1,5 @@
 import { eventually, install, type Installation } from '../rig/index.js';
+import { formatTests } from './formats.js';
 import { newSource, newStore, summary, thin } from './harness.js';
 import { loadTests } from './loads.js';
 import { orderShop, recordedOrder } from './order-shop.js';
@@ -23,6 +24,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([cw.stop(), ...closing.map((server) => server.close())]));
 
 describe('publishing', () => publishingTests(installed, closing));
+describe('formats', () => formatTests(installed, closing));
 describe('sources', () => settingsTests(installed, closing));
 describe('webhooks', () => webhookTests(installed, closing));
 describe('versions', () => versionTests(installed, closing));

@@ -7,7 +7,7 @@ const tooLarge = (limit: number) => new Refusal(413, 'too_large', `The body is l
 
 const cutShort = () => new Refusal(400, 'cut_short', 'The request ended before its body did');
 
-const noRoom = () =>
+export const noRoom = () =>
   new Refusal(
     503,
     'too_many_uploads',
@@ -17,19 +17,23 @@ const noRoom = () =>
 /** A body of unknown length is kept in one buffer too, since many tiny chunks would cost far more than their bytes. */
 const FIRST_BUFFER_BYTES = 16 << 10;
 
-const uploads = new Uploads();
-const uploadOf = new WeakMap<IncomingMessage, Upload>();
+export const uploads = new Uploads();
+export const uploadOf = new WeakMap<IncomingMessage, Upload>();
 
-/** The body counts against `sender`'s share of memory until {@link releaseBody}. By default that is the request's path. */
-export function readBody(
-  request: IncomingMessage,
-  limit: number = LIMITS.requestBytes,
-  sender = request.url!.replace(/\/?(\?.*)?$/, ''),
-): Promise<Buffer> {
-  const { 'content-length': length, 'content-encoding': encoding = 'identity' } = request.headers;
+export const isCompressed = ({ headers: { 'content-encoding': encoding } }: IncomingMessage): boolean =>
+  Boolean(encoding) && encoding!.toLowerCase() !== 'identity';
+
+/** A shop's message. It is not inflated, since nobody knows who sent it until its signature is checked. */
+export function readBody(request: IncomingMessage, limit: number): Promise<Buffer> {
+  if (!isCompressed(request)) return readBytes(request, limit, request.url!.replace(/\/?(\?.*)?$/, ''));
+  const encoding = request.headers['content-encoding']!;
+  throw new Refusal(415, 'compressed', `Content-Encoding ${encoding} is not accepted; send the body as it is`);
+}
+
+/** The body as it was sent. It counts against `sender`'s share of memory until {@link releaseBody}. */
+export function readBytes(request: IncomingMessage, limit: number, sender: string): Promise<Buffer> {
+  const length = request.headers['content-length'];
   if (Number(length) > limit) throw tooLarge(limit);
-  if (encoding.toLowerCase() !== 'identity')
-    throw new Refusal(415, 'compressed', `Content-Encoding ${encoding} is not accepted; send the body as it is`);
   return new Promise((resolve, reject) => {
     let body: Buffer = Buffer.alloc(0);
     let bytes = 0;

@@ -1,13 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Injectable } from '@nestjs/common';
-import { LIMITS } from '#contracts';
 import { Settings } from '#database';
 import { FREE_EVENTS, Pacer, weightOfBytes } from '#kafka';
 import { within } from '#runtime';
-import { parseEvents } from '../events/event.parser.js';
 import { Intake, type Arrival, type PlacedEvent } from '../events/intake.service.js';
 import { Durability } from './durability.service.js';
-import { answer, readBody } from './messages.js';
+import { answer } from './messages.js';
+import { parsePublished, readPublished } from './published-events.js';
 import { Publishers } from './publishers.service.js';
 
 /** A publisher waits for its answer, so past this time the rest of its array is written at once. */
@@ -28,7 +27,7 @@ export class EventsRoute {
 
   async post(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const scope = await this.publishers.scopeOf(request);
-    const { events, isArray } = parseEvents(await readBody(request, LIMITS.requestBytes, scope.id));
+    const { events, isArray } = parsePublished(request, await readPublished(request, scope.id));
     if (this.intake.namesUnknown(events)) await this.settings.confirm();
     const { traceparent, 'idempotency-key': key } = request.headers as Record<string, string | undefined>;
     const arrival: Arrival = { via: 'http', scope, traceparent, key: key || undefined };

@@ -7,6 +7,8 @@ import { parseEvents, readJson } from '../events/event.parser.js';
 import { Intake, type Arrival } from '../events/intake.service.js';
 import { Refusal } from '../events/refusal.js';
 import { isFault, Rejections } from '../events/rejections.service.js';
+import { inPlainFormat } from '../formats/inbox-formats.js';
+import { withLookAlike } from '../formats/look-alikes.js';
 import { loadRequestIn } from '../loads/rejected-load.js';
 import { Activity } from '../sources/activity.service.js';
 import { SourceIntake } from '../sources/source-intake.service.js';
@@ -44,9 +46,13 @@ export class Inbox {
     await this.producer.room();
   }
 
-  private takeRecord(record: KafkaRecord, sourceId: string | undefined): void {
+  private takeRecord(given: KafkaRecord, sourceId: string | undefined): void {
     const source = sourceId === undefined ? undefined : this.settings.sources.get(sourceId);
+    let record = given;
     try {
+      const plain = inPlainFormat(given);
+      if (!plain) return;
+      record = plain;
       if (sourceId !== undefined && !source)
         throw new Refusal(422, 'unknown_source', `There is no source "${sourceId.slice(0, 100)}"`);
       const bytes = record.value ?? Buffer.alloc(0);
@@ -59,11 +65,13 @@ export class Inbox {
       };
       if (!source) this.takeShared(record, bytes, arrival);
       else if (headerOf(record, LOAD_HEADER)) this.sources.pass(source, [loadRequestIn(readJson(bytes))]);
-      else if (isOwnFormat(readJson(bytes), source)) this.takeBound(source, bytes, arrival);
+      else if (record !== given || isOwnFormat(readJson(bytes), source)) this.takeBound(source, bytes, arrival);
       else this.sources.take(source, messageOf(record), record);
     } catch (error) {
       if (!isFault(error)) throw error;
-      this.rejections.add(error, messageOf(record), source, record);
+      // It is kept as a plain event, which can be mended, erased and resubmitted without the record's key and headers.
+      const message = messageOf(record);
+      this.rejections.add(withLookAlike(error, message.body, message.headers), message, source, given);
     }
   }
 
