@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS, type EndpointOptions } from '#contracts';
 import { eventually, freePort, type Answer } from '../rig/index.js';
 import { endpointAt, Fixtures, message } from './fixtures.js';
@@ -78,6 +79,76 @@ test.concurrent('the deadline covers a resolver that never answers', async () =>
   const sender = fixtures.sender({ resolve: () => new Promise(() => undefined) });
   const result = await sender.send(endpointAt('https://erp.test', { timeout_ms: 100 }), message());
   expect(result.error).toBe('timeout: no answer within 100 ms');
+});
+
+/** Answers each request with these bytes, a chunk at a time. */
+async function answeredRaw(...chunks: string[]) {
+  const sockets: Socket[] = [];
+  const server = createServer((socket) => {
+    sockets.push(socket.setNoDelay().on('error', () => undefined));
+    socket.on('data', async () => {
+      for (const chunk of chunks) await sleep(socket.write(chunk, 'latin1') && chunks.length > 1 ? 5 : 0);
+    });
+  });
+  await once(fixtures.keep(server.listen(0, '127.0.0.1')), 'listening');
+  const [sender, endpoint] = [
+    fixtures.sender(),
+    endpointAt(`http://127.0.0.1:${(server.address() as AddressInfo).port}`),
+  ];
+  const results = [await sender.send(endpoint, message()), await sender.send(endpoint, message())];
+  sender.close();
+  return { results, connections: sockets.length };
+}
+
+const OK = 'HTTP/1.1 200 OK\r\n';
+const BODY = 'Content-Length: 2\r\n\r\nok';
+
+test.each([
+  ['an unasked 100 Continue', [`HTTP/1.1 100 Continue\r\n\r\n${OK}${BODY}`]],
+  ['an unasked 100 Continue that comes first', ['HTTP/1.1 100 Continue\r\n\r\n', OK + BODY]],
+  ['a control character in a value', [`${OK}Set-Cookie: a=b\x01c\r\n${BODY}`]],
+  ['blanks in a name', [`${OK}Made By: shop\r\n${BODY}`]],
+  ['a line without a colon', [`${OK}PHP Notice\r\n${BODY}`]],
+  ['a stray CR', [`${OK}Server: erp\r\r\n${BODY}`]],
+  ['a line of 60,000 blanks', [`${OK}${' '.repeat(60_000)}\r\n${BODY}`]],
+  ['two lengths that differ', [`${OK}Content-Length: 3\r\n${BODY}`]],
+  ['a length that is no number', [`${OK}Content-Length: two\r\n\r\nok`]],
+  ['a negative length of a chunk', [`${OK}Transfer-Encoding: chunked\r\n\r\n-4\r\nok`]],
+  ['more than its stated length', [`${OK}${BODY} and more`]],
+  ['a second answer behind it', [`${OK}${BODY}HTTP/1.1 500 Oops\r\n${BODY}`]],
+])('a 200 with %s counts, and its connection is not used again', async (_, chunks) => {
+  const { results, connections } = await answeredRaw(...chunks);
+  expect(results.map(({ status_code }) => status_code)).toEqual([200, 200]);
+  expect(connections).toBe(2);
+});
+
+test.each([
+  ['line ends without CR', ['HTTP/1.1 200\nContent-Length: 2\n\nok']],
+  ['early hints', [`HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n${OK}${BODY}`]],
+  ['chunks and a trailer', [`${OK}Transfer-Encoding: chunked\r\n\r\n1\r\no\r`, '\n1;x\r\nk\r\n0\r\nA: b\r\n', '\r\n']],
+  ['its bytes one by one', [...(OK + BODY)]],
+])('an answer with %s is read whole, and its connection is kept', async (_, chunks) => {
+  const { results, connections } = await answeredRaw(...chunks);
+  const whole = { status_code: 200, latency_ms: expect.any(Number), response: 'ok' };
+  expect(results).toEqual([whole, whole]);
+  expect(connections).toBe(1);
+});
+
+test('a body without a length ends with its connection', async () => {
+  const { result } = await answered((_, { socket }) => void socket!.end('HTTP/1.0 200 OK\r\n\r\nthanks'));
+  expect(result).toEqual({ status_code: 200, latency_ms: expect.any(Number), response: 'thanks' });
+});
+
+test('what is no HTTP is named, and has no status', async () => {
+  const { results } = await answeredRaw('SSH-2.0-OpenSSH_9.2\r\n');
+  expect(results[0]).toMatchObject({ status_code: null, error: 'the answer is not HTTP' });
+});
+
+test('a value with a line break is not sent', async () => {
+  const receiver = await fixtures.receiver();
+  const result = await fixtures.sender().send(endpointAt(receiver.url), { ...message(), traceparent: 'a\r\nb: c' });
+  expect(result).toMatchObject({ status_code: null, error: 'the header traceparent has a forbidden character' });
+  expect(receiver.requests).toHaveLength(0);
 });
 
 test('a redirect is not followed', async () => {

@@ -40,7 +40,7 @@ export const secureContextFor = ({ ca, certificate, key }: EndpointTls): SecureC
   createSecureContext({ ca, cert: certificate, key });
 
 /** Hands a socket, or the failure to get one, to undici. */
-export function handOver(dialling: Promise<Socket>, callback: buildConnector.Callback): void {
+function handOver(dialling: Promise<Socket>, callback: buildConnector.Callback): void {
   dialling.then(
     (socket) => callback(null, socket),
     (error: Error) => callback(error, null),

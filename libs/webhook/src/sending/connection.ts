@@ -1,11 +1,14 @@
-import { Client, type Dispatcher } from 'undici';
+import type { Socket } from 'node:net';
 import { LIMITS, type HttpMethod } from '#contracts';
-import { handOver, type Egress, type Peer } from '../egress/egress.js';
+import type { Egress, Peer } from '../egress/egress.js';
 import { isLocalFault } from '../egress/local-fault.js';
+import { AnswerReader } from './answer-reader.js';
 
 /** Below the 60 s of common load balancers. A server that announces less in `Keep-Alive` is believed. */
 export const IDLE_MS = 30_000;
-const RETRY_AFTER = 'retry-after';
+/** A request that leaves as the server closes the connection is lost, so ours is closed this much earlier. */
+const IDLE_MARGIN_MS = 2000;
+const NO_HEADER_VALUE = /[^\t -~\x80-\xff]/;
 
 export interface SendResult {
   /** Null if no answer began. A status stands even if its body then failed, as `error` says. */
@@ -41,52 +44,57 @@ export function causeOf(error: unknown): string {
   return code && !text.includes(code) ? `${text} (${code})` : text;
 }
 
-/**
- * One kept-alive connection, with one request at a time. It is its own handler and has no timer of its own, so a
- * request allocates next to nothing. undici's raw callbacks spare the parsing of headers that nobody reads.
- */
-export class Connection implements Dispatcher.DispatchHandler {
+function headOf(host: string, { method = 'POST', path, headers, body }: Post): string {
+  let head = `${method} ${path} HTTP/1.1\r\nhost: ${host}\r\nconnection: keep-alive\r\n`;
+  for (let at = 0; at < headers.length; at += 2) {
+    // A line break would start a request of its own, on a connection that other endpoints share.
+    if (NO_HEADER_VALUE.test(headers[at + 1]!)) throw new Error(`the header ${headers[at]} has a forbidden character`);
+    head += `${headers[at]}: ${headers[at + 1]}\r\n`;
+  }
+  return `${head}content-length: ${body.length}\r\n\r\n`;
+}
+
+function write(socket: Socket, head: string, body: Buffer): void {
+  socket.cork();
+  socket.write(head, 'latin1');
+  socket.write(body);
+  socket.uncork();
+}
+
+/** One kept-alive connection, with one request at a time. It has no timer of its own: its pool looks at `expiresAt`. */
+export class Connection {
   /** When its request times out or, if it has none, when it has been idle for too long. */
   expiresAt = Infinity;
-  private readonly client: Client;
+  private readonly reader = new AnswerReader();
+  private socket: Socket | undefined;
   private dialling: AbortController | undefined;
   private post: Post | undefined;
   private settle!: (result: SendResult) => void;
-  private status: number | null = null;
-  private retryAfter: string | undefined;
-  private answer: Buffer | undefined;
 
   constructor(
-    egress: Egress,
-    peer: Peer,
+    private readonly egress: Egress,
+    private readonly peer: Peer,
     private readonly owner: { release(connection: Connection): void; drop(connection: Connection): void },
-  ) {
-    this.client = new Client(peer.url.origin, {
-      connect: (_, callback) => handOver(egress.dial(peer, (this.dialling = new AbortController()).signal), callback),
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      keepAliveTimeout: IDLE_MS,
-      keepAliveMaxTimeout: IDLE_MS,
-      maxHeaderSize: 65_536,
-    });
-  }
+  ) {}
 
   send(post: Post): Promise<SendResult> {
     this.post = post;
     this.expiresAt = post.startedAt + post.timeoutMs;
-    this.status = null;
-    this.retryAfter = this.answer = undefined;
+    this.reader.expect(post.answerBytes ?? LIMITS.responseBytes);
     return new Promise((resolve) => {
       this.settle = resolve;
-      this.client.dispatch(
-        { method: post.method ?? 'POST', path: post.path, headers: post.headers, body: post.body },
-        this,
-      );
+      try {
+        const head = headOf(this.peer.url.host, post);
+        if (this.socket) write(this.socket, head, post.body);
+        else this.dialAndWrite(head, post.body).catch((error: unknown) => this.fail(error));
+      } catch (error) {
+        this.fail(error);
+      }
     });
   }
 
   expire(): void {
-    const missing = this.status === null ? 'no answer' : 'the answer did not end';
+    const missing = this.reader.status === null ? 'no answer' : 'the answer did not end';
     this.close(this.post && `timeout: ${missing} within ${this.post.timeoutMs} ms`);
   }
 
@@ -94,55 +102,65 @@ export class Connection implements Dispatcher.DispatchHandler {
     if (this.post) {
       const result = this.finish();
       if (error) result.error = error;
-      if (this.status !== null) result.response_truncated = true;
+      if (result.status_code !== null) result.response_truncated = true;
       else if (localFault) result.local_fault = true;
       this.settle(result);
     }
     this.owner.drop(this);
     this.dialling?.abort();
-    // undici may be in the middle of parsing this socket's bytes.
-    queueMicrotask(() => void this.client.destroy());
+    this.socket?.destroy();
   }
 
-  onConnect(): void {
+  private async dialAndWrite(head: string, body: Buffer): Promise<void> {
+    this.dialling = new AbortController();
+    const socket = await this.egress.dial(this.peer, this.dialling.signal);
     this.dialling = undefined;
+    this.socket = socket.on('error', (error) => this.fail(error));
+    if (!this.post) return void socket.destroy();
+    socket.on('data', (chunk: Buffer) => this.take(chunk));
+    for (const event of ['end', 'close']) socket.on(event, () => this.ended());
+    write(socket, head, body);
   }
 
-  onHeaders(status: number, headers: Buffer[]): boolean {
-    if (status >= 200) this.status = status;
-    if (status >= 300) {
-      const at = headers.findIndex((name, place) => place % 2 === 0 && name.toString().toLowerCase() === RETRY_AFTER);
-      if (at >= 0) this.retryAfter = headers[at + 1]!.toString().trim();
+  private take(chunk: Buffer): void {
+    // Bytes that nobody asked for, such as a 408 on an idle connection, must not pass for the next answer.
+    if (!this.post) return this.close();
+    const { reader } = this;
+    try {
+      reader.read(chunk);
+    } catch (error) {
+      return this.fail(error);
     }
-    return true;
-  }
-
-  onData(chunk: Buffer): boolean {
-    if (!this.post) return true;
-    const limit = this.post.answerBytes ?? LIMITS.responseBytes;
-    const length = (this.answer?.length ?? 0) + chunk.length;
-    this.answer = Buffer.concat(this.answer ? [this.answer, chunk] : [chunk], Math.min(length, limit));
-    if (length > limit) this.close();
-    return true;
-  }
-
-  onComplete(): void {
-    if (!this.post) return;
+    if (reader.state === 'cut') this.close();
+    if (reader.state !== 'whole') return;
     this.settle(this.finish());
-    this.owner.release(this);
+    // A receiver may answer before it has read the whole request.
+    if (reader.isReusable && this.socket!.writableLength === 0 && this.idleMs > 0) this.owner.release(this);
+    else this.close();
   }
 
-  onError(error: Error): void {
-    if (this.post) this.close(causeOf(error), isLocalFault(error));
+  private ended(): void {
+    this.reader.end();
+    if (this.post && this.reader.state === 'whole') this.settle(this.finish());
+    this.close('the other side closed the connection');
+  }
+
+  private fail(error: unknown): void {
+    this.close(causeOf(error), isLocalFault(error));
+  }
+
+  private get idleMs(): number {
+    return Math.min(IDLE_MS, 1000 * (this.reader.keepAliveSeconds ?? Infinity) - IDLE_MARGIN_MS);
   }
 
   private finish(): SendResult {
+    const { status, body, retryAfter } = this.reader;
     const now = performance.now();
-    const result: SendResult = { status_code: this.status, latency_ms: Math.round(now - this.post!.startedAt) };
-    if (this.answer) result.response = this.answer.toString().replaceAll('\0', '\uFFFD');
-    if (this.retryAfter) result.retry_after = this.retryAfter;
+    const result: SendResult = { status_code: status, latency_ms: Math.round(now - this.post!.startedAt) };
+    if (body) result.response = body.toString().replaceAll('\0', '\uFFFD');
+    if (retryAfter) result.retry_after = retryAfter;
     this.post = undefined;
-    this.expiresAt = now + IDLE_MS;
+    this.expiresAt = now + this.idleMs;
     return result;
   }
 }

@@ -1,0 +1,97 @@
+import { HTTPParser } from 'http-parser-js';
+
+/** Room for the headers, and for the framing of a body that comes in tiny chunks. */
+const OVERHEAD_BYTES = 96 << 10;
+const HEADER_LINE = /^[\w!#$%&'*+.^`|~-]+:[\t -~\x80-\xff]*$/;
+/** The headers that frame an answer, and those that are passed on. */
+const WANTED = /^(content-length|transfer-encoding|connection|keep-alive|retry-after):/i;
+const [CONTINUE, SWITCHING_PROTOCOLS] = [100, 101];
+
+/**
+ * Reads the answers of one connection, and takes a status wherever curl would. A receiver that has said 200 has the
+ * event, whatever else is wrong with its answer; only its connection is not trusted with another request.
+ */
+export class AnswerReader {
+  status: number | null = null;
+  retryAfter: string | undefined;
+  body: Buffer | undefined;
+  isReusable = true;
+  /** How long the server says that it keeps an idle connection. */
+  keepAliveSeconds: number | undefined;
+  /** `cut` once more has come than is read. */
+  state: 'open' | 'whole' | 'cut' = 'whole';
+
+  private readonly parser = new HTTPParser(HTTPParser.RESPONSE);
+  private bodyLimit = 0;
+  private received = 0;
+
+  constructor() {
+    const { parser } = this;
+    // The parser's own reading of a line refuses a stray CR, and takes quadratic time over a run of blanks.
+    parser.parseHeader = (line, headers) => this.takeHeader(line, headers);
+    parser[HTTPParser.kOnHeadersComplete] = ({ statusCode, shouldKeepAlive }) =>
+      this.takeHead(statusCode, shouldKeepAlive);
+    parser[HTTPParser.kOnBody] = (chunk, _, length) => this.takeBody(chunk, length);
+    parser[HTTPParser.kOnMessageComplete] = () => {
+      if (this.status !== null && this.state === 'open') this.state = 'whole';
+    };
+  }
+
+  expect(bodyLimit: number): void {
+    this.state = 'open';
+    this.status = null;
+    this.retryAfter = this.body = undefined;
+    this.bodyLimit = bodyLimit;
+    this.received = 0;
+  }
+
+  /** Throws at bytes that are no answer. */
+  read(chunk: Buffer): void {
+    const result = this.parser.execute(chunk);
+    const { info, line } = this.parser as unknown as { info: { statusCode?: number }; line: string };
+    const { statusCode = 0 } = info;
+    const isGarbled = typeof result !== 'number' || Number.isNaN(result);
+    // What follows a whole answer would be taken for the start of the next.
+    if (this.state === 'whole' && (isGarbled || statusCode > 0 || line)) this.isReusable = false;
+    if (this.state !== 'open') return;
+    this.received += chunk.length;
+    if (!isGarbled && this.received <= this.bodyLimit + OVERHEAD_BYTES) return;
+    if (statusCode >= 200) this.status = statusCode;
+    if (this.status === null) throw new Error('the answer is not HTTP');
+    this.state = 'cut';
+  }
+
+  /** The end of the connection also ends a body that has no stated length. */
+  end(): void {
+    this.isReusable = false;
+    this.parser.finish();
+  }
+
+  private takeHeader(line: string, headers: string[]): void {
+    if (!HEADER_LINE.test(line)) this.isReusable = false;
+    const name = WANTED.exec(line)?.[1]?.toLowerCase();
+    if (!name || this.state !== 'open') return;
+    const value = line.slice(name.length + 1).trim();
+    if (name === 'retry-after') this.retryAfter ??= value;
+    else if (name === 'keep-alive') this.keepAliveSeconds = Number(/timeout=(\d+)/.exec(value)?.[1]) || undefined;
+    else headers.push(name, value);
+  }
+
+  private takeHead(status: number, shouldKeepAlive: boolean): void {
+    const isFinal = status >= 200 || status === SWITCHING_PROTOCOLS;
+    if (this.state !== 'open' || !shouldKeepAlive || status === CONTINUE || status === SWITCHING_PROTOCOLS)
+      this.isReusable = false;
+    if (this.state === 'open' && isFinal) this.status = status;
+    // These have no body, whatever length their headers state.
+    if (this.state === 'open' && (status === 204 || status === 304)) this.state = 'whole';
+  }
+
+  private takeBody(chunk: Buffer, length: number): void {
+    // A negative length would have the parser read the same bytes for ever.
+    if (!(length > 0)) throw new Error('the answer states an impossible length');
+    if (this.state !== 'open') return void (this.isReusable = false);
+    const total = (this.body?.length ?? 0) + length;
+    this.body = Buffer.concat(this.body ? [this.body, chunk] : [chunk], Math.min(total, this.bodyLimit));
+    if (total > this.bodyLimit) this.state = 'cut';
+  }
+}
