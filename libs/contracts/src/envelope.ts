@@ -1,3 +1,5 @@
+import { joined, Parts, type Bytes } from './parts.js';
+
 /** The value of a record on a domain topic, and the body of a webhook. */
 export interface Envelope<Data = unknown> {
   id: string;
@@ -16,9 +18,10 @@ export type EnvelopeHead = Omit<Envelope, 'data'>;
 const DATA_MEMBER = Buffer.from(',"data":');
 
 /** `data` is JSON text and goes in untouched. It comes last, so that the head can be read without parsing it. */
-export function writeEnvelope(head: EnvelopeHead, data: string): Buffer {
-  return Buffer.from(`${JSON.stringify(head).slice(0, -1)},"data":${data}}`);
-}
+export const envelopeOf = (head: EnvelopeHead, data: string): Bytes =>
+  new Parts([`${JSON.stringify(head).slice(0, -1)},"data":`, data, '}']);
+
+export const writeEnvelope = (head: EnvelopeHead, data: string): Buffer => joined(envelopeOf(head, data));
 
 export function readEnvelope(body: Buffer): { head: EnvelopeHead; data: Buffer } {
   const end = body.indexOf(DATA_MEMBER);
@@ -29,7 +32,7 @@ export function readEnvelope(body: Buffer): { head: EnvelopeHead; data: Buffer }
   };
 }
 
-export const hasPlatformObject = (body: Buffer): boolean => body.subarray(0, 64).includes(',"platform":');
+export const hasPlatformObject = (body: Buffer): boolean => body.toString('latin1', 0, 64).includes(',"platform":');
 
 /** The key of a record on a domain topic. Only the entity's id, which comes last, can hold a slash. */
 export const entityKey = (storeId: string, kind: string, entityId: string): string => `${storeId}/${kind}/${entityId}`;

@@ -9,6 +9,7 @@ export * from './json-text.js';
 export * from './limits.js';
 export * from './links.js';
 export * from './pack.js';
+export * from './parts.js';
 export * from './public-records.js';
 export * from './records.js';
 export * from './scalars.js';

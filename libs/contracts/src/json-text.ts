@@ -24,6 +24,10 @@ const ESCAPE = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y;
 const SHORT_STRING = 48;
 const UNESCAPED = /[ !#-[\]-\uffff]+/y;
 const LITERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+const PLAIN_STRING = /"[ !#-[\]-\uffff]*"/.source;
+const PLAIN_MEMBER = `${PLAIN_STRING}:(?:${PLAIN_STRING}|${LITERAL.source})`;
+/** An object of scalars, with no white space or escape. Most bytes of an order lie in such, and this is thrice as fast. */
+const FLAT_OBJECT = new RegExp(`\\{${PLAIN_MEMBER}(?:,${PLAIN_MEMBER}){0,99}\\}`, 'y');
 
 function fail(at: number): never {
   throw new SyntaxError(`not JSON at position ${at}`);
@@ -66,9 +70,13 @@ export function valueAt(text: string, from = 0): Span {
   const closers: number[] = [];
   for (let at = start, depth = 0; ;) {
     const code = text.charCodeAt(at);
-    const opens = code === OPEN_OBJECT || code === OPEN_ARRAY;
-    if (opens) depth = Math.max(depth, closers.push(code + TO_CLOSER));
-    at = opens ? at + 1 : code === QUOTE ? pastString(text, at) : past(LITERAL, text, at);
+    FLAT_OBJECT.lastIndex = at;
+    const isFlat = code === OPEN_OBJECT && FLAT_OBJECT.test(text);
+    const opens = !isFlat && (code === OPEN_OBJECT || code === OPEN_ARRAY);
+    if (opens || isFlat) depth = Math.max(depth, closers.length + 1);
+    if (opens) closers.push(code + TO_CLOSER);
+    if (isFlat) at = FLAT_OBJECT.lastIndex;
+    else at = opens ? at + 1 : code === QUOTE ? pastString(text, at) : past(LITERAL, text, at);
 
     let isFirst = opens;
     while (closers.length > 0 && text.charCodeAt((at = skipSpace(text, at))) === closers[closers.length - 1]) {

@@ -32,10 +32,11 @@ test('a body that several deliveries share is written once', () => {
   expect(readPack(record).items).toEqual(deliveries);
 });
 
-test('steps leave the body out', () => {
+test('steps leave out the body, and all else that the log does not need', () => {
   const record = writePack('steps', [{ event, endpoint_id: 'ep_a', sequence: 1, status: 'held', at: 6 }]);
   expect(record.includes(event.body)).toBe(false);
-  expect(readPack(record).items).toMatchObject([{ event: ref, status: 'held' }]);
+  const needed = { id: 'evt_1', type: 'order.placed', store_id: 'de', accepted_at: 5, traceparent: 't', body: 0 };
+  expect(readPack(record).items).toEqual([{ event: needed, endpoint_id: 'ep_a', sequence: 1, status: 'held', at: 6 }]);
 });
 
 test('a newer format is told from a stray record', () => {

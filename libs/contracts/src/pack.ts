@@ -1,4 +1,13 @@
-import type { CarriedEvent, Delivery, ErasureRecord, EventRef, MatchedEvent, Step } from './records.js';
+import { joined, Parts, type Bytes } from './parts.js';
+import {
+  stepEventOf,
+  type CarriedEvent,
+  type Delivery,
+  type ErasureRecord,
+  type MatchedEvent,
+  type Step,
+  type StepEvent,
+} from './records.js';
 
 interface Items {
   deliveries: Delivery;
@@ -12,7 +21,7 @@ export type Pack =
 
 interface Index {
   kind: PackKind;
-  events: (Omit<EventRef, 'body'> & { body: number })[];
+  events: (StepEvent & { body: number })[];
   items: { event: number }[];
 }
 
@@ -20,6 +29,7 @@ const FORMAT_VERSION = 1;
 /** Versions stay below the first byte of any text, so that a stray record is not taken for a newer one. */
 const LAST_VERSION = 8;
 const HEAD_BYTES = 5;
+const NO_BODY = { body: 0 };
 
 export class NewerFormatError extends Error {}
 
@@ -27,15 +37,16 @@ export class NewerFormatError extends Error {}
  * Many items in one Kafka record: a version byte, the length of a JSON index, the index, then the events' bodies.
  * An event that several items share is written once. Steps leave the body out.
  */
-export function writePack<Kind extends PackKind>(kind: Kind, items: readonly Items[Kind][]): Buffer {
-  const places = new Map<EventRef, number>();
+export function packOf<Kind extends PackKind>(kind: Kind, items: readonly Items[Kind][]): Bytes {
+  const places = new Map<StepEvent, number>();
   const index: Index = { kind, events: [], items: [] };
   const bodies: Buffer[] = [];
   for (const item of items) {
     let place = places.get(item.event);
     if (place === undefined) {
       const body = kind === 'steps' ? undefined : (item.event as CarriedEvent).body;
-      place = index.events.push({ ...item.event, body: body?.length ?? 0 }) - 1;
+      const event = body ? { ...item.event, body: body.length } : Object.assign(stepEventOf(item.event), NO_BODY);
+      place = index.events.push(event) - 1;
       places.set(item.event, place);
       if (body) bodies.push(body);
     }
@@ -44,15 +55,18 @@ export function writePack<Kind extends PackKind>(kind: Kind, items: readonly Ite
   return frame(index, bodies);
 }
 
+export const writePack = <Kind extends PackKind>(kind: Kind, items: readonly Items[Kind][]): Buffer =>
+  joined(packOf(kind, items));
+
 /** A pack whose items carry no event. */
 export const writeErasures = (items: readonly ErasureRecord[]): Buffer =>
-  frame({ kind: 'erasures', events: [], items }, []);
+  joined(frame({ kind: 'erasures', events: [], items }, []));
 
-function frame(index: object, bodies: readonly Buffer[]): Buffer {
-  const json = Buffer.from(JSON.stringify(index));
+function frame(index: object, bodies: readonly Buffer[]): Bytes {
+  const json = new Parts([JSON.stringify(index)]);
   const head = Buffer.allocUnsafe(HEAD_BYTES);
   head.writeUInt32BE(json.length, head.writeUInt8(FORMAT_VERSION));
-  return Buffer.concat([head, json, ...bodies]);
+  return new Parts([head, json, ...bodies]);
 }
 
 /** Bodies are views of `bytes`: copy one that is kept for long. */
@@ -66,7 +80,11 @@ export function readPack(bytes: Buffer): Pack {
   if (version > FORMAT_VERSION)
     throw new NewerFormatError(`a record has format version ${version}; upgrade this process`);
   // The parsed objects are completed in place: this runs for every delivery.
-  for (const event of events) (event as { body: unknown }).body = bytes.subarray(at, (at += event.body));
+  for (const event of events) {
+    const start = at;
+    at += event.body;
+    if (kind !== 'steps') (event as { body: unknown }).body = bytes.subarray(start, at);
+  }
   if (at !== bytes.length) throw new Error('its bodies do not have the lengths that its index gives');
   for (const item of items) (item as { event: unknown }).event = events[item.event];
   return { kind, items } as unknown as Pack;

@@ -78,9 +78,20 @@ export interface Attempt {
   batch_store_ids?: string[];
 }
 
+/** All that the log needs of an event to write a step. */
+export type StepEvent = Pick<EventRef, 'id' | 'type' | 'store_id' | 'accepted_at' | 'traceparent'>;
+
+export const stepEventOf = ({ id, type, store_id, accepted_at, traceparent }: StepEvent): StepEvent => ({
+  id,
+  type,
+  store_id,
+  accepted_at,
+  traceparent,
+});
+
 /** One change of a delivery's state, on `attempts`. The step with the highest sequence is the current one. */
 export interface Step {
-  event: EventRef;
+  event: StepEvent;
   endpoint_id: string;
   sequence: number;
   status: DeliveryStatus;

@@ -1,10 +1,17 @@
+import { finished } from 'node:stream/promises';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import pg from 'pg';
+import { from as copyFrom } from 'pg-copy-streams';
 import { CONFIG, describeError, log, type Config } from '#runtime';
+import type { CopyRows } from './copy.js';
 
 /** A pool or one transaction. */
 export interface Queryable {
   rows<Row = unknown>(text: string, values?: unknown[]): Promise<Row[]>;
+}
+
+export interface Transaction extends Queryable {
+  copy(rows: CopyRows): Promise<void>;
 }
 
 const types = new pg.TypeOverrides();
@@ -54,12 +61,12 @@ export class Database implements Queryable, OnApplicationShutdown {
     return queryable(this.pool).rows(text, values);
   }
 
-  async transaction<Result>(work: (transaction: Queryable) => Promise<Result>): Promise<Result> {
+  async transaction<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
     const client = await this.pool.connect();
     let broken = false;
     try {
       await client.query('BEGIN');
-      const result = await work(queryable(client));
+      const result = await work({ ...queryable(client), copy: (rows) => copy(client, rows) });
       await client.query('COMMIT');
       return result;
     } catch (error) {
@@ -73,6 +80,11 @@ export class Database implements Queryable, OnApplicationShutdown {
   async onApplicationShutdown(): Promise<void> {
     await Promise.all([this.pool.end(), this.lookups.end()]);
   }
+}
+
+function copy(client: pg.PoolClient, rows: CopyRows): Promise<void> {
+  const stream = client.query(copyFrom(rows.statement));
+  return finished(stream.end(rows.finish()));
 }
 
 const queryable = (client: pg.Pool | pg.PoolClient): Queryable => ({

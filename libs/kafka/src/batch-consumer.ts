@@ -106,7 +106,7 @@ export class BatchConsumer {
   }
 
   private createConsumer(): Consumer {
-    const { group } = this.subscription;
+    const { group, lingerMs } = this.subscription;
     return this.kafka.consumer({
       groupId: prefixed(this.config, group),
       partitionAssigners: [
@@ -125,8 +125,8 @@ export class BatchConsumer {
       sessionTimeout: SESSION_MS,
       // kafkajs's own heartbeats wait for a fetch to end. Ours run on a timer.
       heartbeatInterval: SESSION_MS / 4,
-      maxBytes: 2 << 20,
-      maxBytesPerPartition: 1 << 19,
+      maxBytes: lingerMs ? 4 << 20 : 2 << 20,
+      maxBytesPerPartition: lingerMs ? 2 << 20 : 1 << 19,
       allowAutoTopicCreation: false,
       retry: { restartOnFailure: () => Promise.resolve(false) },
     });

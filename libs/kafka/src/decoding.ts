@@ -5,13 +5,12 @@ import { LIMITS } from '#contracts';
 import { TooLargeError } from './codecs.js';
 import { replace } from './encoding.js';
 import { inflatedMemory, SMALL_BATCH_BYTES } from './inflated-memory.js';
-import { HEAD, readRecordBatch, standInFor, type DecodedRecord } from './record-batch.js';
+import { BATCH_MAGIC, HEAD, readRecordBatch, standInFor, type DecodedRecord } from './record-batch.js';
 
 /** Once an answer has taken this much memory, the rest of it is left to the next fetch. kafkajs shuffles the partitions. */
 const ANSWER_BYTES = 8 << 20;
 const RECORD_BYTES = 300;
 const FULL_WAIT_MS = 100;
-const BATCH_MAGIC = 2;
 
 interface Decoder {
   buffer: Buffer;

@@ -1,9 +1,11 @@
-// Swaps the three slowest parts of kafkajs 2.2.4's write path for ones that give the same bytes.
+// Swaps two slow parts of kafkajs 2.2.4's write path for ones that give the same bytes.
 // It has to load before kafkajs does.
 import { createRequire } from 'node:module';
-import { crc32c } from '@node-rs/crc32';
+import { joined, Parts, type Bytes } from '#contracts';
 
 const require = createRequire(import.meta.url);
+
+export const internal = <Module>(path: string) => require(`kafkajs/src/${path}`) as Module;
 
 export function replace<Part>(path: string, replacement: (original: Part) => unknown): void {
   const file = require.resolve(`kafkajs/src/${path}`);
@@ -21,13 +23,15 @@ const SCRATCH_BYTES = 96;
 class Encoder {
   buf = Buffer.allocUnsafe(SCRATCH_BYTES);
   offset = 0;
-  private parts: Buffer[] = [];
+  private parts: Bytes[] = [];
   private partsLength = 0;
 
   get buffer(): Buffer {
     this.seal();
-    if (this.parts.length !== 1) this.parts = [Buffer.concat(this.parts, this.partsLength)];
-    return this.parts[0]!;
+    const [only, another] = this.parts;
+    const whole = Buffer.isBuffer(only) && !another ? only : joined(new Parts(this.parts));
+    this.parts = [whole];
+    return whole;
   }
 
   size(): number {
@@ -41,14 +45,15 @@ class Encoder {
   }
 
   writeBufferInternal(bytes: Buffer, length = bytes.length): void {
-    if (length > SCRATCH_BYTES) {
-      this.seal();
-      this.parts.push(length === bytes.length ? bytes : bytes.subarray(0, length));
-      this.partsLength += length;
-      return;
-    }
+    if (length > SCRATCH_BYTES) return this.refer(length === bytes.length ? bytes : bytes.subarray(0, length));
     this.ensureAvailable(length);
     for (let at = 0; at < length; at++) this.buf[this.offset++] = bytes[at]!;
+  }
+
+  refer(part: Bytes): void {
+    this.seal();
+    this.parts.push(part);
+    this.partsLength += part.length;
   }
 
   writeUVarInt(value: number): this {
@@ -59,7 +64,7 @@ class Encoder {
   }
 
   writeEncoder({ parts, buf, offset }: Encoder): this {
-    for (const part of parts) this.writeBufferInternal(part);
+    for (const part of parts) this.refer(part);
     this.writeBufferInternal(buf, offset);
     return this;
   }
@@ -78,12 +83,18 @@ class Encoder {
   }
 }
 
+interface WholeEncoder extends Encoder {
+  writeString(text: string | null): this;
+  writeInt16(value: number): this;
+  writeInt32(value: number): this;
+}
+
+export const newEncoder = () => new Encoder() as WholeEncoder;
+
 replace<typeof Encoder>('protocol/encoder', (Original) => {
   Object.setPrototypeOf(Encoder.prototype, Original.prototype);
   return Object.setPrototypeOf(Encoder, Original);
 });
-
-replace('protocol/recordBatch/crc32C', () => (bytes: Buffer) => crc32c(bytes));
 
 // kafkajs copies a partition's list for each message that it adds. Ours all name their partition.
 replace('producer/groupMessagesPerPartition', () => ({ messages }: { messages: { partition: number }[] }) => {

@@ -9,7 +9,7 @@ const LONGEST_GAP_MS = 30;
 const WAIT_MS = 500;
 const IDLE_WAIT_MS = 1500;
 const IDLE_AFTER_MS = 5000;
-const LINGER_BYTES = 1 << 19;
+const LINGER_BYTES = 2 << 20;
 
 /**
  * A fetch and all that follows from it cost about the same for one record as for twenty. So the busier the topics,

@@ -1,5 +1,6 @@
 import './encoding.js';
 import './decoding.js';
+import './produce-encoding.js';
 export * from './batch.js';
 export { prefixed } from './client.js';
 export * from './groups.js';

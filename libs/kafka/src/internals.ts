@@ -1,5 +1,4 @@
 // Changes to kafkajs 2.2.4 that its public API has no room for. They are why its version is pinned.
-import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import type {
   Assigner,
@@ -12,6 +11,7 @@ import type {
   TopicPartitionOffset,
 } from 'kafkajs';
 import type { KafkaRecord } from './batch.js';
+import { internal } from './encoding.js';
 
 export interface Commit {
   partition: number;
@@ -73,8 +73,6 @@ interface RequestQueue {
   pending: unknown[];
   scheduleCheckPendingRequests(this: RequestQueue): void;
 }
-
-export const internal = <Module>(path: string) => createRequire(import.meta.url)(`kafkajs/src/${path}`) as Module;
 
 const queue = internal<{ prototype: RequestQueue }>('network/requestQueue').prototype;
 const scheduleCheck = Reflect.get(queue, 'scheduleCheckPendingRequests');

@@ -36,8 +36,12 @@ export class ProduceClient {
   async send(writes: PartitionWrite[]): Promise<void> {
     if (!this.connected) await this.client.connect();
     this.connected = true;
+    // The messages are encoded by `produce-encoding.ts`, which takes more than kafkajs declares.
     const answers = await this.client.sendBatch({
-      topicMessages: writes.map(({ topic, messages }) => ({ topic: prefixed(this.config, topic), messages })),
+      topicMessages: writes.map(({ topic, messages }) => ({
+        topic: prefixed(this.config, topic),
+        messages: messages as never,
+      })),
       acks: -1,
       timeout: 10_000,
       compression: kafkajs.CompressionTypes[this.config.kafkaCompression === 'lz4' ? 'LZ4' : 'None'],

@@ -1,6 +1,6 @@
-import type { Message } from 'kafkajs';
-import { writePack, type CarriedEvent, type PackItem, type PackKind, type Topic } from '#contracts';
+import { packOf, type Bytes, type CarriedEvent, type PackItem, type PackKind, type Topic } from '#contracts';
 import { deferred } from '#runtime';
+import type { BatchMessage } from './batch-writing.js';
 
 /** A pack is committed as a whole, so a small one keeps the repeats after a crash few. */
 const PACK_BYTES = 128 << 10;
@@ -19,8 +19,9 @@ interface OpenPack {
   bytes: number;
 }
 
-export interface Outgoing extends Message {
-  value: Buffer;
+export interface Outgoing extends BatchMessage {
+  partition: number;
+  value: Bytes;
   /** Set on a pack of several items. */
   halves?: () => Outgoing[];
 }
@@ -53,7 +54,7 @@ export function sizeOf(item: Item, eventIsPacked = false): number {
 
 const sealPack = (partition: number, kind: PackKind, items: Item[]): Outgoing => ({
   partition,
-  value: writePack(kind, items),
+  value: packOf(kind, items),
   halves: items.length > 1 ? () => halvesOf(items).map((half) => sealPack(partition, kind, half)) : undefined,
 });
 
@@ -65,6 +66,8 @@ export class ProduceRequest {
   /** Each record is written, or waits for a topic that Kafka refuses. */
   readonly tried = deferred();
   readonly acknowledged = deferred();
+  /** By the names of some topics, when this request's records for those are written. */
+  readonly durableOn = new Map<string, Promise<void>>();
   private readonly topics = new Map<Topic, (PartitionWrite & { packs: OpenPack[] })[]>();
   private readonly events = new Set<object | undefined>();
   private items = 0;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { PartitionCounts, type PackItem, type PackKind, type Topic } from '#contracts';
+import { PartitionCounts, type Bytes, type PackItem, type PackKind, type Topic } from '#contracts';
 import { addReadinessCheck, CONFIG, within, type Config } from '#runtime';
 import { prefixed } from './client.js';
 import { ProduceRequest, sizeOf } from './produce-request.js';
@@ -15,7 +15,7 @@ const STALLED_MS = 3000;
 
 export interface OutgoingRecord {
   key?: string;
-  value: Buffer;
+  value: Bytes;
   headers?: Record<string, string>;
   /** In milliseconds. */
   timestamp?: number;
@@ -70,8 +70,7 @@ export class Producer implements OnApplicationShutdown {
     const bytes = value.length + 200;
     this.noteAttempt(topic);
     const request = this.requestWithRoom(bytes);
-    // kafkajs declares a string but does arithmetic with it.
-    request.addMessage(topic, partition, { key, value, headers, partition, timestamp: timestamp as never }, bytes);
+    request.addMessage(topic, partition, { key, value, headers, partition, timestamp }, bytes);
     return request.acknowledged.promise;
   }
 
@@ -92,7 +91,7 @@ export class Producer implements OnApplicationShutdown {
   attempt<Result>(write: () => Result): { result: Result; durable: Promise<void> } {
     const topics = (this.attempted = new Set());
     try {
-      return { result: write(), durable: this.flushedTo(topics) };
+      return { result: write(), durable: this.durableOn(topics) };
     } finally {
       this.attempted = undefined;
     }
@@ -125,6 +124,15 @@ export class Producer implements OnApplicationShutdown {
       STALLED_MS,
       this.flushed().then(() => this.writer.close()),
     ).catch(() => undefined);
+  }
+
+  /** The callers of one request share a promise, and so can share its deadline too. */
+  private durableOn(topics: Set<Topic>): Promise<void> {
+    const shared = this.requests.at(-1)?.durableOn;
+    const key = [...topics].join();
+    const durable = shared?.get(key) ?? this.flushedTo(topics);
+    shared?.set(key, durable);
+    return durable;
   }
 
   private noteAttempt(topic: Topic): void {

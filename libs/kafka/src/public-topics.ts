@@ -3,10 +3,10 @@ import {
   CLOCK_HEADER,
   domainTopicOf,
   entityKey,
+  envelopeOf,
   kindOf,
   LIMITS,
   SOURCE_HEADER,
-  writeEnvelope,
   type EnvelopeHead,
   type RejectedRecord,
 } from '#contracts';
@@ -38,7 +38,7 @@ export function publishEvent(
   if (Math.abs(behindMs) > 1) headers[CLOCK_HEADER] = String(behindMs);
   return producer.send(domainTopicOf(head.type), {
     key: entityKey(head.store_id, kindOf(head.type), entityId),
-    value: writeEnvelope(head, data),
+    value: envelopeOf(head, data),
     headers,
     timestamp: acceptedAt,
   });

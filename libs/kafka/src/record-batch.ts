@@ -9,15 +9,19 @@ export const HEAD = {
   length: 8,
   leaderEpoch: 12,
   magic: 16,
+  crc: 17,
   attributes: 21,
   lastOffsetDelta: 23,
   firstTimestamp: 27,
   maxTimestamp: 35,
   producerId: 43,
+  producerEpoch: 51,
+  firstSequence: 53,
   count: 57,
   end: 61,
 } as const;
-const ATTRIBUTES = { codec: 0x07, logAppendTime: 0x08, transactional: 0x10, control: 0x20 };
+export const BATCH_MAGIC = 2;
+export const ATTRIBUTES = { codec: 0x07, logAppendTime: 0x08, transactional: 0x10, control: 0x20 };
 
 /** A record in the shape that kafkajs passes on. */
 export interface DecodedRecord extends Pick<KafkaRecord, 'key' | 'value' | 'headers' | 'timestamp' | 'unreadable'> {

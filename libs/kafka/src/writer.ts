@@ -1,4 +1,4 @@
-import { LIMITS } from '#contracts';
+import { joined, LIMITS } from '#contracts';
 import { describeError, log, persist, type Config } from '#runtime';
 import { isTooLarge, ProduceClient, split } from './produce-client.js';
 import { bytesOf, type PartitionWrite } from './produce-request.js';
@@ -16,7 +16,7 @@ function fit(write: PartitionWrite): PartitionWrite[] {
   const { value } = write.messages[0]!;
   const reason = `A record for ${write.topic} has ${value.length} bytes, and the limit is ${WRITE_BYTES}`;
   log.error({ topic: write.topic }, `${reason}; it was set aside`);
-  const rejected = rejectedRecordOf({ code: 'too_large', reason, value });
+  const rejected = rejectedRecordOf({ code: 'too_large', reason, value: joined(value) });
   return [{ topic: 'rejected', partition: 0, messages: [{ key: rejected.key, value: rejected.value, partition: 0 }] }];
 }
 

@@ -1,11 +1,18 @@
 import type { Step } from '#contracts';
-import { timeOf, type Queryable } from '#database';
+import { CopyRows, timeOf, type Database, type Queryable } from '#database';
+
+const COLUMNS = [
+  ...['accepted_at', 'updated_at', 'sequence', 'status_code'],
+  ...['event_id', 'endpoint_id', 'type', 'store_id', 'status', 'steps'],
+];
+const ROW_BYTES = 400;
+const UNIQUE_VIOLATION = '23505';
 
 const NEWER = 'excluded.sequence > d.sequence';
 
 const UPSERT = `
   WITH written AS (
-    INSERT INTO deliveries AS d (accepted_at, updated_at, sequence, status_code, event_id, endpoint_id, type, store_id, status, steps)
+    INSERT INTO deliveries AS d (${COLUMNS.join()})
     SELECT ${timeOf('line[1]::float8')}, ${timeOf('line[2]::float8')}, line[3]::bigint, nullif(line[4], '')::smallint,
       line[5], line[6], line[7], line[8], line[9], line[10]::jsonb
     FROM (SELECT string_to_array(string_to_table($1 COLLATE "C", E'\\n'), E'\\t') AS line OFFSET 0) lines
@@ -27,11 +34,14 @@ const storable = (json: string): string =>
     ? json.replace(/(\\\\)|\\u(?:0000|d[89a-f]..)/g, (_, backslash?: string) => backslash ?? '\uFFFD')
     : json;
 
+const stepsJsonOf = ({ sequence, status, at, reason, next_attempt_at, attempt, error }: Step): string =>
+  storable(JSON.stringify([{ sequence, status, at, reason, next_attempt_at, attempt, error }]));
+
 /** Tabs and line breaks part the fields: neither an id nor a type nor JSON holds one, and Postgres reads this fastest. */
-function lineOf({ event, endpoint_id, sequence, status, at, reason, next_attempt_at, attempt, error }: Step): string {
-  const step = storable(JSON.stringify({ sequence, status, at, reason, next_attempt_at, attempt, error }));
+function lineOf(step: Step): string {
+  const { event, endpoint_id, sequence, status, at, attempt } = step;
   const state = `${event.accepted_at}\t${at}\t${sequence}\t${attempt?.status_code ?? ''}`;
-  return `${state}\t${event.id}\t${endpoint_id}\t${event.type}\t${event.store_id}\t${status}\t[${step}]`;
+  return `${state}\t${event.id}\t${endpoint_id}\t${event.type}\t${event.store_id}\t${status}\t${stepsJsonOf(step)}`;
 }
 
 const compare = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
@@ -51,4 +61,32 @@ export async function writeSteps(database: Queryable, unsorted: readonly Step[])
   if (rows[0]?.key === null) return steps;
   const written = new Set(rows.map(({ key }) => key));
   return steps.filter(({ event, endpoint_id }) => written.has(event.id + endpoint_id));
+}
+
+/**
+ * As {@link writeSteps} and in half the time, for steps whose deliveries are believed to have no row yet.
+ * That is wrong only where records are read again, as after a crash.
+ */
+export async function writeFirstSteps(database: Database, steps: readonly Step[]): Promise<readonly Step[]> {
+  const rows = new CopyRows('deliveries', COLUMNS, steps.length * ROW_BYTES);
+  for (const step of steps.toSorted(byKey))
+    rows
+      .row()
+      .timestamptz(step.event.accepted_at)
+      .timestamptz(step.at)
+      .bigint(step.sequence)
+      .smallint(step.attempt?.status_code)
+      .text(step.event.id)
+      .text(step.endpoint_id)
+      .text(step.event.type)
+      .text(step.event.store_id)
+      .text(step.status)
+      .jsonb(stepsJsonOf(step));
+  try {
+    await database.transaction((transaction) => transaction.copy(rows));
+    return steps;
+  } catch (error) {
+    if ((error as { code?: string }).code !== UNIQUE_VIOLATION) throw error;
+    return writeSteps(database, steps);
+  }
 }

@@ -1,68 +1,126 @@
 import { entityIdOf, LIMITS, type MatchedEvent } from '#contracts';
-import { Bodies, timeOf, type Database } from '#database';
+import { CopyRows, millisecondsOf, timeOf, type Database, type Queryable } from '#database';
 
-const WINDOW = `interval '${LIMITS.repeatWindowMs} ms'`;
+const COLUMNS = [
+  ...['accepted_at', 'created_at', 'seq', 'topic_offset', 'topic_partition', 'fingerprint', 'listed', 'id', 'type'],
+  ...['store_id', 'entity_id', 'source_id', 'traceparent', 'endpoint_ids', 'unfiltered_ids', 'body'],
+];
+const ROW_BYTES = 400;
+const MARK_MS = 10_000;
 
-const INSERT = `
-  WITH written AS (
-    INSERT INTO events AS e (accepted_at, created_at, seq, topic_offset, topic_partition, fingerprint, listed,
-      id, type, store_id, entity_id, source_id, traceparent, endpoint_ids, unfiltered_ids, body)
-    SELECT accepted_at, created_at, nextval('event_seq'), topic_offset, topic_partition, fingerprint,
-      listed AND NOT EXISTS (
-        SELECT FROM events first WHERE first.id = r.id AND first.listed AND first.accepted_at > $3
-          AND first.accepted_at > r.accepted_at - ${WINDOW} AND first.accepted_at < r.accepted_at + ${WINDOW} OFFSET 0),
-      id, type, store_id, entity_id, source_id, traceparent, string_to_array(endpoint_ids, ','), unfiltered_ids,
-      substring($2::bytea FROM body_at FOR body_length)
-    FROM (
-      SELECT ${timeOf('accepted')} AS accepted_at, *
-      FROM json_to_recordset($1) AS r(accepted float8, created_at timestamptz, topic_offset bigint, topic_partition integer,
-        fingerprint integer, listed boolean, id text, type text, store_id text, entity_id text, source_id text,
-        traceparent text, endpoint_ids text, unfiltered_ids text[], body_at integer, body_length integer)) r
-    ON CONFLICT (id, accepted_at) DO UPDATE
-      SET endpoint_ids = ARRAY(SELECT DISTINCT unnest(e.endpoint_ids || excluded.endpoint_ids)),
-        unfiltered_ids = e.unfiltered_ids || excluded.unfiltered_ids
-      WHERE NOT e.endpoint_ids @> excluded.endpoint_ids
-    RETURNING created_at, seq),
-  marked AS (
-    INSERT INTO event_marks AS m
-    SELECT date_bin('10 s', created_at, 'epoch'), min(seq), max(seq) FROM written GROUP BY 1
-    ON CONFLICT (created_from) DO UPDATE SET last_seq = greatest(m.last_seq, excluded.last_seq))
-  SELECT min(seq) AS first FROM written HAVING count(*) = $4 AND max(seq) - min(seq) + 1 = $4`;
+/** A row that has the id of an event that is being written. */
+interface Namesake {
+  id: string;
+  accepted_at: number;
+  listed: boolean;
+}
+
+/** Reserves a `seq` for each event, and finds the rows that have their ids. */
+async function lookAhead(transaction: Queryable, events: readonly MatchedEvent[]) {
+  // One writer at a time, so that `seq` rises in the order of commits and no cursor steps over a late row.
+  // Until a new day's table is analysed, Postgres would rather read all of it than ask its index a thousand times.
+  await transaction.rows(
+    `SELECT pg_advisory_xact_lock(hashtext('cartwire.events')), set_config('enable_seqscan', 'off', true)`,
+  );
+  const earliest = events.reduce((time, { event }) => Math.min(time, event.accepted_at), Infinity);
+  const [found] = await transaction.rows<{ last: number; namesakes: Namesake[] | null }>(
+    `SELECT setval('event_seq', nextval('event_seq') + $3 - 1) AS last, (
+       SELECT json_agg(json_build_object('id', id, 'accepted_at', ${millisecondsOf('accepted_at')}, 'listed', listed))
+       FROM events WHERE id = ANY (string_to_array($1, E'\\n')) AND accepted_at > $2) AS namesakes`,
+    [events.map(({ event }) => event.id).join('\n'), new Date(earliest - LIMITS.repeatWindowMs), events.length],
+  );
+  const namesakes = new Map<string, Namesake[]>();
+  for (const row of found!.namesakes ?? []) namesakes.set(row.id, [...(namesakes.get(row.id) ?? []), row]);
+  return { firstSeq: found!.last - events.length + 1, namesakes };
+}
+
+/** An event that is matched again, under other settings, can have gained endpoints. */
+async function addEndpoints(transaction: Queryable, events: readonly MatchedEvent[]): Promise<void> {
+  const rows = events.map(({ event: { id, accepted_at }, endpoint_ids, unfiltered_ids }) => ({
+    id,
+    accepted_at,
+    endpoint_ids,
+    unfiltered_ids,
+  }));
+  await transaction.rows(
+    `UPDATE events e SET endpoint_ids = ARRAY(SELECT DISTINCT unnest(e.endpoint_ids || r.endpoint_ids)),
+       unfiltered_ids = e.unfiltered_ids || r.unfiltered_ids
+     FROM json_to_recordset($1) AS r(id text, accepted_at float8, endpoint_ids text[], unfiltered_ids text[])
+     WHERE e.id = r.id AND e.accepted_at = ${timeOf('r.accepted_at')} AND NOT e.endpoint_ids @> r.endpoint_ids`,
+    [JSON.stringify(rows)],
+  );
+}
+
+/** For each span of `created_at`, the range of `seq` that holds its events. */
+class Marks {
+  private readonly ranges = new Map<number, { first: number; last: number }>();
+
+  add(createdAt: number, seq: number): void {
+    const from = Math.floor(createdAt / MARK_MS) * MARK_MS;
+    const range = this.ranges.get(from);
+    if (range) range.last = seq;
+    else this.ranges.set(from, { first: seq, last: seq });
+  }
+
+  async write(transaction: Queryable): Promise<void> {
+    await transaction.rows(
+      `INSERT INTO event_marks AS m
+       SELECT ${timeOf('ms')}, first, last FROM json_to_recordset($1) AS r(ms float8, first bigint, last bigint)
+       ON CONFLICT (created_from) DO UPDATE SET last_seq = greatest(m.last_seq, excluded.last_seq)`,
+      [JSON.stringify([...this.ranges].map(([ms, range]) => ({ ms, ...range })))],
+    );
+  }
+}
 
 /**
  * Writes events, of which no two may have one id. Writing one again changes nothing.
  * Gives the first one's `seq`, if they follow each other in the log without a gap.
  */
 export function writeEvents(database: Database, events: readonly MatchedEvent[]): Promise<number | undefined> {
-  const bodies = new Bodies();
-  const rows = events.map(({ event, created_at, fingerprint, endpoint_ids, unfiltered_ids, test }) => ({
-    accepted: event.accepted_at,
-    created_at,
-    topic_offset: event.offset,
-    topic_partition: event.partition,
-    fingerprint,
-    listed: !test,
-    id: event.id,
-    type: event.type,
-    store_id: event.store_id,
-    entity_id: entityIdOf(event.entity),
-    source_id: event.source_id,
-    traceparent: event.traceparent,
-    endpoint_ids: endpoint_ids.join(),
-    unfiltered_ids,
-    body_at: bodies.add(event.body),
-    body_length: event.body.length,
-  }));
-  const earliest = rows.reduce((time, { accepted }) => Math.min(time, accepted), Infinity);
   return database.transaction(async (transaction) => {
-    // One writer at a time, so that `seq` rises in the order of commits and no cursor steps over a late row.
-    await transaction.rows(`SELECT pg_advisory_xact_lock(hashtext('cartwire.events'))`);
-    const [range] = await transaction.rows<{ first: number }>(INSERT, [
-      JSON.stringify(rows),
-      bodies.parameter,
-      new Date(earliest - LIMITS.repeatWindowMs),
-      rows.length,
-    ]);
-    return range?.first;
+    const { firstSeq, namesakes } = await lookAhead(transaction, events);
+    const bytes = events.reduce(
+      (sum, one) => sum + ROW_BYTES + one.event.body.length + 24 * one.endpoint_ids.length,
+      0,
+    );
+    const rows = new CopyRows('events', COLUMNS, bytes);
+    const marks = new Marks();
+    const logged: MatchedEvent[] = [];
+    for (const [place, matched] of events.entries()) {
+      const { event } = matched;
+      const others = namesakes.get(event.id);
+      if (others?.some(({ accepted_at }) => accepted_at === Math.round(event.accepted_at))) {
+        logged.push(matched);
+        continue;
+      }
+      const isRepeat = others?.some(
+        ({ listed, accepted_at }) => listed && Math.abs(accepted_at - event.accepted_at) < LIMITS.repeatWindowMs,
+      );
+      const createdAt = Date.parse(matched.created_at);
+      marks.add(createdAt, firstSeq + place);
+      rows
+        .row()
+        .timestamptz(event.accepted_at)
+        .timestamptz(createdAt)
+        .bigint(firstSeq + place)
+        .bigint(event.offset)
+        .integer(event.partition)
+        .integer(matched.fingerprint)
+        .boolean(!matched.test && !isRepeat)
+        .text(event.id)
+        .text(event.type)
+        .text(event.store_id)
+        .text(entityIdOf(event.entity))
+        .text(event.source_id ?? undefined)
+        .text(event.traceparent)
+        .textArray(matched.endpoint_ids)
+        .textArray(matched.unfiltered_ids)
+        .bytea(event.body);
+    }
+    await transaction.copy(rows);
+    await marks.write(transaction);
+    if (logged.length === 0) return firstSeq;
+    await addEndpoints(transaction, logged);
+    return undefined;
   });
 }

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { EventRef, MatchedEvent, Step } from '#contracts';
+import type { MatchedEvent, Step, StepEvent } from '#contracts';
 import { Database } from '#database';
 import { WrittenBatches } from '../search/written-batches.service.js';
-import { writeSteps } from './deliveries.repository.js';
+import { writeFirstSteps, writeSteps } from './deliveries.repository.js';
 import { writeEvents } from './events.repository.js';
 import { Stats } from './stats.service.js';
 
@@ -32,14 +32,15 @@ export class LogWriter {
     private readonly written: WrittenBatches,
   ) {}
 
-  async write(events: readonly MatchedEvent[], steps: readonly Step[]): Promise<void> {
+  /** `firstSteps` are each of another delivery, which is believed to have no row yet. */
+  async write(events: readonly MatchedEvent[], firstSteps: readonly Step[], steps: readonly Step[]): Promise<void> {
     try {
-      await this.ensureDays(events);
-      await this.ensureDays(steps);
+      for (const items of [events, firstSteps, steps]) await this.ensureDays(items);
       for (const round of inRounds(events, ({ event }) => event.id)) {
         const firstSeq = await writeEvents(this.database, round);
         if (firstSeq !== undefined) this.written.add(round, firstSeq);
       }
+      if (firstSteps.length > 0) this.stats.count(await writeFirstSteps(this.database, firstSteps));
       for (const round of inRounds(steps, ({ event, endpoint_id }) => event.id + endpoint_id))
         this.stats.count(await writeSteps(this.database, round));
     } catch (error) {
@@ -49,7 +50,7 @@ export class LogWriter {
     }
   }
 
-  private async ensureDays(items: readonly { event: EventRef }[]): Promise<void> {
+  private async ensureDays(items: readonly { event: StepEvent }[]): Promise<void> {
     for (const { event } of items) {
       const day = Math.floor(event.accepted_at / DAY_MS);
       if (this.days.has(day)) continue;

@@ -29,7 +29,10 @@ export class ProjectionConsumer {
   ) {
     transport.watch(GROUP, {
       storedOffsets: new StoredOffsets(database, GROUP),
-      assigned: () => recovery.checkLatestEvents(),
+      assigned: () => {
+        this.awaited.clear();
+        recovery.checkLatestEvents();
+      },
     });
   }
 
@@ -45,12 +48,15 @@ export class ProjectionConsumer {
       else if (pack?.kind === 'erasures') erasures.push(...pack.items);
     }
     const startTime = Date.now();
-    await this.writer.write(events, steps);
+    const stopWaiting = this.awaited.expect(events);
+    const firstSteps: Step[] = [];
+    const laterSteps: Step[] = [];
+    for (const step of steps) (this.awaited.take(step) ? firstSteps : laterSteps).push(step);
+    await this.writer.write(events, firstSteps, laterSteps);
     await startRequestedErasures(this.database, events);
     if (erasures.length > 0) await this.eraser.erase(erasures);
 
-    if (events.length > 0) batch.holdUntil(this.writePending(this.awaited.expect(events), batch.signal));
-    for (const step of steps) this.awaited.saw(step);
+    if (events.length > 0) batch.holdUntil(this.writePending(stopWaiting, batch.signal));
     for (const items of [events, steps])
       for (const { event } of items)
         continueTrace('audit', event.traceparent, { kind: SpanKind.CONSUMER, startTime })
@@ -61,6 +67,6 @@ export class ProjectionConsumer {
   private async writePending(stopWaiting: () => Step[], handingOver: AbortSignal): Promise<void> {
     await sleep(PENDING_AFTER_MS, undefined, { signal: handingOver }).catch(() => undefined);
     const steps = stopWaiting();
-    await persist('log pending deliveries', () => this.writer.write([], steps), handingOver);
+    await persist('log pending deliveries', () => this.writer.write([], steps, []), handingOver);
   }
 }

@@ -92,7 +92,8 @@ export class Settler {
   }
 
   emit(event: EventRef, endpoint_id: string, step: StepFields): void {
-    void this.producer.pack('attempts', 'steps', { event, endpoint_id, ...step });
+    // By entity, like the event itself, so that one audit process sees both.
+    void this.producer.pack('attempts', 'steps', { event, endpoint_id, ...step }, event.entity);
     const { status, at, attempt } = step;
     this.changes.add(status);
     if (!attempt) return;

@@ -18,6 +18,7 @@ const unavailable = () =>
 @Injectable()
 export class Durability {
   private connections = 0;
+  private readonly deadlines = new WeakMap<Promise<void>, Promise<void>>();
 
   constructor(private readonly producer: Producer) {}
 
@@ -42,7 +43,12 @@ export class Durability {
     }
   }
 
+  /** Requests that wait for the same write share one timer. */
   private inTime(acknowledged: Promise<void>): Promise<void> {
-    return within(DEADLINE_MS, acknowledged).catch(() => Promise.reject(unavailable()));
+    let limited = this.deadlines.get(acknowledged);
+    if (limited) return limited;
+    limited = within(DEADLINE_MS, acknowledged).catch(() => Promise.reject(unavailable()));
+    this.deadlines.set(acknowledged, limited);
+    return limited;
   }
 }

@@ -1,0 +1,116 @@
+/** The signature of COPY's binary format, no flags, and no extension. */
+const FILE_HEAD = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
+const POSTGRES_EPOCH_MS = Date.UTC(2000, 0);
+const [TEXT_OID, JSONB_VERSION] = [25, 1];
+/** A UTF-16 unit takes at most this many bytes in UTF-8. */
+const BYTES_PER_UNIT = 3;
+
+/**
+ * Rows in the binary format of `COPY`, which Postgres stores in half the time of a bulk `INSERT`. Start each with
+ * {@link row}, and give its values in the order and with the types of `columns`.
+ */
+export class CopyRows {
+  private bytes: Buffer;
+  private at: number;
+
+  constructor(
+    private readonly table: string,
+    private readonly columns: readonly string[],
+    expectedBytes: number,
+  ) {
+    this.bytes = Buffer.allocUnsafe(FILE_HEAD.length + expectedBytes);
+    this.at = FILE_HEAD.copy(this.bytes);
+  }
+
+  get statement(): string {
+    return `COPY ${this.table} (${this.columns.join()}) FROM STDIN (FORMAT binary)`;
+  }
+
+  row(): this {
+    this.at = this.room(2).writeInt16BE(this.columns.length, this.at);
+    return this;
+  }
+
+  boolean(value: boolean): this {
+    this.at = this.field(1).writeInt8(Number(value), this.at);
+    return this;
+  }
+
+  smallint(value: number | null | undefined): this {
+    if (value === null || value === undefined) return this.null();
+    this.at = this.field(2).writeInt16BE(value, this.at);
+    return this;
+  }
+
+  integer(value: number): this {
+    this.at = this.field(4).writeInt32BE(value, this.at);
+    return this;
+  }
+
+  bigint(value: number | bigint): this {
+    this.at = this.field(8).writeBigInt64BE(BigInt(value), this.at);
+    return this;
+  }
+
+  timestamptz(milliseconds: number): this {
+    return this.bigint(BigInt(Math.round(milliseconds) - POSTGRES_EPOCH_MS) * 1000n);
+  }
+
+  bytea(value: Buffer): this {
+    const bytes = this.field(value.length);
+    this.at += value.copy(bytes, this.at);
+    return this;
+  }
+
+  text(value: string | undefined): this {
+    if (value === undefined) return this.null();
+    const start = this.open(value.length * BYTES_PER_UNIT);
+    this.at += this.bytes.write(value, this.at);
+    return this.close(start);
+  }
+
+  jsonb(json: string): this {
+    return this.text(String.fromCharCode(JSONB_VERSION) + json);
+  }
+
+  textArray(values: readonly string[] | null | undefined): this {
+    if (!values) return this.null();
+    const start = this.open(20);
+    // One dimension, no nulls, the elements' type, their number, and the first one's index.
+    for (const word of [1, 0, TEXT_OID, values.length, 1]) this.at = this.bytes.writeInt32BE(word, this.at);
+    for (const value of values) this.text(value);
+    return this.close(start);
+  }
+
+  /** All rows, with the mark of their end. */
+  finish(): Buffer {
+    const end = this.room(2).writeInt16BE(-1, this.at);
+    return this.bytes.subarray(0, end);
+  }
+
+  private null(): this {
+    this.at = this.room(4).writeInt32BE(-1, this.at);
+    return this;
+  }
+
+  private field(length: number): Buffer {
+    this.at = this.room(4 + length).writeInt32BE(length, this.at);
+    return this.bytes;
+  }
+
+  /** Begins a field whose length {@link close} fills in. */
+  private open(mostBytes: number): number {
+    this.field(mostBytes);
+    return this.at;
+  }
+
+  private close(start: number): this {
+    this.bytes.writeInt32BE(this.at - start, start - 4);
+    return this;
+  }
+
+  private room(length: number): Buffer {
+    if (this.at + length > this.bytes.length) this.bytes = Buffer.concat([this.bytes], 2 * (this.at + length));
+    return this.bytes;
+  }
+}
