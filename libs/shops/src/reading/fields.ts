@@ -45,7 +45,7 @@ export class Fields {
 
   /** The elements of an array. PHP writes one with gaps as an object. */
   list(key?: string): Fields[] {
-    if (key !== undefined) return this.at(key).list();
+    if (key !== undefined) return this.member(key) === undefined ? [] : this.at(key).list();
     const { value } = this;
     if (value === undefined || value === null) return [];
     if (typeof value !== 'object') throw this.fault(undefined, 'must be an array');
@@ -67,6 +67,8 @@ export class Fields {
 
   /** Shops write 0 for "none". */
   optionalId(key: string): string | null {
+    const value = this.member(key);
+    if (Number.isSafeInteger(value)) return value === 0 ? null : String(value);
     const id = this.text(key)?.replace(/^(\d+)\.0+$/, '$1') ?? null;
     if (id !== null && (id.length > ID_LENGTH || NO_ID.test(id))) throw this.fault(key, 'must be an id');
     return id === '0' ? null : id;

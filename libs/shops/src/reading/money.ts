@@ -11,6 +11,7 @@ const centsOf = (amount: string): number => (IN_CENTS.test(amount) ? Math.round(
 
 /** `toFixed` would take several times as long. */
 function fromCents(cents: number): string | undefined {
+  if (cents === 0) return ZERO;
   if (!Number.isInteger(cents) || Math.abs(cents) >= 1e14) return undefined;
   const digits = String(Math.abs(cents)).padStart(3, '0');
   return `${cents < 0 ? '-' : ''}${digits.slice(0, -2)}.${digits.slice(-2)}`;
@@ -25,14 +26,14 @@ function written(amount: Decimal): string {
 export const money = (amount: string): string =>
   amount.at(-3) === '.' && IN_CENTS.test(amount) ? amount : (fromCents(centsOf(amount)) ?? written(new Exact(amount)));
 
-const plus = (amount: string, more: string): string =>
-  fromCents(centsOf(amount) + centsOf(more)) ?? written(Exact.add(amount, more));
-
-export const sum = (amounts: readonly (string | null)[]): string =>
-  amounts.reduce<string>((total, amount) => (amount === null || amount === ZERO ? total : plus(total, amount)), ZERO);
+export function sum(amounts: readonly (string | null)[]): string {
+  let cents = 0;
+  for (const amount of amounts) if (amount !== null && amount !== ZERO) cents += centsOf(amount);
+  return fromCents(cents) ?? written(amounts.reduce((total, amount) => total.plus(amount ?? 0), new Exact(0)));
+}
 
 export const minus = (amount: string, less: string): string =>
-  fromCents(centsOf(amount) - centsOf(less)) ?? written(Exact.sub(amount, less));
+  less === ZERO ? money(amount) : (fromCents(centsOf(amount) - centsOf(less)) ?? written(Exact.sub(amount, less)));
 
 export const times = (amount: string, factor: number): string =>
   fromCents(centsOf(amount) * factor) ?? written(Exact.mul(amount, factor));

@@ -12,7 +12,7 @@ export function imbalanceOf(order: OrderDto): string | undefined {
     Math.abs(Number(minus(one, other))) > (lines.length + ROUNDED_TOTALS) * ROUNDING;
   if (subtotal === null) return undefined;
 
-  const ofLines = lines.flatMap((line) => [line.total, line.discount_total]);
+  const ofLines = [...lines.map(({ total }) => total), ...lines.map(({ discount_total }) => discount_total)];
   if (lines.length > 0 && !ofLines.includes(null) && differ(sum(ofLines), subtotal))
     return `The lines of order ${id} make ${sum(ofLines)}, but its subtotal is ${subtotal}`;
 
