@@ -1,4 +1,6 @@
 import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { against } from './against.js';
 import { chosen } from './report.js';
 import { firstLoad } from './scenarios/first-load.js';
 import { indexing, queries } from './scenarios/log-queries.js';
@@ -40,7 +42,10 @@ const SCENARIOS = {
 console.log(
   `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}. Rates count deliveries at the receivers, with the log caught up.`,
 );
-for (const [name, run] of chosen(SCENARIOS, ['first-load', 'million', 'soak'])) {
-  console.log(`\n${name}`);
-  await run();
-}
+const { values, positionals } = parseArgs({ options: { against: { type: 'string' } }, allowPositionals: true });
+if (values.against) await against(values.against, positionals);
+else
+  for (const [name, run] of chosen(SCENARIOS, ['first-load', 'million', 'soak'])) {
+    console.log(`\n${name}`);
+    await run();
+  }

@@ -14,8 +14,11 @@ export function report(what: string, ...figures: string[]): void {
 }
 
 /** The named ones of `all`, or without names those not marked as `long`. */
-export function chosen<Item>(all: Record<string, Item>, long: readonly string[] = []): [string, Item][] {
-  const names = process.argv.slice(2);
+export function chosen<Item>(
+  all: Record<string, Item>,
+  long: readonly string[] = [],
+  names = process.argv.slice(2),
+): [string, Item][] {
   const unknown = names.find((name) => !(name in all));
   if (unknown) throw new Error(`There is no "${unknown}". Choose from: ${Object.keys(all).join(', ')}`);
   return Object.entries(all).filter(([name]) => (names.length > 0 ? names.includes(name) : !long.includes(name)));

@@ -7,6 +7,8 @@ import { CARTWIRE_BIN, cleanEnv, eventually, freePort, Installation, scratchDir 
 
 export interface Stack {
   cw: Installation;
+  /** The data folder. */
+  dir: string;
   readySeconds: number;
   /** The launcher and the processes of the services. */
   pids: number[];
@@ -14,7 +16,7 @@ export interface Stack {
 }
 
 /** `cartwire up` as users get it, on scratch data and free ports. */
-export async function up(more: Record<string, string> = {}): Promise<Stack> {
+export async function up(more: Record<string, string> = {}, bin = CARTWIRE_BIN): Promise<Stack> {
   const dir = scratchDir();
   const env = {
     CARTWIRE_DATA_DIR: dir.path,
@@ -27,7 +29,7 @@ export async function up(more: Record<string, string> = {}): Promise<Stack> {
     ...more,
   };
   const startedAt = performance.now();
-  const child = spawn(process.execPath, [CARTWIRE_BIN, 'up'], {
+  const child = spawn(process.execPath, [bin, 'up'], {
     env: { ...cleanEnv(), ...env },
     stdio: process.env.CARTWIRE_TEST_LOGS ? 'inherit' : 'ignore',
   });
@@ -52,6 +54,7 @@ export async function up(more: Record<string, string> = {}): Promise<Stack> {
   );
   return {
     cw,
+    dir: dir.path,
     readySeconds,
     pids: readdirSync(dir.path)
       .filter((name) => name.endsWith('.pid'))

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { execute, program, scratchDir, type Installation } from '../../test/rig/index.js';
+import type { Installation } from '../../test/rig/index.js';
+import { selfSigned } from '../load/certificate.js';
 import { figure, report, share } from '../report.js';
 import type { Stack } from '../stack.js';
 import { Trial, type Shape } from './trial.js';
@@ -51,27 +50,6 @@ export const sizes = ({ cw }: Stack): Promise<void> =>
     'bodies of 10 KB': () => rateOf(cw, { bytes: 10_000 }),
     'bodies of 100 KB': () => rateOf(cw, { bytes: 100_000 }),
   });
-
-async function selfSigned(): Promise<{ cert: string; key: string }> {
-  const dir = scratchDir();
-  const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(dir.path, name)) as [string, string];
-  const subject = ['-subj', '/CN=bench', '-addext', 'subjectAltName=IP:127.0.0.1'];
-  await execute(await program('openssl'), [
-    'req',
-    '-x509',
-    '-newkey',
-    'rsa:2048',
-    '-nodes',
-    ...subject,
-    '-out',
-    cert,
-    '-keyout',
-    key,
-  ]);
-  const pems = { cert: readFileSync(cert, 'utf8'), key: readFileSync(key, 'utf8') };
-  dir.remove();
-  return pems;
-}
 
 const FILTER = 'data.object.currency == "EUR" && size(data.object.line_items) > 0';
 

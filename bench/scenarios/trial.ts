@@ -17,6 +17,8 @@ export interface Shape {
   way: OpenWay;
   /** Further fields of each endpoint. */
   options: object;
+  /** Further fields of each store's first endpoint. */
+  firstOptions?: object;
   certificate?: { cert: string; key: string };
 }
 
@@ -78,6 +80,7 @@ export class Trial {
       store_ids: [storeIds[index % stores]],
       event_types: [toAll || endpointsPerStore === 1 ? 'order.*' : `order.kind${Math.floor(index / stores)}`],
       ...shape.options,
+      ...(index < stores && shape.firstOptions),
     }));
     trial.way = await shape.way(cw, storeIds);
     try {

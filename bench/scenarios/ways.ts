@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import kafkajs from 'kafkajs';
 import type { Installation } from '../../test/rig/index.js';
+import { readRecordings } from '../../test/shop-day/recording.js';
 import { createAll } from '../load/endpoints.js';
 import { Poster } from '../load/poster.js';
 
@@ -69,20 +70,37 @@ export const byInbox: OpenWay = async (cw, storeIds) => {
   };
 };
 
-export const byShopify: OpenWay = async (cw, storeIds) => {
-  const secret = 'the secret of the benchmark shop';
-  const sourceIds = await createAll(cw, '/v1/sources', storeIds.length, (index) => ({
-    platform: 'shopify',
-    store_id: storeIds[index],
-    secret,
-  }));
-  return postingWay(cw, 1, ([event]) => {
-    const { number, store, order } = event!;
-    const signature = createHmac('sha256', secret).update(order).digest('base64');
-    return [
-      `/ingest/sources/${sourceIds[store]}`,
-      `X-Shopify-Topic: orders/create\r\nX-Shopify-Webhook-Id: ${number}\r\nX-Shopify-Hmac-Sha256: ${signature}\r\n`,
-      order,
-    ];
-  });
+/** A source in each store. `messageOf` gives a webhook's body, and its headers but for the value of the signature. */
+const bySource =
+  (platform: string, messageOf: (event: Outgoing) => [headers: string, body: string]): OpenWay =>
+  async (cw, storeIds) => {
+    const secret = 'the secret of the benchmark shop';
+    const sourceIds = await createAll(cw, '/v1/sources', storeIds.length, (index) => ({
+      platform,
+      store_id: storeIds[index],
+      secret,
+    }));
+    return postingWay(cw, 1, ([event]) => {
+      const [headers, body] = messageOf(event!);
+      const signature = createHmac('sha256', secret).update(body).digest('base64');
+      return [`/ingest/sources/${sourceIds[event!.store]}`, `${headers}${signature}\r\n`, body];
+    });
+  };
+
+export const byShopify = bySource('shopify', ({ number, order }) => [
+  `X-Shopify-Topic: orders/create\r\nX-Shopify-Webhook-Id: ${number}\r\nX-Shopify-Hmac-Sha256: `,
+  order,
+]);
+
+/** The first order of a real shop's recorded day, under ever new ids. */
+export const byWooCommerce: OpenWay = (cw, storeIds) => {
+  const { steps } = readRecordings().find(({ platform }) => platform === 'woocommerce')!;
+  const { body } = steps
+    .flatMap(({ webhooks }) => webhooks)
+    .find(({ headers }) => headers['x-wc-webhook-topic'] === 'order.created')!;
+  const afterId = body.slice(body.indexOf(','));
+  return bySource('woocommerce', ({ number }) => [
+    `X-WC-Webhook-Topic: order.created\r\nX-WC-Webhook-Delivery-ID: ${number}\r\nX-WC-Webhook-Signature: `,
+    `{"id":${number}${afterId}`,
+  ])(cw, storeIds);
 };

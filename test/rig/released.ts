@@ -15,7 +15,7 @@ export interface Released {
 
 async function run(cwd: string, command: string, ...args: string[]): Promise<void> {
   const { code, stderr } = await execute(command, args, { cwd });
-  if (code !== 0) throw new Error(`Cannot build commit ${RELEASED_COMMIT}, as ${command} failed:\n${stderr}`);
+  if (code !== 0) throw new Error(`Cannot build the other commit, as ${command} failed:\n${stderr}`);
 }
 
 type Lock = Record<string, { version?: string; dependencies?: Record<string, string> } | undefined>;
@@ -29,13 +29,15 @@ function dependenciesAreUnchanged(dir: string): boolean {
   return paths.every((path) => then[path]?.version === now[path]?.version);
 }
 
-/** Builds the released version, without its dashboard, in a temporary folder. The checkout must have its history. */
-export async function buildReleased(): Promise<Released> {
+export const buildReleased = (): Promise<Released> => buildCommit(RELEASED_COMMIT);
+
+/** Builds a commit, without its dashboard, in a temporary folder. The checkout must have its history. */
+export async function buildCommit(commit: string): Promise<Released> {
   const scratch = scratchDir();
   const [dir, archive] = [join(scratch.path, 'cartwire'), join(scratch.path, 'source.tar')];
   try {
     mkdirSync(dir);
-    await run(PACKAGE_DIR, 'git', 'archive', '--output', archive, RELEASED_COMMIT, '.', ':!apps/dashboard');
+    await run(PACKAGE_DIR, 'git', 'archive', '--output', archive, commit, '.', ':!apps/dashboard');
     await run(dir, 'tar', '-xf', archive);
     // Without this link, its build installs the versions that it was released with.
     if (dependenciesAreUnchanged(dir)) symlinkSync(join(PACKAGE_DIR, 'node_modules'), join(dir, 'node_modules'));
