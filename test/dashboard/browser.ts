@@ -4,11 +4,15 @@ import { eventually, program } from '../rig/index.js';
 /** Would run a script and make an element, were it ever taken for HTML. */
 export const MARKUP = `<img src=x onerror=alert(1)><blink>hi</blink>`;
 
+/** The whole browser draws its own toolbar even when it is headless, so its bare shell is taken where that can be had. */
 export const launchChromium = async () =>
-  chromium.launch({ executablePath: await program('chromium'), args: ['--disable-gpu', '--disable-quic'] });
+  chromium.launch({
+    executablePath: await program('chromium-headless-shell').catch(() => program('chromium')),
+    args: ['--disable-gpu', '--disable-quic'],
+  });
 
-/** Tabs in Chromium, each with its own cookies. `faults` gathers what no page may ever do. */
-export async function openBrowser(cw) {
+/** Tabs in Chromium, each with its own cookies. `faults` gathers what no page may ever do. `prelude` runs in each page first. */
+export async function openBrowser(cw, prelude?: () => void) {
   const browser = await launchChromium();
   const faults = [];
 
@@ -21,19 +25,24 @@ export async function openBrowser(cw) {
       'request',
       (request) => /^data:/.test(request.url()) || request.url().startsWith(cw.apiUrl) || faults.push(request.url()),
     );
+    if (prelude) await page.addInitScript(prelude);
     await page.goto(url);
     return page;
   }
 
   async function signIn(url, token = cw.token, look = {}) {
     const page = await tab(url, look);
-    await page.getByLabel('API key or admin token').fill(token);
-    await page.keyboard.press('Enter');
-    await page.getByRole('search').waitFor();
+    await enterToken(page, token);
     return page;
   }
 
   return { tab, signIn, faults, close: () => browser.close() };
+}
+
+export async function enterToken(page, token) {
+  await page.getByLabel('API key or admin token').fill(token);
+  await page.keyboard.press('Enter');
+  await page.getByRole('search').waitFor();
 }
 
 export const button = (within, name) => within.getByRole('button', { name, exact: true });

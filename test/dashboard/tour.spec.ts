@@ -3,9 +3,10 @@
 import { readFileSync } from 'node:fs';
 import { clientOf } from '../api/client.js';
 import { install } from '../rig/index.js';
-import { openBrowser } from './browser.js';
+import { enterToken, openBrowser } from './browser.js';
 import { unfold, useActions } from './tour/actions.js';
 import { useFilters } from './tour/filters.js';
+import { trackRequests } from './tour/in-page.js';
 import { inspect } from './tour/inspector.js';
 import { stockOf, STORE } from './tour/stock.js';
 
@@ -18,16 +19,16 @@ const FOR_STAFF = ROUTES.filter((route) => /^(rejected|sources|stores|accounts|s
 /** Each role also stands for one way of looking at the pages. `does` is a sample of what the tour must find. */
 const ROLES = [
   {
-    role: 'viewer',
-    closed: [...FOR_ADMINS, 'endpoints/new', 'endpoints/:id/edit'],
-    look: { colorScheme: 'dark' },
-    does: ['events: Endpoint'],
-  },
-  {
     role: 'portal',
     closed: [...FOR_ADMINS, ...FOR_STAFF],
     look: { viewport: { width: 390, height: 800 } },
     does: ['deliveries: Redeliver 1 selected', 'endpoints/:id: Delete'],
+  },
+  {
+    role: 'viewer',
+    closed: [...FOR_ADMINS, 'endpoints/new', 'endpoints/:id/edit'],
+    look: { colorScheme: 'dark' },
+    does: ['events: Endpoint'],
   },
   {
     role: 'operator',
@@ -43,10 +44,10 @@ const ROLES = [
   },
 ];
 
-let cw, browser, stock;
+let cw, browser, stock, staffTab;
 beforeAll(async () => {
   cw = await install();
-  [browser] = await Promise.all([openBrowser(cw), cw.serve()]);
+  [browser] = await Promise.all([openBrowser(cw, trackRequests), cw.serve()]);
   stock = await stockOf(cw);
 }, 300_000);
 
@@ -55,28 +56,43 @@ afterAll(async () => {
   await cw.stop();
 });
 
+const watched = async (page) => ({ page, inspector: await inspect(page) });
+
+/** Staff take turns at one tab. A fresh one would compile the page's scripts and axe anew, and run them slowly at first. */
 async function enterAs(role: string, look: object) {
   const root = clientOf(cw);
-  if (role !== 'portal')
-    return browser.signIn('/', role === 'admin' ? cw.token : (await root.as({ role })).token, look);
-  const page = await browser.tab((await root.post(`/v1/stores/${STORE}/portal-links`)).url, look);
-  await page.getByRole('heading', { level: 1 }).waitFor();
-  return page;
+  if (role === 'portal') {
+    const page = await browser.tab((await root.post(`/v1/stores/${STORE}/portal-links`)).url, look);
+    await page.getByRole('heading', { level: 1 }).waitFor();
+    return watched(page);
+  }
+  const token = role === 'admin' ? cw.token : (await root.as({ role })).token;
+  if (!staffTab) staffTab = await watched(await browser.signIn('/', token));
+  else await changeUser(staffTab, token);
+  await staffTab.page.emulateMedia({ colorScheme: 'light', ...look });
+  return staffTab;
+}
+
+async function changeUser({ page, inspector }, token: string) {
+  await page.getByRole('banner').getByRole('button').last().click();
+  await page.getByRole('menuitem', { name: 'Sign out' }).click();
+  await enterToken(page, token);
+  await inspector.idle();
+  // Between two users the tab is rightly refused.
+  expect(inspector.findings.splice(0).filter((finding: string) => !finding.endsWith('answered 401'))).toEqual([]);
 }
 
 test.each(ROLES)(
   'as $role, no request fails, no button is out of view, and axe finds nothing serious',
   async ({ role, closed, look, does }) => {
-    const page = await enterAs(role, look);
-    const inspector = inspect(page);
+    const { page, inspector } = await enterAs(role, look);
     const go = async (address: string) => {
       const base = role === 'portal' ? `/portal/${STORE}` : '';
       await page.evaluate(
         `history.pushState(null, '', '${base}${address}'); dispatchEvent(new PopStateEvent('popstate'))`,
       );
       await inspector.idle();
-      await unfold(page);
-      await inspector.idle();
+      if ((await unfold(page)) > 0) await inspector.drawn();
     };
     const used = [];
     for (const route of ROUTES) {
@@ -101,9 +117,24 @@ test.each(ROLES)(
     await page.keyboard.press('Enter');
     await page.getByRole('heading', { name: 'Events' }).waitFor();
     await inspector.idle();
-    await page.close();
-    expect([...inspector.findings, ...browser.faults.splice(0)]).toEqual([]);
+    if (role === 'portal') await page.close();
+    expect([...inspector.findings.splice(0), ...browser.faults.splice(0)]).toEqual([]);
     expect(used).toEqual(expect.arrayContaining(does));
   },
   300_000,
 );
+
+test('the inspector finds a pale text beside one that has passed, a nameless button and a failed request', async () => {
+  const { page, inspector } = await enterAs('admin', {});
+  await inspector.idle();
+  await inspector.checkAccessibility();
+  inspector.step = 'spoilt';
+  await page.evaluate(`document.querySelector('nav a:last-child').style.color = '#ddd';
+    document.querySelector('main').append(document.createElement('button'));
+    fetch('/v1/nothing')`);
+  await inspector.idle();
+  await inspector.checkAccessibility();
+  expect(inspector.findings.sort()).toEqual(
+    [/GET .* answered 404/, /button-name/, /color-contrast/].map((finding) => expect.stringMatching(finding)),
+  );
+});

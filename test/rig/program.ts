@@ -9,6 +9,7 @@ async function hasPhpCurl(php: string): Promise<boolean> {
 const PROGRAMS = {
   kcat: { debian: ['kcat'], conda: ['kafkacat'], brew: 'kcat' },
   chromium: { debian: ['chromium'], brew: 'chromium' },
+  'chromium-headless-shell': { debian: ['chromium-headless-shell'] },
   php: {
     debian: ['php-cli', 'php-curl'],
     conda: ['php'],

@@ -17,11 +17,11 @@ const turnOf = (name: string): number =>
 const namesOf = (page): Promise<string[]> =>
   page.locator(BUTTONS).evaluateAll((all) => all.map((one) => one.ariaLabel ?? one.innerText));
 
-/** Opens every part of the page that is folded away. */
+/** Opens every part of the page that is folded away, and gives their number. */
 export const unfold = (page) =>
   page
     .locator('main button[aria-expanded=false], main details:not([open]) > summary')
-    .evaluateAll((all) => all.forEach((one) => one.click()));
+    .evaluateAll((all) => all.map((one) => one.click()).length);
 
 /** Enters a sample into each empty field that there is one for. The browser refuses a form whose required field has none. */
 async function fill(scope, samples: Record<string, string>) {
@@ -54,6 +54,7 @@ async function finishDialog({ page, inspector, stock }) {
   if ((await button(dialog, 'Done').count()) === 0) throw new Error(`${inspector.step}: ${await dialog.innerText()}`);
   await inspector.checkAccessibility('[role=dialog]');
   await button(dialog, 'Done').click();
+  await inspector.idle();
 }
 
 async function press(tour, name: string) {
@@ -64,9 +65,8 @@ async function press(tour, name: string) {
   await target.click();
   await inspector.idle();
   if ((await page.locator('[role=dialog]').count()) > 0) await finishDialog(tour);
-  await stock.calm();
-  await inspector.idle();
-  await inspector.refresh();
+  // A page reads everything again after each change, but too early for what goes on in the background.
+  if (await stock.calm()) await inspector.refresh();
 }
 
 /**

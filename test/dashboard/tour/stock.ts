@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { clientOf, rejectedWith } from '../../api/client.js';
 import { range } from '../../flows/subscribe.js';
 import { eventually, kcat, receive, type Installation } from '../../rig/index.js';
@@ -12,6 +13,17 @@ export const fresh = () => `t${randomBytes(4).toString('hex')}`;
 const ORDER = RECORDING.steps
   .flatMap(({ webhooks }) => webhooks)
   .findLast(({ headers }) => headers['x-wc-webhook-topic'] === 'order.created').body;
+
+/** The kinds of work that are under way, and a text that changes whenever some has been done. */
+const PROGRESS = `
+  SELECT ARRAY(
+      SELECT 'jobs' FROM jobs WHERE status = 'running' AND due_at < now() + interval '1 hour'
+      UNION SELECT 'commands' FROM commands
+      UNION SELECT 'deliveries' FROM deliveries WHERE status IN ('pending', 'held')
+      UNION SELECT 'rejections' FROM rejected r
+      WHERE successor_id IS NOT NULL AND NOT EXISTS (SELECT FROM rejected WHERE id = r.successor_id)) AS open,
+    concat_ws(' ', (SELECT max(updated_at) FROM deliveries), (SELECT count(*) FROM jobs), (SELECT count(*) FROM rejected),
+      (SELECT count(*) FROM source_syncs)) AS state`;
 
 /** Something for every button to act on. A tour uses things up, so they are made again before each page. */
 export async function stockOf(cw: Installation) {
@@ -84,6 +96,7 @@ export async function stockOf(cw: Installation) {
     'sources/:id': async () => `/sources/${await source()}`,
   };
 
+  let progress: string | undefined;
   return {
     prepare: async (route: string) => (await makers[route]?.()) ?? `/${route}`,
 
@@ -103,18 +116,15 @@ export async function stockOf(cw: Installation) {
       'Email address': 'nobody@example.com',
     }),
 
-    /** Waits until all that the last action has set off is in the log. */
-    calm: () =>
-      eventually(async () =>
-        expect([
-          await count(`jobs WHERE status = 'running' AND due_at < now() + interval '1 hour'`),
-          await count('commands'),
-          await count(`deliveries WHERE status IN ('pending', 'held')`),
-          await count(
-            `rejected r WHERE successor_id IS NOT NULL AND NOT EXISTS (SELECT FROM rejected WHERE id = r.successor_id)`,
-          ),
-        ]).toEqual([0, 0, 0, 0]),
-      ),
+    /** Waits until all that the last action has set off is in the log. Says whether that has changed since the last call. */
+    async calm(): Promise<boolean> {
+      const before = progress;
+      for (const deadline = Date.now() + 30_000; ; await sleep(20)) {
+        const [{ open, state }] = await cw.sql(PROGRESS);
+        if (open.length === 0) return (progress = state) !== before;
+        if (Date.now() > deadline) throw new Error(`Still open: ${open.join()}`);
+      }
+    },
 
     close: () => Promise.all([refuser.close(), shop.close()]),
   };
