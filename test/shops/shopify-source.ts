@@ -17,9 +17,9 @@ export function shopifyTests(installed: () => Installation, closing: { close(): 
     return { shop, store, source: await newSource(installed(), 'shopify', store.id, access) };
   }
 
-  async function sync(source) {
+  async function sync(source, since = '2026-03-01T00:00:00Z') {
     const path = `/v1/sources/${source.id}/syncs`;
-    const started = await installed().api('POST', path, { since: '2026-03-01T00:00:00Z' });
+    const started = await installed().api('POST', path, { since });
     expect(started.status).toBe(202);
     await eventually(async () => expect((await installed().api('GET', path)).body.data[0].status).toBe('done'));
   }
@@ -53,6 +53,33 @@ export function shopifyTests(installed: () => Installation, closing: { close(): 
       expect(shop.faults).toEqual([]);
     },
   );
+
+  test.concurrent('an order that the app may not see is not deleted, and hides no change of another', async () => {
+    const { shop, store, source } = await connect([api.orderNode(1), api.orderNode(2)]);
+    shop.scopes = shop.scopes.filter((scope) => scope !== 'read_all_orders');
+    await sync(source);
+    await store.received(4);
+    shop.nodes = [api.orderNode(2, { note: 'Ring twice' })];
+    await sync(source, new Date().toISOString());
+    expect(summary((await store.received(5)).slice(4))).toEqual(['order.updated 2']);
+  });
+
+  test.concurrent('a location that stops stocking an item has none of it', async () => {
+    const stocked = (...locations) => {
+      const inventoryLevels = locations.map((location) => api.levelNode(location, 5));
+      return [api.productNode(1, [api.variantNode(1, 5, { inventoryLevels })])];
+    };
+    const { shop, store, source } = await connect(stocked(1, 2));
+    await sync(source);
+    await store.received(3);
+    shop.nodes = stocked(1);
+    await sync(source);
+    await sync(source);
+    expect((await store.received(4))[3]).toMatchObject({
+      type: 'inventory.updated',
+      data: { object: { id: '9001', location_id: '2', quantity: 0, in_stock: false } },
+    });
+  });
 
   test.concurrent('a product with more variants than its webhook holds comes whole', async () => {
     const { store, source } = await connect([

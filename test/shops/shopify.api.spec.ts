@@ -84,7 +84,7 @@ describe('a webhook and the API agree', () => {
   test('on a customer, a product and its stock', async () => {
     const { shop } = await open([api.customerNode(5), api.productNode(1)]);
     const [product] = await shop.loadMany('product', ['1']);
-    const [level] = await shop.stockOf(product);
+    const [level] = await shop.stockOf(product, async () => []);
     const stock = { inventory_item_id: 9001, location_id: 1, available: 5, updated_at: api.CHANGED };
     const customer = await shop.load('customer', '5');
     expect(seenIn('customer', customer).data).toBe(heard('customers/update', sent.customerWebhook(5)).data);
@@ -194,7 +194,7 @@ describe('a sync', () => {
     const [listed] = (await shop.page('product', LONG_AGO)).entities;
     expect(dtoIn(seenIn('product', listed))).toMatchObject({ stock_quantity: 300, variants: { length: 300 } });
     expect(listed.fields.json).toBe((await shop.load('product', '1')).fields.json);
-    expect(await shop.stockOf(listed)).toHaveLength(308);
+    expect(await shop.stockOf(listed, async () => [])).toHaveLength(308);
   });
 
   test.each([
@@ -218,7 +218,8 @@ describe('a sync', () => {
     expect(await shop.load('order', '2')).toBeUndefined();
     store.scopes = ['read_orders', 'read_products', 'read_customers'];
     await shop.missingPermissions();
-    await expect(shop.loadMany('order', ['1', '2'])).rejects.toMatchObject({ status: 403 });
+    expect(await shop.loadMany('order', ['1', '2'])).toHaveLength(1);
+    expect([await shop.mayHide('order'), await shop.mayHide('product')]).toEqual([true, false]);
   });
 
   test('waits for its points, and again when another process has spent them', async () => {

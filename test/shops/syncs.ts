@@ -62,11 +62,53 @@ export function syncTests(installed: () => Installation, closing: { close(): unk
   });
 
   test.concurrent('a large catalogue is spread over several scheduled syncs', async () => {
-    const { shop, scheduled, news } = await connect({ products: rows(140, LONG_AGO) }, { sync_interval_seconds: 60 });
+    const { cw, shop, source, scheduled, news } = await connect(
+      { products: rows(140, LONG_AGO) },
+      { sync_interval_seconds: 60 },
+    );
     expect([(await scheduled()).checked, (await scheduled()).checked]).toEqual([99, 41]);
     shop.products[0].stock_quantity = 77;
+    // The round ends, and the next waits for its quarter of an hour.
+    expect([(await scheduled()).checked, (await scheduled()).checked]).toEqual([0, 0]);
+    await cw.sql(`UPDATE source_syncs SET plan = plan || '{"elapsed":900}' WHERE source_id = $1`, [source.id]);
     await scheduled();
     expect(await news(2)).toEqual(['inventory.updated 1', 'product.updated 1']);
+  });
+
+  test.concurrent('an old order that has changed lately is among the recent ones', async () => {
+    // The customers use up the pages of the round that would come to every order.
+    const tables = { orders: rows(1, LONG_AGO), customers: rows(60, LONG_AGO) };
+    const { cw, shop, source, announce, scheduled, news } = await connect(tables, { sync_interval_seconds: 60 });
+    shop.orders[0].date_modified_gmt = minutesAgo(6 * 24 * 60);
+    await announce(shop.orders[0], 'order.updated');
+    await news(1);
+    const age = `UPDATE stories SET created_at = now() - interval '40 days' WHERE source_id = $1 RETURNING entity`;
+    await eventually(async () => expect(await cw.sql(age, [source.id])).toHaveLength(1));
+    shop.orders[0].customer_note = 'Ring twice';
+    await scheduled();
+    expect(await news(1)).toEqual(['order.updated 1']);
+  });
+
+  test.concurrent.each([
+    ['their own page', 1],
+    // Ids are asked for in the order of their text.
+    ['a later page', 9],
+  ])('many deletions are told where the only order left is in %s', async (_, kept) => {
+    const { shop, sync } = await connect({ orders: rows(57, minutesAgo(30)) });
+    await sync();
+    shop.orders = shop.orders.filter(({ id }) => id === kept);
+    expect(await sync(new Date().toISOString())).toMatchObject({ status: 'done', published: 56 });
+  });
+
+  test.concurrent('a known order that the shop fails on hides neither a change nor a deletion of another', async () => {
+    const { shop, sync, news } = await connect({ orders: rows(3, minutesAgo(30)) });
+    await sync();
+    await news(3);
+    shop.orders[1].customer_note = 'Ring twice';
+    shop.orders.pop();
+    shop.fault = (url) => (/include=1\b|orders\/1$/.test(url) ? 500 : undefined);
+    expect(await sync(new Date().toISOString())).toMatchObject({ status: 'done', skipped: 1 });
+    expect(await news(2)).toEqual(['order.deleted 3', 'order.updated 2']);
   });
 
   test.concurrent('an order that a scheduled sync has to skip is loaded later', async () => {
@@ -110,7 +152,8 @@ export function syncTests(installed: () => Installation, closing: { close(): unk
     const { cw, shop, store } = await connect();
     shop.fault = never;
     for (let count = 0; count < 10; count++) {
-      const made = await cw.api('POST', '/v1/sources', { platform: 'woocommerce', store_id: store.id, ...shop.access });
+      const access = { ...shop.access, api_url: `${shop.url}/${count}` };
+      const made = await cw.api('POST', '/v1/sources', { platform: 'woocommerce', store_id: store.id, ...access });
       await cw.api('POST', `/v1/sources/${made.body.id}/syncs`, { since: '2025-01-01' });
     }
     const healthy = await connect({ products: rows(1, LONG_AGO) });

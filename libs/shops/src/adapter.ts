@@ -94,6 +94,15 @@ export interface Page {
   next?: string;
 }
 
+/** An item at one location. */
+export interface StockPlace {
+  id: string;
+  location: string;
+}
+
+/** Gives the locations at which some items have had stock. */
+export type PlacesOf = (itemIds: string[]) => Promise<StockPlace[]>;
+
 export interface ShopApi {
   /** Asks for something small that needs the credentials. */
   probe(): Promise<void>;
@@ -101,14 +110,16 @@ export interface ShopApi {
   load(kind: SyncedKind, id: string): Promise<Entity | undefined>;
   /** Those of up to a page of ids that the shop has, as a page lists them. It takes a few requests, not one for each. */
   loadMany?(kind: SyncedKind, ids: string[]): Promise<Entity[]>;
+  /** Whether the shop may keep entities of a kind from these credentials, and then answers as for deleted ones. */
+  mayHide?(kind: SyncedKind): Promise<boolean>;
   /** The entities that change with a part: an address's order, a parent's variants, the products that an order sold. */
   resolve?(part: string, id: string): Promise<{ kind: SyncedKind; id: string }[]>;
   /** Entities changed since a time, variants among them, in an order that further changes do not disturb. */
   page?(kind: SyncedKind, since: Date, cursor: string | undefined): Promise<Page>;
   /** Adds what a page leaves out, so that the entity maps exactly as a loaded one does. */
   complete?(kind: SyncedKind, entity: Entity): Promise<Entity>;
-  /** A product's stock at each location, where that has stories of its own. */
-  stockOf?(product: Entity): Promise<Entity[]>;
+  /** A product's stock at each location, where that has stories of its own. One that has stopped stocking it has none. */
+  stockOf?(product: Entity, placesOf: PlacesOf): Promise<Entity[]>;
   /** The other names of a store view, given the one that entities carry. */
   otherNamesOf?(view: string): Promise<string[]>;
   /** Tries each permission that Cartwire needs, and gives those that are refused. Rejects if the shop cannot be asked. */
@@ -139,6 +150,8 @@ export interface Adapter {
   punishesErrors: boolean;
   /** An unsigned request that only checks the address. */
   isPing?(message: ShopMessage): boolean;
+  /** A signed message that says only that the shop's sender runs. One that sends any sends one each minute. */
+  isHeartbeat?(message: ShopMessage): boolean;
   /** Why the message is not from this shop, or undefined if it is. */
   verify(message: ShopMessage, secrets: SourceSecrets): string | undefined;
   read(message: ShopMessage, source: Source): Mention[];

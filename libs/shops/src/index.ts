@@ -10,6 +10,7 @@ export {
   type Page,
   type Reference,
   type ShopMessage,
+  type StockPlace,
   type SyncedKind,
 } from './adapter.js';
 export { ADAPTERS } from './adapters.js';

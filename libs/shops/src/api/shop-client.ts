@@ -1,5 +1,5 @@
 import type { Source } from '#contracts';
-import type { Entity, Page, ShopApi, SyncedKind } from '../adapter.js';
+import type { Entity, Page, PlacesOf, ShopApi, SyncedKind } from '../adapter.js';
 import { ADAPTERS } from '../adapters.js';
 import type { Permission, SubscribeOptions, Subscriptions, WebhookTarget } from '../connection.js';
 import { needsOtherNames } from '../story/stores.js';
@@ -82,8 +82,12 @@ export class ShopClient {
     return this.required.load(kind, id);
   }
 
-  async stockOf(product: Entity): Promise<Entity[]> {
-    return (await this.api?.stockOf?.(product)) ?? [];
+  async mayHide(kind: SyncedKind): Promise<boolean> {
+    return (await this.api?.mayHide?.(kind)) ?? false;
+  }
+
+  async stockOf(product: Entity, placesOf: PlacesOf): Promise<Entity[]> {
+    return (await this.api?.stockOf?.(product, placesOf)) ?? [];
   }
 
   /** Adds what a page leaves out. */

@@ -31,7 +31,8 @@ export function connect(http: ShopHttp, baseUrl: string, credentials: ShopCreden
       const answer = await session.post(path, { ...criteria, page, limit: MOST_ROWS, sort: [{ field: 'id' }] });
       rows.push(...answer.list('data'));
     }
-    return rows;
+    // A row that is written meanwhile pushes another onto the next page too.
+    return [...new Map(rows.map((row) => [JSON.stringify(row.value), row])).values()];
   }
 
   /** One request serves a whole page of orders. */

@@ -15,6 +15,7 @@ async function shop(answer) {
   const server = await receive((request, response) => {
     const given = answer(new URL(request.url, server.url), request);
     if (typeof given === 'number') return given;
+    if (given.total !== undefined) response.setHeader('x-wp-total', given.total);
     response.statusCode = given.data?.status ?? 200;
     response.end(typeof given === 'string' ? given : JSON.stringify(given));
   });
@@ -104,4 +105,50 @@ test.each([0, 1, 30, 50])('a sync misses nothing when %d entities that it has pa
     if (pages === 0) listed.splice(0, count);
   }
   expect(found).toEqual(all);
+});
+
+async function idsInAllPages(api, kind) {
+  const pages = [await api.page(kind, new Date())];
+  while (pages.at(-1).next) pages.push(await api.page(kind, new Date(), pages.at(-1).next));
+  return pages.flatMap(({ entities }) => entities.map(({ fields }) => fields.value.id));
+}
+
+const upTo = (count, from = 1) => Array.from({ length: count }, (_, place) => from + place);
+
+/** A shop that counts 120 orders, and shows only some of each page. */
+const shopShowing = (shown) =>
+  shop(({ searchParams }) => {
+    const ids = upTo(120).slice(Number(searchParams.get('offset')));
+    return Object.assign(
+      shown(ids.slice(0, 50)).map((id) => ({ id })),
+      { total: 120 },
+    );
+  });
+
+test.each([[[7]], [[49, 50, 51]], [[120]]])(
+  'a sync goes on past the orders %j, which the shop counts but hides',
+  async (hidden) => {
+    const shown = (ids) => ids.filter((id) => !hidden.includes(id));
+    expect(await idsInAllPages(await shopShowing(shown), 'order')).toEqual(shown(upTo(120)));
+  },
+);
+
+test('a host that caps pages still gives all, and a list that never gets on is an error', async () => {
+  expect(await idsInAllPages(await shopShowing((ids) => ids.slice(0, 20)), 'order')).toEqual(upTo(120));
+  await expect(idsInAllPages(await shopShowing((ids) => ids.slice(0, 1)), 'order')).rejects.toThrow(
+    'counts 120 orders',
+  );
+});
+
+test('a shop with no list of all variations gives them by their parents', async () => {
+  const parents = [
+    { id: 1, variations: upTo(60, 100) },
+    { id: 2, variations: [7, 3] },
+  ];
+  const api = await shop(({ pathname, searchParams }) => {
+    if (pathname.endsWith('variations')) return { code: 'rest_no_route', data: { status: 404 } };
+    if (pathname.endsWith('products')) return searchParams.has('include') ? [] : parents;
+    return { id: Number(pathname.split('/').at(-1)) };
+  });
+  expect(await idsInAllPages(api, 'product')).toEqual([1, 2, 3, 7, ...upTo(60, 100)]);
 });

@@ -1,5 +1,6 @@
 import type { Page, SyncedKind } from '../adapter.js';
 import { PAGE_SIZE } from '../api/shop-http.js';
+import { ShopError } from '../faults.js';
 import type { Fields } from '../reading/fields.js';
 import { phaseOf } from './woocommerce.phase.js';
 import { unlessNoRoute, type Query, type Rest } from './woocommerce.rest.js';
@@ -48,14 +49,38 @@ async function pageOf(rest: Rest, path: string, filter: Query, cursor = '0/0') {
     const found = fields.list();
     if (offset > 0 && !(found[0] && isPassed(found[0]))) continue;
     const fresh = found.filter((entity) => !isPassed(entity));
-    const remaining = Number(headers['x-wp-total']) - offset - (found.length - fresh.length);
-    const isLast = found.length < PAGE_SIZE || remaining <= fresh.length;
+    const total = Number(headers['x-wp-total']);
+    const reached = offset + found.length;
+    // A short page need not be the last: WooCommerce counts the entities that it cannot show, and a host may cap pages.
+    const isLast = Number.isNaN(total)
+      ? found.length < PAGE_SIZE
+      : reached >= total || (fresh.length === 0 && offset + PAGE_SIZE >= total);
+    if (!isLast && fresh.length === 0 && reached <= passed)
+      throw new ShopError(`The shop counts ${total} ${path}, but lists none after the first ${reached}`, 200);
     return {
       fresh,
-      remaining: Number.isNaN(remaining) ? undefined : remaining,
-      next: isLast ? undefined : `${offset + found.length}/${Math.max(lastId, Number(found.at(-1)!.id()))}`,
+      remaining: Number.isNaN(total) ? undefined : total - reached + fresh.length,
+      next: isLast ? undefined : `${reached}/${Math.max(lastId, Number(found.at(-1)!.id()))}`,
     };
   }
+}
+
+/** Older versions have no list of all variations, so their parents name them. The cursor adds the last that was given. */
+async function variationsByParent(rest: Rest, filter: Query, cursor: string) {
+  const [passed, lastId, lastVariation = 0] = cursor.split('/').map(Number);
+  const parents = { ...filter, type: 'variable', _fields: 'id,variations' };
+  const { fresh, next } = await pageOf(rest, 'products', parents, cursor);
+  const left = fresh
+    .flatMap((parent) => parent.list('variations').map(({ value }) => Number(value)))
+    .filter((id) => id > lastVariation)
+    .sort((one, other) => one - other);
+  const ids = left.slice(0, PAGE_SIZE).map(String);
+  return { ids, remaining: undefined, next: left.length > PAGE_SIZE ? `${passed}/${lastId}/${ids.at(-1)}` : next };
+}
+
+async function variationIds(rest: Rest, filter: Query, cursor: string) {
+  const listed = await unlessNoRoute(pageOf(rest, 'variations', { ...filter, _fields: 'id' }, cursor));
+  return listed ? { ...listed, ids: listed.fresh.map((one) => one.id()) } : variationsByParent(rest, filter, cursor);
 }
 
 /** The variations follow the products, under a cursor with a prefix. */
@@ -65,10 +90,8 @@ export async function page(rest: Rest, kind: SyncedKind, since: Date, cursor: st
   const filter: Query = kind === 'customer' ? ANY_OF.customer : { modified_after: after, dates_are_gmt: 'true' };
 
   if (cursor?.startsWith(VARIATIONS)) {
-    const place = cursor.slice(VARIATIONS.length);
-    const listed = await unlessNoRoute(pageOf(rest, 'variations', { ...filter, _fields: 'id' }, place));
-    const entities = await loadMany(rest, kind, listed?.fresh.map((variation) => variation.id()) ?? []);
-    return { entities, remaining: listed?.remaining, next: listed?.next && VARIATIONS + listed.next };
+    const { ids, remaining, next } = await variationIds(rest, filter, cursor.slice(VARIATIONS.length));
+    return { entities: await loadMany(rest, kind, ids), remaining, next: next && VARIATIONS + next };
   }
   const { fresh, remaining, next } = await pageOf(rest, `${kind}s`, filter, cursor);
   const wanted = fresh.filter((one) => kind !== 'customer' || !STAFF.includes(one.word('role') ?? ''));

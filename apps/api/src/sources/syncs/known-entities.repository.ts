@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Database, millisecondsOf } from '#database';
-import { PAGE_SIZE, type SyncedKind } from '#shops';
+import { PAGE_SIZE, type StockPlace, type SyncedKind } from '#shops';
 
 /** One query looks at no more stories than this. */
 const WINDOW = 5000;
 const OPEN_DAYS = 30;
 /** Tracking codes and refunds follow a shipment. */
 const RECENT_DAYS = 7;
-const WITNESSES = 3;
 
 const READ_AT = `coalesce((told ->> 'readAt')::bigint, 0)`;
 /** `0` is the character after `/`. */
@@ -17,8 +16,9 @@ const IS_LIVE = `told ->> 'phase' = 'live'`;
 const IS_DUE = `${IS_LIVE} AND ${READ_AT} < $3
   AND NOT EXISTS (SELECT FROM source_loads l WHERE l.source_id = $1 AND l.entity = stories.entity)`;
 const ID = 'substr(entity, length($2) + 2)';
-const changedWithin = (days: number) =>
-  `(told ->> 'time')::bigint > ${millisecondsOf(`(now() - interval '${days} days')`)}`;
+const DAY_MS = 86_400_000;
+const daysAgo = (days: number) => millisecondsOf(`(now() - interval '${days} days')`);
+const changedWithin = (days: number) => `(told ->> 'time')::bigint > ${daysAgo(days)}`;
 
 export interface IdPage {
   ids: string[];
@@ -47,7 +47,7 @@ export class KnownEntities {
   async recentOrders(sourceId: string, readBefore: number, cursor = '[-1,""]'): Promise<IdPage> {
     const rows = await this.database.rows<{ id: string; read_at: number }>(
       `SELECT ${ID} AS id, ${READ_AT} AS read_at FROM stories
-       WHERE source_id = $1 AND entity LIKE 'order/%' AND created_at > now() - interval '${OPEN_DAYS} days'
+       WHERE source_id = $1 AND changed_on >= ${daysAgo(OPEN_DAYS)} / ${DAY_MS}
          AND ${IS_DUE} AND (${READ_AT}, ${ID}) > ($4, $5)
          AND (${changedWithin(RECENT_DAYS)} OR ${changedWithin(OPEN_DAYS)}
            AND told -> 'steps' -> 'shipped' -> 0 IS NULL AND told ->> 'cancelled' IS DISTINCT FROM 'true')
@@ -59,25 +59,42 @@ export class KnownEntities {
   }
 
   /**
-   * A few others that the shop should have, if it is the one that had the missing ones. Where the source has got
-   * another address since those were seen, only an entity from the former address shows that.
+   * Up to a page of others that the shop should have, if it is the one that had the missing ones. Where the source has
+   * got another address since those were seen, only an entity from the former address shows that. First come those that
+   * the shop has just shown, then those read since a time. The rest are drawn by lot, because entities that were made or
+   * read together are often deleted together.
    */
-  async witnesses(sourceId: string, kind: SyncedKind, missing: string[], readSince: number): Promise<string[]> {
+  async witnesses(
+    sourceId: string,
+    kind: SyncedKind,
+    { missing, shown, readSince }: { missing: string[]; shown: string[]; readSince: number },
+  ): Promise<string[]> {
     const candidates = (condition: string) =>
       `(SELECT ${ID} AS id FROM stories
         WHERE ${OF_KIND} AND ${IS_LIVE} AND ${ID} <> ALL($3) AND created_at < coalesce((SELECT at FROM moved), 'infinity')
-          AND ${condition} LIMIT ${WITNESSES})`;
+          AND ${condition})`;
+    const among = (ids: string) => `entity IN (SELECT $2 || '/' || unnest(${ids}::text[]))`;
     const rows = await this.database.rows<{ id: string }>(
       `WITH moved AS (
          SELECT api_url_since AS at FROM sources WHERE id = $1 AND EXISTS (
-           SELECT FROM stories WHERE source_id = $1 AND entity IN (SELECT $2 || '/' || unnest($3::text[]))
-             AND ${READ_AT} < ${millisecondsOf('api_url_since')}))
-       ${candidates(`${READ_AT} >= $4 ORDER BY entity`)}
-       UNION ALL ${candidates(`${READ_AT} < $4 ORDER BY ${READ_AT} DESC`)}
-       LIMIT ${WITNESSES}`,
-      [sourceId, kind, missing, readSince],
+           SELECT FROM stories WHERE source_id = $1 AND ${among('$3')} AND ${READ_AT} < ${millisecondsOf('api_url_since')}))
+       ${candidates(`${among('$5')} ORDER BY entity`)}
+       UNION ALL ${candidates(`${READ_AT} >= $4 ORDER BY entity LIMIT ${PAGE_SIZE / 2}`)}
+       UNION ALL ${candidates(`true ORDER BY random() LIMIT ${PAGE_SIZE}`)}
+       LIMIT ${PAGE_SIZE}`,
+      [sourceId, kind, missing, readSince, shown],
     );
-    return rows.map(({ id }) => id);
+    return [...new Set(rows.map(({ id }) => id))];
+  }
+
+  /** The locations at which some items have had stock. */
+  placesOf(sourceId: string, itemIds: string[]): Promise<StockPlace[]> {
+    return this.database.rows(
+      `SELECT id, substr(entity, length(prefix) + 2) AS location
+       FROM unnest($2::text[]) id, concat('inventory/', id) prefix, stories
+       WHERE source_id = $1 AND entity > prefix || '/' AND entity < prefix || '0'`,
+      [sourceId, itemIds],
+    );
   }
 
   /** Whether messages of the shop have come, but still wait for their loads. */

@@ -7,6 +7,8 @@ import type { Round } from './plan.js';
 /** Before any shop, and within what every shop's database takes for a time. */
 const EVER = new Date('1980-01-01T00:00:00Z');
 
+const WITNESSES = 3;
+
 /** The shop answers, but shows too little to believe that entities are deleted. Asking again soon would not help. */
 export class UnprovenDeletions extends Error {}
 
@@ -40,32 +42,47 @@ export class PageReader {
     try {
       page.entities = await client.loadMany(kind, ids);
     } catch (error) {
-      // Shopify hides old orders from an app without a further scope. A kind that is refused whole fails in its list.
+      // A kind that is refused whole fails in its list.
       if (error instanceof ShopError && error.status === 403) return page;
-      throw error;
+      // One entity that the shop fails on spoils the request for all. Asked for singly, the others still come.
+      if (!(error instanceof ShopError && error.status === 500)) throw error;
     }
     const listed = new Set(page.entities.map((entity) => idOf(source, kind, entity)));
     const unlisted = ids.filter((id) => !listed.has(id));
-    if (unlisted.length > 0) await this.confirm(source, kind, unlisted, round, page);
+    if (unlisted.length === 0 || (await client.mayHide(kind))) return page;
+    await this.askSingly(source, kind, unlisted, page);
+    if (page.deleted.length > 0) await this.confirm(source, kind, round, page);
     return page;
   }
 
-  /**
-   * A wrong address, a lost permission and an empty index look just like a deletion. So each entity is asked for by
-   * itself, and counts as deleted only if the shop then shows another that we know, in answer to the same question.
-   */
-  private async confirm(source: Source, kind: SyncedKind, ids: string[], round: Round, page: SyncPage): Promise<void> {
+  private async askSingly(source: Source, kind: SyncedKind, ids: string[], page: SyncPage): Promise<void> {
     const outcomes = await Promise.allSettled(ids.map((id) => this.find(source, kind, id)));
     outcomes.forEach((outcome, place) => {
       if (outcome.status === 'rejected') page.failures.push(outcome.reason as Error);
       else if (outcome.value) page.entities.push(outcome.value);
       else page.deleted.push(ids[place]!);
     });
-    if (page.deleted.length === 0) return;
+  }
 
-    const witnesses = await this.known.witnesses(source.id, kind, page.deleted, round.startedAt);
-    for (const id of witnesses) if (await this.find(source, kind, id).catch(unlessBusy)) return;
-    await this.shops.clientOf(source).probe();
+  /**
+   * A wrong address, a lost permission and an empty index look just like a deletion. So an entity that the shop lacks
+   * counts as deleted only if the shop then shows another that we know, in answer to the same question.
+   */
+  private async confirm(source: Source, kind: SyncedKind, round: Round, page: SyncPage): Promise<void> {
+    const client = this.shops.clientOf(source);
+    const idsOf = (entities: Entity[]) => entities.flatMap((entity) => idOf(source, kind, entity) ?? []);
+    const showsOneOf = async (ids: string[]) => {
+      for (const id of ids.slice(0, WITNESSES)) if (await this.find(source, kind, id).catch(unlessBusy)) return true;
+      return false;
+    };
+    const facts = { missing: page.deleted, shown: idsOf(page.entities), readSince: round.startedAt };
+    const witnesses = await this.known.witnesses(source.id, kind, facts);
+    if (await showsOneOf(witnesses)) return;
+    // The first may be deleted too. One list shows which of the others are worth asking for.
+    const others = witnesses.slice(WITNESSES);
+    const left = others.length > 0 ? idsOf((await client.loadMany(kind, others).catch(unlessBusy)) ?? []) : [];
+    if (await showsOneOf(left.filter((id) => others.includes(id)))) return;
+    await client.probe();
     if (witnesses.length === 0 && page.deleted.length === 1) return;
     throw new UnprovenDeletions(
       `The shop lacks ${kind} ${page.deleted[0]}, and also the other known ${kind}s that it was asked for, so no ` +

@@ -14,7 +14,7 @@ export interface Pass {
 
 export interface Round {
   /** A round with a name is spread over as many scheduled syncs as it takes. */
-  name?: 'products' | 'others';
+  name?: keyof typeof PAGES;
   /** Those that are left. */
   passes: Pass[];
   startedAt: number;
@@ -25,13 +25,15 @@ export interface Round {
 /** What a sync has yet to do. It is stored in `source_syncs.plan`. */
 export interface Plan {
   rounds: Round[];
+  /** Of a scheduled sync: its interval and those of all before it, in seconds. It paces the rounds with a name. */
+  elapsed?: number;
   /** Why a pass was given up. The others go on, and the sync fails at its end. */
   failure?: string;
   /** Set if such a pass was over changes, so that the next sync has to cover their time again. */
   lacksChanges?: true;
 }
 
-/** The pages that a scheduled sync spends on each round, for every quarter of an hour since the last. */
+/** The pages that scheduled syncs spend on each round in a quarter of an hour, however many of them run in it. */
 const PAGES = { recent: 10, products: 20, others: 10 };
 const QUARTER_HOUR_SECONDS = 900;
 
@@ -52,22 +54,32 @@ export function fullPlan(source: Source, kinds: readonly SyncedKind[]): Plan {
   return { rounds: [{ passes, startedAt: Date.now() }] };
 }
 
-/** What has changed, the open and recent orders, and a share of the rounds where the last sync left them. */
+/**
+ * What has changed, and a share of each other round, from where the last sync left it. A round that has ended begins
+ * again with the next quarter of an hour, so a short interval does not read a small shop more often.
+ */
 export function scheduledPlan(source: Source, last: Plan | null): Plan {
   const startedAt = Date.now();
-  const share = (pages: number) => Math.ceil((pages * source.options.sync_interval_seconds!) / QUARTER_HOUR_SECONDS);
-  const spread = (name: 'products' | 'others', kinds: SyncedKind[]): Round => {
-    const lists = kinds.map((kind) => listOf(source, kind)).filter(({ over }) => over === 'all');
-    const fresh = { name, passes: [...lists, ...passesOver('known', kinds)], startedAt };
-    return { ...(last?.rounds.find((round) => round.name === name) ?? fresh), pages: share(PAGES[name]) };
+  const before = last?.elapsed ?? 0;
+  const elapsed = before + source.options.sync_interval_seconds!;
+  const share = (count: number) =>
+    Math.ceil((count * elapsed) / QUARTER_HOUR_SECONDS) - Math.ceil((count * before) / QUARTER_HOUR_SECONDS);
+  const spread = (name: keyof typeof PAGES, passes: Pass[]): Round[] => {
+    const round = last?.rounds.find((one) => one.name === name) ?? (share(1) > 0 && { name, passes, startedAt });
+    return round ? [{ ...round, pages: share(PAGES[name]) }] : [];
   };
+  const everyOneOf = (...kinds: SyncedKind[]): Pass[] => [
+    ...kinds.map((kind) => listOf(source, kind)).filter(({ over }) => over === 'all'),
+    ...passesOver('known', kinds),
+  ];
   const filtered = SYNCED_KINDS.filter((kind) => !cannotFilter(source, kind));
   return {
+    elapsed,
     rounds: [
       { passes: passesOver('changes', filtered), startedAt },
-      { passes: passesOver('recent', ['order']), startedAt, pages: share(PAGES.recent) },
-      spread('products', ['product']),
-      spread('others', ['customer', 'order']),
+      ...spread('recent', passesOver('recent', ['order'])),
+      ...spread('products', everyOneOf('product')),
+      ...spread('others', everyOneOf('customer', 'order')),
     ],
   };
 }

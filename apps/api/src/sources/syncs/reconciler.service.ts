@@ -79,7 +79,8 @@ export class Reconciler {
     const { source, sync, pass, readAt } = look;
     const client = this.shops.clientOf(source);
     const entity = await client.locate(pass.kind, await client.complete(pass.kind, listed));
-    const levels = pass.kind === 'product' ? await client.stockOf(entity) : [];
+    const placesOf = (ids: string[]) => this.known.placesOf(source.id, ids);
+    const levels = pass.kind === 'product' ? await client.stockOf(entity, placesOf) : [];
     const context = { key: sync.id, evidence: [], readAt };
     return [
       observeEntity(source, pass.kind, entity, context),

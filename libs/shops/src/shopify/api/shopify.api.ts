@@ -8,7 +8,7 @@ import { cursorAfter, loadNodes } from './nodes.js';
 import { Scopes } from './scopes.js';
 import { SELECTIONS, STOCKED_PRODUCT } from './selections.js';
 import { subscribe, unsubscribe } from './subscriptions.js';
-import { customerOf, productOf } from './webhook-catalog.js';
+import { customerOf, productOf, stockOf } from './webhook-catalog.js';
 import { orderOf } from './webhook-order.js';
 
 const ENTITY_OF = { order: orderOf, product: productOf, customer: customerOf };
@@ -30,18 +30,10 @@ export function connect(http: ShopHttp, baseUrl: string, credentials: ShopCreden
     return node && { ...ENTITY_OF[kind](node), partial };
   }
 
-  async function loadAll(kind: SyncedKind, ids: string[]): Promise<Entity[]> {
+  async function loadMany(kind: SyncedKind, ids: string[]): Promise<Entity[]> {
     const withStock = kind === 'product' && (await scopes.has('read_inventory'));
     const nodes = await loadNodes(client, withStock ? STOCKED_PRODUCT : SELECTIONS[kind], ids, { bulk: true });
     return nodes.map(ENTITY_OF[kind]);
-  }
-
-  async function loadMany(kind: SyncedKind, ids: string[]): Promise<Entity[]> {
-    const entities = await loadAll(kind, ids);
-    // To an app without the scope, an old order looks just like a deleted one.
-    if (kind === 'order' && entities.length < ids.length && !(await scopes.has('read_all_orders')))
-      throw new ShopError('The app lacks the access scope read_all_orders, so Shopify hides older orders', 403);
-    return entities;
   }
 
   async function page(kind: SyncedKind, since: Date, after: string | undefined): Promise<Page> {
@@ -50,7 +42,7 @@ export function connect(http: ShopHttp, baseUrl: string, credentials: ShopCreden
     const listed = data.at('page');
     const ids = listed.list('nodes').flatMap((node) => idIn(node) ?? []);
     const remaining = data.at('all').number('count') ?? undefined;
-    return { entities: await loadAll(kind, ids), remaining, next: cursorAfter(listed) };
+    return { entities: await loadMany(kind, ids), remaining, next: cursorAfter(listed) };
   }
 
   return {
@@ -58,7 +50,8 @@ export function connect(http: ShopHttp, baseUrl: string, credentials: ShopCreden
     load,
     loadMany,
     page,
-    stockOf: ({ extras }) => Promise.resolve(extras?.levels?.list().map((fields) => ({ fields })) ?? []),
+    mayHide: async (kind) => kind === 'order' && !(await scopes.has('read_all_orders')),
+    stockOf,
     missingPermissions: () => scopes.missing(),
     subscribe: (target, { create }) => subscribe(client, target, create),
     unsubscribe: (target) => unsubscribe(client, target),

@@ -1,4 +1,4 @@
-import type { Entity } from '../../adapter.js';
+import type { Entity, PlacesOf } from '../../adapter.js';
 import type { Fields } from '../../reading/fields.js';
 import { addressOf, asWebhook, copied, identified, numberOf, personOf, tagsOf } from './webhook-values.js';
 
@@ -33,6 +33,19 @@ export function productOf(node: Fields): Entity {
     fields,
     extras: { levels: asWebhook(variants.flatMap((variant) => levelsOf(variant.at('inventoryItem')))) },
   };
+}
+
+/** Shopify stocks each item somewhere, so one without any level was read without the scope for them. */
+export async function stockOf({ extras }: Entity, placesOf: PlacesOf): Promise<Entity[]> {
+  const levels = extras?.levels?.list() ?? [];
+  if (levels.length === 0) return [];
+  const stocked = new Set(levels.map((level) => `${level.id('inventory_item_id')}/${level.id('location_id')}`));
+  const emptied = (await placesOf([...new Set(levels.map((level) => level.id('inventory_item_id')))]))
+    .filter(({ id, location }) => !stocked.has(`${id}/${location}`) && /^\d+$/.test(location))
+    .map(({ id, location }) =>
+      asWebhook({ inventory_item_id: BigInt(id), location_id: BigInt(location), available: 0, updated_at: null }),
+    );
+  return [...levels, ...emptied].map((fields) => ({ fields }));
 }
 
 export const customerOf = (node: Fields): Entity => ({
