@@ -129,6 +129,16 @@ describe('an order that was paid, shipped and refunded', () => {
   });
 });
 
+test('an order of which only free goods came back is loaded with its credit memo', async () => {
+  const items = [{ item_id: 1, price: 0, qty_ordered: 1, qty_refunded: 1, row_total: 0 }];
+  const { api } = await shop({
+    'orders/2': { entity_id: 2, state: 'processing', grand_total: 0, total_refunded: 0, items },
+    creditmemos: list({ entity_id: 4, order_id: 2, state: 2, grand_total: 0 }),
+  });
+  const { refunds } = magento.dto.order((await api.load('order', '2'))!, { metadata_keys: [] });
+  expect(refunds).toMatchObject([{ id: '4', amount: '0.00' }]);
+});
+
 const BASE_STOCK = 'inventory/export-stock-salable-qty/website/base';
 
 test("a product that none of the website's sources has is sold out, whatever the default source holds", async () => {

@@ -1,11 +1,11 @@
 import type { Entity } from '../adapter.js';
 import type { Fields } from '../reading/fields.js';
 import { readFields } from '../reading/json.js';
-import { hasInvoice, hasRefund, hasShipped } from './magento.progress.js';
+import { hasCreditMemo, hasInvoice, hasShipped } from './magento.progress.js';
 import { anyOf, criteria, type Filter, type Rest } from './magento.rest.js';
 
 /** The routes of an order's documents, and how the order shows that it has any. */
-const DOCUMENTS = { invoices: hasInvoice, shipments: hasShipped, creditmemos: hasRefund };
+const DOCUMENTS = { invoices: hasInvoice, shipments: hasShipped, creditmemos: hasCreditMemo };
 type Route = keyof typeof DOCUMENTS;
 const ROUTES = Object.keys(DOCUMENTS) as Route[];
 

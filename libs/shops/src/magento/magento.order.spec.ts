@@ -145,10 +145,66 @@ describe('payments', () => {
     ["never given a refund's id", refunded, { invoices: [invoice(20)], creditmemos: [memo('last')] }, ['null 20.00']],
     ['not given an id that may be a refund’s', refunded, {}, ['null 20.00']],
     ['what the order says was paid, without invoices', {}, {}, ['last 20.00']],
+    ['the invoices, and what was paid beyond them', {}, { invoices: [invoice(15)] }, ['null 15.00', 'last 5.00']],
+    [
+      'the same, where the last transaction is the invoice’s',
+      {},
+      { invoices: [invoice(15, { transaction_id: 'last' })] },
+      ['last 15.00', 'null 5.00'],
+    ],
+    ['no more for less than a cent', { total_paid: 20.004 }, { invoices: [invoice(20)] }, ['last 20.00']],
     ['none for a free order', { total_paid: 0, grand_total: 0 }, { invoices: [invoice(0)] }, []],
   ])('are %s', (_, more, extras, expected) => {
     const { payments } = read({ ...paid, ...more }, extras);
     expect(payments!.map(({ transaction_id, amount }) => `${transaction_id} ${amount}`)).toEqual(expected);
+  });
+});
+
+describe('refunds', () => {
+  const memo = (entity_id: number, grand_total: number, items: object[], tax_amount = 0) => ({
+    entity_id,
+    state: 2,
+    grand_total,
+    tax_amount,
+    items,
+  });
+  // As Magento gives the credit memo of a bundle with dynamic prices: its own row has no amount.
+  const giftBack = memo(3, 0, [
+    { order_item_id: 1, qty: 2 },
+    { order_item_id: 3, qty: 1, row_total: 0 },
+  ]);
+  const items = [
+    item({ product_type: 'bundle', sku: 'SET' }),
+    item({ item_id: 2, parent_item_id: 1, sku: 'CUP' }),
+    item({ item_id: 3, parent_item_id: 1, sku: 'GIFT', price: 0, row_total: 0, qty_refunded: 1 }),
+  ];
+
+  test("list a credit memo of 0.00 for a bundle's free part, with just that part, and it is no repayment", () => {
+    expect(read({ items, total_paid: 20, total_refunded: 0 }, { creditmemos: [giftBack] })).toMatchObject({
+      payment_status: 'paid',
+      refunds: [{ id: '3', amount: '0.00', lines: [{ line_id: '1', sku: 'GIFT', quantity: 1, total: '0.00' }] }],
+      milestones: { refunded: [] },
+    });
+    expect(
+      read({ items, total_paid: 20, total_refunded: 5 }, { creditmemos: [giftBack, memo(4, 5, [])] }),
+    ).toMatchObject({
+      refunds: [{ id: '3' }, { id: '4' }],
+      milestones: { refunded: [{ id: '4' }] },
+    });
+  });
+
+  test('have lines in whole cents that add up to their credit memo', () => {
+    const rows = [1, 2].map((order_item_id) => ({ order_item_id, qty: 1, row_total: 9.995, tax_amount: 1.905 }));
+    const order = { items: [item(), item({ item_id: 2 })], total_refunded: 23.8 };
+    expect(read(order, { creditmemos: [memo(3, 23.8, rows, 3.81)] }).refunds).toMatchObject([
+      {
+        tax_total: '3.81',
+        lines: [
+          { total: '10.00', tax_total: '1.91' },
+          { total: '9.99', tax_total: '1.90' },
+        ],
+      },
+    ]);
   });
 });
 

@@ -30,6 +30,10 @@ export const hasInvoice = (order: Fields): boolean => order.has('total_paid') ||
 
 export const hasRefund = (order: Fields): boolean => order.money('total_refunded') !== ZERO;
 
+/** One that only takes free goods back refunds no money. */
+export const hasCreditMemo = (order: Fields): boolean =>
+  hasRefund(order) || order.list('items').some((item) => item.number('qty_refunded'));
+
 export function isPaid(order: Fields): boolean {
   const total = order.money('grand_total');
   if (total === ZERO) return hasInvoice(order);
@@ -83,12 +87,14 @@ const milestone = (document: Fields): Milestone => ({ id: document.id('entity_id
 export const settled = (documents: Fields | undefined): Fields[] | undefined =>
   documents?.list().filter((document) => document.number('state') === SETTLED);
 
+const movesMoney = (document: Fields): boolean => document.optionalMoney('grand_total') !== ZERO;
+
 /** An order has one payment, however many invoices share it. It goes by the order's id, which every message has. */
 export function milestonesOf({ fields: order, extras }: Entity, dto: OrderDto): Milestones {
   const none = isWhole(order) ? [] : undefined;
   return {
     paid: isPaid(order) ? [{ id: dto.id, at: settled(extras?.invoices)?.at(-1)?.time('created_at') ?? null }] : none,
     shipped: hasShipped(order) ? extras?.shipments?.list().map(milestone) : none,
-    refunded: hasRefund(order) ? settled(extras?.creditmemos)?.map(milestone) : none,
+    refunded: hasRefund(order) ? settled(extras?.creditmemos)?.filter(movesMoney).map(milestone) : none,
   };
 }

@@ -87,3 +87,21 @@ test('a capture, which Shopware gives without its state, is a payment if the id 
   expect(order(await api.load('order', 'o')).payments).toMatchObject([{ transaction_id: 'psp-b', amount: '5.00' }]);
   expect(asked.filter((path) => path.endsWith('state'))).toHaveLength(1);
 });
+
+test('what a paid transaction has beyond its captures is a payment too', async () => {
+  const captures = [{ stateId: 'b', externalReference: 'psp', amount: { totalPrice: 2 } }];
+  const transactions = [{ ...ORDER.transactions[0], captures }];
+  const { api } = shop((path) =>
+    path.endsWith('state') ? ['b'] : path.endsWith('history') ? [HISTORY] : [{ ...ORDER, transactions }],
+  );
+  expect(order(await api.load('order', 'o')).payments).toMatchObject([
+    { transaction_id: 'psp', amount: '2.00' },
+    { transaction_id: null, amount: '3.00', created_at: PAID_AT },
+  ]);
+});
+
+test('a row that a write pushes onto the next page counts once', async () => {
+  const ids = Array.from({ length: 150 }, (_, place) => `v${place}`);
+  const { api } = shop((_, body) => (JSON.parse(body).page === 1 ? ids.slice(0, 100) : ids.slice(99)));
+  expect(await api.resolve('variants', 'p')).toEqual(ids.map((id) => ({ kind: 'product', id })));
+});

@@ -38,26 +38,22 @@ type LineOf = (position: Fields) => { line_id: string | null; sku: string | null
 
 const byCreation = (one: RefundDto, other: RefundDto) => byTime({ at: one.created_at }, { at: other.created_at });
 
-/** A payment extension records each capture. Without one, all that is known is that the transaction was paid. */
+/** A payment extension records each capture. Of what it has not recorded, all that is known is that it was paid. */
 function paymentsOf({ fields, payments, amount }: Transaction, { extras }: Entity): PaymentDto[] {
   const method = methodCodeOf(fields.at('paymentMethod'));
   const completed = extras?.completedStates?.list().map(({ value }) => value) ?? [];
-  const captures = oldestFirst(fields.list('captures')).filter((capture) =>
-    completed.includes(capture.text('stateId')),
-  );
-  if (captures.length === 0)
-    return payments.map(({ at }) => ({
-      transaction_id: fields.at('customFields').text(PAYPAL_ID),
+  const captured = oldestFirst(fields.list('captures'))
+    .filter((capture) => completed.includes(capture.text('stateId')))
+    .map((capture) => ({
+      transaction_id: capture.text('externalReference'),
       method,
-      amount,
-      created_at: at,
+      amount: capture.at('amount').requiredMoney('totalPrice'),
+      created_at: capture.time('createdAt'),
     }));
-  return captures.map((capture) => ({
-    transaction_id: capture.text('externalReference'),
-    method,
-    amount: capture.at('amount').requiredMoney('totalPrice'),
-    created_at: capture.time('createdAt'),
-  }));
+  const rest = minus(amount, sum(captured.map((capture) => capture.amount)));
+  if (captured.length > 0 && !isLess(ZERO, rest)) return captured;
+  const transaction_id = captured.length > 0 ? null : fields.at('customFields').text(PAYPAL_ID);
+  return [...captured, ...payments.map(({ at }) => ({ transaction_id, method, amount: rest, created_at: at }))];
 }
 
 /** A refund that was only set as a state has no amount on record, unless it takes all that the others have left. */

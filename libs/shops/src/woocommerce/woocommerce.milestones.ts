@@ -1,9 +1,10 @@
 import type { Entity, Milestone, Milestones } from '../adapter.js';
+import { ZERO } from '../reading/money.js';
 import { refunds } from './woocommerce.refunds.js';
 import { shipments } from './woocommerce.shipping.js';
 import { carries, plain } from './woocommerce.text.js';
 
-const milestones = (steps: { id: string; created_at: string | null }[] | null): Milestone[] | undefined =>
+const milestones = (steps: { id: string; created_at: string | null }[] | null | undefined): Milestone[] | undefined =>
   steps?.map(({ id, created_at }) => ({ id, at: created_at }));
 
 /**
@@ -23,7 +24,8 @@ export function milestonesOf(entity: Entity): Milestones {
   return {
     paid: carries(entity.fields, 'date_paid_gmt') ? payments : undefined,
     shipped: milestones(shipments(entity)),
-    refunded: milestones(refunds(entity)),
+    // A refund of nothing only takes goods back.
+    refunded: milestones(refunds(entity)?.filter(({ amount }) => amount !== ZERO)),
     cancelledAt: cancelledAt(entity),
   };
 }

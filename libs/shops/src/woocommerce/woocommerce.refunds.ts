@@ -20,7 +20,7 @@ export const refundedLines = (refund: Fields): NonNullable<RefundDto['lines']> =
     tax_total: negated(item, 'total_tax'),
   }));
 
-/** Oldest first. Only their own route has their times and lines. A refund of nothing only puts goods back into stock. */
+/** Oldest first. Only their own route has their times and lines. */
 export function refunds({ fields, extras }: Entity): RefundDto[] | null {
   if (!carries(fields, 'refunds')) return null;
   const details = new Map(extras?.refunds?.list().map((refund) => [refund.id(), refund]));
@@ -37,6 +37,5 @@ export function refunds({ fields, extras }: Entity): RefundDto[] | null {
         lines: detail ? refundedLines(detail) : null,
       };
     })
-    .filter(({ amount }) => amount !== ZERO)
     .sort((one, other) => Number(one.id) - Number(other.id));
 }

@@ -104,6 +104,7 @@ describe('an order', () => {
     const events = updates(order(0, paid), order(1, { ...paid, refunds }), order(2, { ...paid, refunds }));
     expect(types(events)).toBe('placed paid updated refunded refunded');
     expect(events.at(-1)).toMatchObject({ refunded_total: '48.40', payment_status: 'refunded' });
+    expect(events.at(-1).refunds.map(({ amount }) => amount)).toEqual(['8.00', '40.40', '0.00']);
   });
 
   test('is nothing while it is a checkout in progress', () => {
