@@ -123,6 +123,7 @@ check('a sync tells what the dropped webhooks would have', async () => {
 check("the receiver holds the shop's own figures", async () => {
   figures = await shop.figures();
   heard.expectFigures(heard.eventsAt(ordered), figures);
+  heard.expectHeld(heard.eventsAt(ordered), figures);
 });
 
 check('neither all of the day’s webhooks, sent again, nor a second sync tell anything', async () => {

@@ -96,26 +96,41 @@ export function expectFigures(ordered: ShopEvent[], figures: Figures): void {
     }
 }
 
-/** A receiver that applies each event to its own tables ends with the shop's figures. */
-export function expectHeld(ordered: ShopEvent[], figures: Figures): void {
+const isFacet = ({ type }: ShopEvent) => /^(inventory|listing)\./.test(type);
+
+/** The tables of a receiver that applies each event as it comes. It passes over the stock of a product that it lacks. */
+function applied(events: ShopEvent[], onUnknown?: (event: ShopEvent) => void) {
   const held: Record<string, ShopEvent['data']> = {};
-  const stories = storiesIn(ordered);
-  // Each kind of event has its own order, so a stock or a listing can overtake the first event of its product.
-  const amend = (id: string, change: object) => {
-    expect(Object.keys(stories)).toContain(`product ${id}`);
-    Object.assign(held[`product ${id}`] ?? {}, change);
-  };
-  for (const { type, data } of ordered) {
+  for (const event of events) {
+    const { type, data } = event;
     const { id, quantity, in_stock, status } = data.object;
-    if (type === 'inventory.updated') amend(id, { stock_quantity: quantity, in_stock });
-    else if (type === 'listing.status_changed') amend(id, { status });
-    else held[entityOf(type, id)] = type.endsWith('.deleted') ? null : { ...data.object };
+    const product = held[`product ${id}`];
+    if (!isFacet(event)) held[entityOf(type, id)] = type.endsWith('.deleted') ? null : { ...data.object };
+    else if (!product) onUnknown?.(event);
+    else Object.assign(product, type === 'inventory.updated' ? { stock_quantity: quantity, in_stock } : { status });
   }
+  return held;
+}
+
+/**
+ * A receiver that applies each event to its own tables ends with the shop's figures. A product's stock and listing are
+ * each delivered in an order of their own, so it must end the same however far ahead or behind they come.
+ */
+export function expectHeld(ordered: ShopEvent[], figures: Figures): void {
+  const held = applied(ordered);
   const wanted = Object.entries(figures).flatMap(([kind, entities]) =>
     Object.entries(entities).map(([id, figure]) => [`${kind} ${id}`, figure] as const),
   );
   const got = wanted.map(([entity]) => [entity, held[entity] ?? null]);
   expect(Object.fromEntries(got)).toMatchObject(Object.fromEntries(wanted));
+
+  const [facets, others] = [ordered.filter(isFacet), ordered.filter((event) => !isFacet(event))];
+  expect(applied([...facets, ...others])).toEqual(held);
+  expect(applied([...others, ...facets])).toEqual(held);
+  const strays: string[] = [];
+  const byTime = ordered.toSorted((one, other) => Date.parse(one.created_at) - Date.parse(other.created_at));
+  expect(applied(byTime, (event) => strays.push(nameOf(event)))).toEqual(held);
+  expect(strays).toEqual([]);
 }
 
 /** No message was refused, rejected or tried again, and every order added up. */

@@ -116,6 +116,7 @@ test.concurrent.each(recordings)(
     );
     heard.expectWellFormed(day.events());
     heard.expectFigures(day.events(), figures);
+    heard.expectHeld(day.events(), figures);
     await heard.expectNoTrouble(cartwire, day.id);
     await expectOrdersFound(cartwire, day.events());
   },

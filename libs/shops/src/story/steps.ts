@@ -100,19 +100,28 @@ function cancellationIn(
   return isNamed || isSince(state.cancelledAt, since) ? 'new' : 'old';
 }
 
-/** One event for a change of stock, and one for a change of listing. A product's creation says both already. */
+/**
+ * One event for a change of stock, and one for a change of listing. These are delivered apart from the product's own
+ * events, and may come after later ones of those. So the last of each must always agree with the product.
+ */
 export function productSteps(last: Told, { state, evidence }: Observation, isCreation: boolean): Steps {
+  // Stock that is not counted is remembered too, so that the start and the end of counting are changes.
+  const now = { stock: state && (state.stock ?? ''), listing: state?.listing };
   const changed = (facet: 'stock' | 'listing') => {
-    if (state && state[facet] === undefined) return false;
-    if (!state || last[facet] === undefined) return evidence.includes(facet);
+    if (!state) return !isCreation && evidence.includes(facet);
+    if (now[facet] === undefined) return false;
     // A sync may have noted the new state just before its message came.
-    return state[facet] !== last[facet] || (last.revision === 0 && evidence.includes(facet));
+    const isNamed = !isCreation && state[facet] !== undefined && evidence.includes(facet);
+    if (last[facet] === undefined) return isNamed;
+    return now[facet] !== last[facet] || (last.revision === 0 && isNamed);
   };
   const news = [
     ...(changed('stock') ? [{ type: UPDATE_TYPES.inventory }] : []),
     ...(changed('listing') ? [{ type: UPDATE_TYPES.listing, previousStatus: state && last.listing }] : []),
   ];
-  // Stock that is not counted is remembered too, so that the start of counting is a change.
-  const stock = state ? (state.stock ?? '') : last.stock;
-  return { news: isCreation ? [] : news, told: { stock, listing: state?.listing ?? last.listing } };
+  return {
+    // A creation that starts its story says both already.
+    news: isCreation && last.revision === 0 ? [] : news,
+    told: { stock: now.stock ?? last.stock, listing: now.listing ?? last.listing },
+  };
 }

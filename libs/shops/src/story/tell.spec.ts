@@ -167,6 +167,25 @@ test.each([
     [product(0, '5'), product(1, '5', 'active', says('stock')), product(2, '4'), product(3, '4', 'inactive')],
     'product.created product.updated inventory.updated product.updated listing.status_changed',
   ],
+  [
+    'the end of counting is a change of stock, once',
+    [product(0, '5'), product(1, undefined), product(2, undefined, 'active', says('stock'))],
+    'product.created product.updated inventory.updated',
+  ],
+  [
+    'a creation that is told late does not swallow a change of stock',
+    [noted('5', 1), noted('4', 2), product(3, '3', 'active', says('created'))],
+    'product.updated inventory.updated product.created inventory.updated',
+  ],
+  [
+    'a product that takes the id of a deleted one takes its stock and its listing too',
+    [
+      product(0, '5'),
+      { ...stateless('deleted', 2), kind: 'product' },
+      product(9, '1', 'inactive', { state: { ...product(9, '1', 'inactive').state, createdAt: at(9) } }),
+    ],
+    'product.created product.deleted product.created inventory.updated listing.status_changed',
+  ],
   ['an older product is only noted by a sync, each time', [noted('5', 1), noted('5', 2)], ''],
   ['its next change of stock is told', [noted('5', 1), noted('4', 2)], 'product.updated inventory.updated'],
   [

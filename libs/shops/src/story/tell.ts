@@ -60,7 +60,9 @@ function tellState(last: Told, seen: Observation, since: number): Telling {
   const { kind, state } = seen;
   // An id can come again for another entity, once its first bearer is deleted.
   const isAnother = last.phase === 'deleted' && (state?.createdAt ?? 0) > (last.time ?? Infinity);
-  const before = isAnother ? { ...UNTOLD, revision: last.revision, toldAt: last.toldAt } : last;
+  const before = isAnother
+    ? { ...UNTOLD, revision: last.revision, toldAt: last.toldAt, stock: last.stock, listing: last.listing }
+    : last;
   const differs = differsFrom(before, seen);
   const isUnheard = before.revision === 0 && before.phase === 'live';
   const isOnlyNoted = isUnheard && seen.sync?.old && (before.fingerprint === undefined || !differs);
@@ -90,7 +92,7 @@ function differsFrom(last: Told, { state, evidence, ownType }: Observation): boo
   if (!state) return evidence.length === 0 && !ownType;
   // A change of the source's options is no change of every entity in the shop.
   if (last.fingerprint !== undefined && state.shape !== last.shape)
-    return state.time !== last.time || (state.stock ?? '') !== (last.stock ?? '');
+    return state.time !== last.time || (state.stock ?? '') !== (last.stock ?? '') || state.listing !== last.listing;
   return state.fingerprint !== last.fingerprint;
 }
 
