@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { execute, freePort, install, program, receive, type Installation } from '../rig/index.js';
+import { eventually, execute, freePort, install, program, receive, type Installation } from '../rig/index.js';
 import { readRecordings } from '../shop-day/recording.js';
 import { newSource, newStore, SECRET, summary, thin } from './harness.js';
 import { mac, signedAt } from './signing.js';
@@ -44,6 +44,20 @@ test.concurrent("the module's publisher counts a message as sent only once Cartw
   // Cartwire keeps the second as rejected, so it must not hold up the third.
   expect(await publish(source.url, SECRET, messages)).toEqual({ sent: [0, 1, 2], error: null });
   expect(summary(await store.received(2))).toEqual(['order.placed 1', 'order.placed 2']);
+});
+
+test.concurrent('a module that falls silent breaks its source, unless another sender has taken over', async () => {
+  const { source } = await connect();
+  const expectStatus = (status: string) =>
+    eventually(async () => expect((await source.show()).health.status).toBe(status));
+  expect(await publish(source.url, SECRET, [])).toEqual({ sent: [], error: null });
+  await eventually(async () => expect((await source.show()).activity.pinged.count).toBe(1));
+  await cw.sql(`UPDATE source_activity SET last_at = last_at - interval '16 minutes' WHERE source_id = $1`, [
+    source.id,
+  ]);
+  await expectStatus('broken');
+  await source.send(thin(1));
+  await expectStatus('warning');
 });
 
 test("the recorded module's messages name each creation, step and deletion, for a source that cannot load", () => {

@@ -1,5 +1,6 @@
-import type { Installation } from '../rig/index.js';
+import { eventually, kcat, type Installation } from '../rig/index.js';
 import { newSource, newStore, SECRET, thin } from './harness.js';
+import { orderShop } from './order-shop.js';
 
 export function settingsTests(installed: () => Installation, closing: { close(): unknown }[]) {
   const credentials = { type: 'consumer_key', consumer_key: 'ck_1', consumer_secret: 'cs_1' };
@@ -30,6 +31,45 @@ export function settingsTests(installed: () => Installation, closing: { close():
     const shown = [changed.text, (await cw.api('GET', '/v1/sources')).text, (await cw.api('GET', '/v1/changes')).text];
     expect(JSON.stringify([stored, shown])).not.toMatch(new RegExp(`${SECRET}|"cs_1`));
     expect((await cw.api('PATCH', path, { api_url: 'http://127.0.0.2:9' })).body.field).toBe('credentials');
+  });
+
+  test.concurrent('a shop has one source for a store, however many ask at once', async () => {
+    const cw = installed();
+    const [one, other] = await Promise.all([newStore(cw, closing), newStore(cw, closing)]);
+    const make = (store_id, slash = '') =>
+      cw.api('POST', '/v1/sources', {
+        platform: 'woocommerce',
+        store_id,
+        credentials,
+        api_url: access.api_url + slash,
+      });
+    const replies = await Promise.all(['', '/', '', '/'].map((slash) => make(one.id, slash)));
+    expect(replies.map(({ status }) => status).sort()).toEqual([201, 409, 409, 409]);
+    const path = `/v1/sources/${(await make(other.id)).body.id}`;
+    expect((await cw.api('PATCH', path, { store_id: one.id })).body.detail).toContain('already has a source');
+
+    await cw.sql('UPDATE sources SET store_id = $1 WHERE store_id = $2', [one.id, other.id]);
+    expect((await cw.api('PATCH', path, { name: 'From before the rule' })).status).toBe(200);
+  });
+
+  test.concurrent.each([
+    ['a heartbeat', (source) => source.send([])],
+    [
+      'a record in its inbox',
+      async (source) => {
+        const { inbox_topic } = await source.show();
+        await kcat.produce(installed().brokers, inbox_topic, [JSON.stringify(thin(1, 'order.deleted'))]);
+      },
+    ],
+  ])('a Magento counts as not connected until %s comes', async (_, speak) => {
+    const cw = installed();
+    const shop = await orderShop([]);
+    closing.push(shop);
+    const source = await newSource(cw, 'magento', (await newStore(cw, closing)).id, { ...shop.access, inbox: true });
+    const codes = async () => (await source.show()).health.problems.map(({ code }) => code);
+    expect(await codes()).toContain('not_connected');
+    await speak(source);
+    await eventually(async () => expect(await codes()).not.toContain('not_connected'), { timeoutMs: 60_000 });
   });
 
   test.concurrent('a new secret and a deletion count at once', async () => {

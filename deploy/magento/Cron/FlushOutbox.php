@@ -23,13 +23,22 @@ class FlushOutbox
     ) {
     }
 
+    /** The cron job. By its empty list of messages, Cartwire tells a quiet shop from one that has stopped sending. */
+    public function run(): void
+    {
+        $this->execute();
+        if ($this->config->isEnabled() && !$this->usesKafka()) {
+            $this->http->beat();
+        }
+    }
+
     /** @return int How many messages were sent. */
     public function execute(): int
     {
         if (!$this->config->isEnabled()) {
             return 0;
         }
-        $publisher = $this->config->text('general/transport') === 'kafka' ? $this->kafka : $this->http;
+        $publisher = $this->usesKafka() ? $this->kafka : $this->http;
         $deadline = time() + self::RUN_SECONDS;
         $count = 0;
         while (time() < $deadline && ($rows = $this->outbox->oldest(self::BATCH))) {
@@ -45,6 +54,11 @@ class FlushOutbox
             }
         }
         return $count;
+    }
+
+    private function usesKafka(): bool
+    {
+        return $this->config->text('general/transport') === 'kafka';
     }
 
     /**

@@ -105,6 +105,7 @@ export const storesOfSource = ({ store_id, options }: Pick<Source, 'store_id' | 
 export const SOURCE_OUTCOMES = [
   'pinged',
   'signed',
+  'consumed',
   'accepted',
   'dropped',
   'rejected',

@@ -29,6 +29,8 @@ const PROGRESS = `
 export async function stockOf(cw: Installation) {
   const root = clientOf(cw);
   const [refuser, shop] = await Promise.all([receive(() => 400), wooCommerce()]);
+  // A shop can have only one source in a store.
+  const shopUrl = () => new URL(fresh(), shop.url).href;
   await root.post('/v1/stores', { id: STORE, name: LONG_NAME, account_id: 'a'.repeat(60) });
   const addEndpoint = (type: string) =>
     root.post('/v1/endpoints', { url: refuser.url, description: LONG_NAME, store_ids: [STORE], event_types: [type] });
@@ -47,7 +49,7 @@ export async function stockOf(cw: Installation) {
   }
 
   async function source() {
-    const fields = { platform: 'woocommerce', store_id: STORE, name: LONG_NAME, api_url: shop.url, credentials: KEYS };
+    const fields = { platform: 'woocommerce', store_id: STORE, name: LONG_NAME, api_url: shopUrl(), credentials: KEYS };
     const { id } = await root.post('/v1/sources', {
       ...fields,
       rate_limit_per_second: 1000,
@@ -108,7 +110,7 @@ export async function stockOf(cw: Installation) {
       Example: '{}',
       URL: refuser.url,
       'Receiver URL': refuser.url,
-      'Shop URL': shop.url,
+      'Shop URL': shopUrl(),
       Store: STORE,
       'Consumer key': KEYS.consumer_key,
       'Consumer secret': KEYS.consumer_secret,

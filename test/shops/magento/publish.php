@@ -1,5 +1,5 @@
 <?php
-// Sends rows with the module's HTTP publisher. Standard input: {settings, rows}. Prints {sent, error}.
+// Sends rows with the module's HTTP publisher. Standard input: {settings, rows}, and without rows a heartbeat. Prints {sent, error}.
 // Of Magento, the publisher needs only a way to read its settings.
 
 namespace Magento\Framework\App\Config {
@@ -23,7 +23,9 @@ namespace Cartwire\Outbox\Model {
     $config = new Config(new ScopeConfigInterface($given['settings']), new EncryptorInterface());
     $result = ['sent' => [], 'error' => null];
     try {
-        foreach ((new Publisher\HttpPublisher($config))->publish($given['rows']) as $id) $result['sent'][] = $id;
+        $publisher = new Publisher\HttpPublisher($config);
+        if (!$given['rows']) $publisher->beat();
+        foreach ($publisher->publish($given['rows']) as $id) $result['sent'][] = $id;
     } catch (\RuntimeException $error) {
         $result['error'] = $error->getMessage();
     }

@@ -13,7 +13,10 @@ const refusal = (message: string) => [
   { code: 'woocommerce_rest_authentication_error', message, data: { status: 401 } },
 ];
 
-/** The recorded WooCommerce, with a list of webhooks that requests change. It knows the keys `ck_writes` and `ck_reads`. */
+/**
+ * The recorded WooCommerce, with a list of webhooks that requests change. It knows the keys `ck_writes` and `ck_reads`,
+ * and answers in any folder.
+ */
 export async function wooCommerce() {
   const recorded = await recordedShop(RECORDING);
   const shop = { webhooks: [], hangs: false, down: false, mayReach: 'http://127.0.0.1:', recorded };
@@ -46,7 +49,7 @@ export async function wooCommerce() {
     if (delivery_url?.startsWith(shop.mayReach))
       await fetch(delivery_url, { method: 'POST', body: `webhook_id=${id}` });
     if (own) return void response.writeHead(own[0]).end(JSON.stringify(own[1]));
-    const answer = await fetch(recorded.url + request.url);
+    const answer = await fetch(recorded.url + request.url.replace(/^\/\w+(?=\/wp-json\/)/, ''));
     response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
   });
 

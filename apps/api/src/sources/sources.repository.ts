@@ -35,6 +35,22 @@ const STORES = `array(
 
 const shopOf = (url: string) => `lower(btrim(${url}, ' /'))`;
 
+/** A second source of one shop and store would tell every order twice. The lock makes two requests take turns. */
+async function claimShop(transaction: Queryable, { id, platform, store_id, options }: Source): Promise<void> {
+  if (!options.api_url) return;
+  await transaction.rows(`SELECT pg_advisory_xact_lock(hashtext('cartwire.sources.shops'))`);
+  // Two that a former release has allowed may stay, and can still be edited.
+  const [found] = await transaction.rows<{ isTaken: boolean | null }>(
+    `SELECT bool_and(id <> $1) AS "isTaken" FROM sources WHERE deleted_at IS NULL AND platform = $2 AND store_id = $3
+       AND ${shopOf(`options ->> 'api_url'`)} = ${shopOf('$4')}`,
+    [id, platform, store_id, options.api_url],
+  );
+  if (found!.isTaken)
+    throw conflict(
+      `This shop already has a source for the store "${store_id}", and a second would tell every order twice`,
+    );
+}
+
 /** A source is the caller's only if all of its stores are. */
 const within = ({ storeIds }: Caller) => new Conditions().add(`${STORES} <@ ?::text[]`, storeIds);
 
@@ -78,8 +94,10 @@ export class SourcesRepository {
     return this.one(this.database, caller, id, '');
   }
 
-  async add(caller: Caller, { id, platform, store_id, options, secrets }: Source): Promise<void> {
+  async add(caller: Caller, source: Source): Promise<void> {
+    const { id, platform, store_id, options, secrets } = source;
     await this.changes.inSql(caller, async (transaction) => {
+      await claimShop(transaction, source);
       await transaction.rows(
         `INSERT INTO sources (id, platform, store_id, options, secrets, stories_since)
        VALUES ($1, $2, $3, $4, $5, now())`,
@@ -93,10 +111,12 @@ export class SourcesRepository {
   change(caller: Caller, id: string, change: (source: StoredSource) => Source): Promise<void> {
     return this.changes.inSql(caller, async (transaction) => {
       const stored = await this.one(transaction, caller, id, 'FOR NO KEY UPDATE OF sources');
-      const { store_id, options, secrets } = change(stored);
+      const source = change(stored);
+      const { store_id, options, secrets } = source;
       // They may still be readable with another key, so only a new secret replaces them.
       if (stored.unreadable && secrets.secret === stored.secrets.secret)
         throw conflict(`${stored.unreadable}. Give secret again, with any credentials and load_url.`);
+      await claimShop(transaction, source);
       await transaction.rows('UPDATE sources SET store_id = $2, options = $3, secrets = $4 WHERE id = $1', [
         id,
         store_id,

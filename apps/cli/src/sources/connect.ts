@@ -72,7 +72,11 @@ function printOutcome({ url, webhooks, kit }: ConnectView, kitFile: string | und
 export async function connectSource(id: string | undefined, options: ConnectOptions): Promise<void> {
   const { url, token, ingestUrl } = options;
   const api = connect({ url, token });
-  const source = await saveSource(api, id, options);
+  const source = await saveSource(api, id, options).catch((error: unknown) => {
+    // Somebody else has just made the shop's source, and a second look finds it.
+    if (error instanceof ApiError && error.status === 409) return saveSource(api, id, options);
+    throw error;
+  });
   const outcome = await api
     .send<ConnectView>('POST', `${sourcePath(source.id)}/connect`, { ingest_url: ingestUrl })
     .catch((error: unknown) => {

@@ -23,6 +23,7 @@ type Outcome = keyof SourceView['activity'];
 const OUTCOMES: Record<Outcome, string> = {
   pinged: 'Tests of the address',
   signed: 'Signed rightly',
+  consumed: 'From an inbox',
   accepted: 'Accepted',
   dropped: 'Dropped',
   rejected: 'Rejected',

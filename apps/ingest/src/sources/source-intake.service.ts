@@ -33,6 +33,7 @@ export class SourceIntake {
 
   /** The outcome is durable once the producer has flushed. */
   take(source: Source, message: ShopMessage, record?: KafkaRecord): Receipt {
+    if (record) this.activity.add(source.id, 'consumed', 1);
     try {
       if (message.body.length > SOURCE_MESSAGE_BYTES)
         throw new MessageFault('too_large', `The message is larger than ${SOURCE_MESSAGE_BYTES} bytes`);

@@ -56,6 +56,7 @@ export class SourcesRoute {
       throw new Refusal(401, 'bad_signature', failure);
     }
     this.activity.add(source.id, 'signed', 1);
+    if (adapter.isHeartbeat?.(message)) this.activity.add(source.id, 'pinged', 1);
 
     this.pacer.noteLiveEvent();
     const receipt = await this.durability.of(() => this.intake.take(source, message));

@@ -43,6 +43,12 @@ class HttpPublisher implements PublisherInterface
         }
     }
 
+    /** Sends an empty list of messages. */
+    public function beat(): void
+    {
+        iterator_count($this->publish([['id' => 0, 'message' => '[]']]));
+    }
+
     /** A 200 alone could be any web page at a wrong address. With 422, Cartwire has kept the message as rejected. */
     private function isReceipt(int $status, array $answer): bool
     {

@@ -27,6 +27,7 @@ export const magento: Adapter = {
   syncs: true,
   unannouncedKinds: ['product', 'customer'],
   punishesErrors: false,
+  isHeartbeat: ({ body }) => body.length === 2 && body.toString() === '[]',
   verify: (message, { secret }) => verify(message, secret),
   read,
   dto: { order, product, customer },

@@ -36,6 +36,8 @@ export const readFacts = (database: Queryable, id: string | null): Promise<Healt
         WHERE source_id = s.id AND finished_at > now() - interval '${AFTERMATH_MS} ms') AS missed
      FROM sources s JOIN source_watch w ON w.source_id = s.id, LATERAL (
        SELECT max(last_at) FILTER (WHERE outcome = 'signed') AS signed_at,
+         max(last_at) FILTER (WHERE outcome IN ('signed', 'consumed')) AS heard_at,
+         max(last_at) FILTER (WHERE outcome = 'pinged') AS pinged_at,
          max(last_at) FILTER (WHERE outcome = 'failed_checks') AS refused_at,
          max(last_reason) FILTER (WHERE outcome = 'failed_checks') AS refusal,
          max(last_reason) FILTER (WHERE outcome = 'failed_loads') AS load_failure

@@ -6,6 +6,7 @@ const HOUR_MS = 3_600_000;
 /** How long something that has been mended stays on show. */
 export const AFTERMATH_MS = HOUR_MS;
 const LONGEST_LOAD_WAIT_MS = 300_000;
+const LONGEST_SILENCE_MS = 900_000;
 const REFUSALS_COUNT_MS = 24 * HOUR_MS;
 
 /** What Postgres knows about how a source is doing. */
@@ -17,6 +18,9 @@ export interface Facts {
   restored_topics: string[];
   /** When the last message came that was signed rightly. */
   signed_at: Date | null;
+  /** The same, or one through an inbox. */
+  heard_at: Date | null;
+  pinged_at: Date | null;
   refused_at: Date | null;
   refusal: string | null;
   load_queued_at: Date | null;
@@ -35,6 +39,7 @@ export function findingsOf(source: Source, facts: Facts): Finding[] {
     findings.push({ code, severity, message });
   const age = (time: Date | null) => facts.now.getTime() - (time?.getTime() ?? -Infinity);
   const api = hasApi(source);
+  const adapter = ADAPTERS[source.platform];
 
   // A refusal is history once a good message, or new webhooks, have followed it.
   if (age(facts.refused_at) < Math.min(age(facts.signed_at), age(facts.subscribed_at), REFUSALS_COUNT_MS))
@@ -54,7 +59,27 @@ export function findingsOf(source: Source, facts: Facts): Finding[] {
   if (api && facts.sync_failure !== null) add('sync_failed', `The last sync failed. ${facts.sync_failure}`);
   if (facts.missed > 0)
     add('events_missed', `A sync found changes that no webhook had told (${facts.missed}), and has published them.`);
-  if (api && !ADAPTERS[source.platform].kit && !facts.subscribed_at)
+  // Messages that go on long after the last heartbeat come from another sender, which may be quiet for any time.
+  const silence = age(facts.pinged_at);
+  if (
+    adapter.isHeartbeat &&
+    facts.pinged_at &&
+    silence > LONGEST_SILENCE_MS &&
+    silence - age(facts.heard_at) < LONGEST_SILENCE_MS
+  )
+    add(
+      'webhooks_broken',
+      "The shop's module used to report each minute, and has been silent for over 15. See that it is installed and " +
+        "switched on, that the shop's cron runs, and that it reaches the source's url.",
+      'broken',
+    );
+  if (api && adapter.kit && !facts.heard_at && !facts.subscribed_at && !source.secrets.registration)
+    add(
+      'not_connected',
+      'No message has come from the shop, so only syncs find its changes. Connect the source, and install the zip ' +
+        'that this gives.',
+    );
+  if (api && !adapter.kit && !facts.subscribed_at)
     add(
       'not_connected',
       facts.signed_at

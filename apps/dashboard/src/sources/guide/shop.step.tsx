@@ -1,7 +1,7 @@
 import { Autocomplete, Button, Group, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useState } from 'react';
-import { badInput, request, withQuery } from '../../api/client.js';
+import { ApiError, badInput, request, withQuery } from '../../api/client.js';
 import { useStoreIds } from '../../api/lookups.js';
 import type { Page, Platform, SourceChange, SourceView } from '../../api/types.js';
 import { useSubmit } from '../../parts/dialog.js';
@@ -18,11 +18,16 @@ interface Props {
 }
 
 /** A second source for the same shop and store would tell every order twice, so one that exists gets the keys. */
-async function addShop(platform: Platform, fields: SourceChange): Promise<SourceView> {
+async function addShop(platform: Platform, fields: SourceChange, isFirstTry = true): Promise<SourceView> {
   if (!fields.api_url) throw badInput('api_url', "must be the shop's address");
   const { data } = await request<Page<SourceView>>('GET', withQuery('/sources', { api_url: fields.api_url }));
   const known = data.find((one) => one.platform === platform && (fields.store_id ?? one.store_id) === one.store_id);
-  if (!known) return request('POST', '/sources', { platform, ...fields });
+  if (!known)
+    return request<SourceView>('POST', '/sources', { platform, ...fields }).catch((error: unknown) => {
+      // Somebody else has just made it.
+      if (isFirstTry && error instanceof ApiError && error.status === 409) return addShop(platform, fields, false);
+      throw error;
+    });
   return fields.credentials ? request('PATCH', `/sources/${known.id}`, { credentials: fields.credentials }) : known;
 }
 
