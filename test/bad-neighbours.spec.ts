@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS, writePack } from '#contracts';
+import { firstSendOf } from './flows/first-send.js';
 import { kafkaOf, withAdmin } from './flows/kafka-admin.js';
 import { closeReceivers, dataOf, range, subscribe } from './flows/subscribe.js';
 import { call, eventually, install, kcat, scratchDir } from './rig/index.js';
@@ -64,6 +65,20 @@ test.concurrent(
 );
 
 test.concurrent(
+  "with delivery's clock behind ingest's, a first send that is read after its discard is not made",
+  async () => {
+    const erp = await subscribe(cw, undefined, { status: 'paused' });
+    const eventId = await erp.publish();
+    const { id } = await erp.settled(eventId, 'held');
+    expect(await cw.api('POST', `/v1/deliveries/${id}/discard`)).toMatchObject({ status: 200 });
+    await erp.change({ status: 'active' });
+    await (await firstSendOf(cw, erp.id, eventId)).repeat();
+    await erp.settled(await erp.publish(), 'delivered');
+    expect(erp.requests).toHaveLength(1);
+  },
+);
+
+test.concurrent(
   'a batch that inflates past the limit is set aside in each codec, and large ones within it pass',
   async () => {
     const erp = await subscribe(cw);
@@ -95,7 +110,7 @@ test.concurrent('stray bytes and packs of nonsense go to rejected, on every inte
     writePack('steps', [{ ...item, status: 'lost', at: Date.now() }]),
     writePack('events', [{ event, created_at: 'soon', fingerprint: 1, endpoint_ids: [] }]),
   ];
-  const topics = ['deliveries', 'held', 'retry.5s', 'attempts'];
+  const topics = ['deliveries', 'held', 'retry.5s', 'retry.dlq', 'attempts'];
   await Promise.all(topics.map((topic) => kcat.produce(cw.brokers, cw.topic(topic), strays)));
   await erp.settled(await erp.publish(), 'delivered');
   for (const topic of topics)

@@ -1,19 +1,21 @@
 import pg from 'pg';
+import { LIMITS } from '#contracts';
 import { clientOf } from './api/client.js';
-import { withAdmin } from './flows/kafka-admin.js';
+import { firstSendOf, partitionOf } from './flows/first-send.js';
+import { limitWrites, withAdmin } from './flows/kafka-admin.js';
 import { cuttableLink } from './flows/link.js';
 import { stallLog } from './flows/stalled-log.js';
 import { closeReceivers, dataOf, inTurn, range, subscribe, waitAsAnOldFault } from './flows/subscribe.js';
 import { eventually, install } from './rig/index.js';
 
-let cw, link, delivery, audit;
+let cw, link, ownLink, delivery, audit;
 const startDelivery = async () => (delivery = await cw.serve(['delivery'], { CARTWIRE_DATABASE_URL: link.url }));
 beforeAll(async () => {
   cw = await install({ env: { CARTWIRE_KAFKA_PARTITIONS: '2' } });
-  link = await cuttableLink(cw.databaseUrl);
+  [link, ownLink] = await Promise.all([cuttableLink(cw.databaseUrl), cuttableLink(cw.databaseUrl)]);
   [audit] = await Promise.all([cw.serve(['audit']), cw.serve(['ingest', 'fanout', 'api']), startDelivery()]);
 });
-afterAll(() => Promise.all([cw.stop(), closeReceivers(), link.close()]));
+afterAll(() => Promise.all([cw.stop(), closeReceivers(), link.close(), ownLink.close()]));
 
 const numbersAt = ({ requests }) => requests.map((request) => dataOf(request).n);
 const story = (count) => range(count).map((n) => ({ entity_id: 'a', data: { n } }));
@@ -81,20 +83,28 @@ test('what is discarded or mended while no delivery process runs counts, also fo
     subscribe(cw, undefined, { filter: 'data.lines.all(a, data.lines.all(b, a >= 0))' }),
   ]);
   await mended.publish({ data: { lines: range(3000) } });
+  const paused = await subscribe(cw, undefined, { status: 'paused' });
+  const held = await paused.settled(await paused.publish(), 'held');
   await waitAsAnOldFault(cw, mended);
   await delivery.stop();
   await mended.change({ filter: null });
+  const unconfirmed = cw.api('POST', `/v1/deliveries/${held.id}/discard`);
   // More than the commands of one round.
   await lost.publishMany(300);
   await lost.logged({ pending: 300 });
   await expireRecords('deliveries');
   await cw.sql(`UPDATE deliveries SET updated_at = updated_at - interval '1 hour' WHERE endpoint_id = $1`, [lost.id]);
   const commands = (count) => eventually(async () => expect(await cw.sql('SELECT FROM commands')).toHaveLength(count));
-  await commands(300);
+  await commands(301);
   const job = await root.post(`/v1/endpoints/${lost.id}/discard`, { status: 'pending', per_second: 1000 });
-  await commands(600);
+  await commands(601);
+  // Only Postgres has these so far, and a restore would forget them.
+  expect(await unconfirmed).toMatchObject({ status: 503, body: { detail: expect.stringContaining('is stored') } });
+  expect(await root.get(`/v1/jobs/${job.id}`)).toMatchObject({ status: 'running' });
 
   await startDelivery();
+  await paused.logged({ cancelled: 1 });
+  expect(await root.post(`/v1/deliveries/${held.id}/discard`)).toMatchObject({ status: 'cancelled' });
   await root.finished(job);
   await Promise.all([lost.logged({ cancelled: 300 }), mended.logged({ delivered: 1 })]);
   expect(lost.requests).toEqual([]);
@@ -148,6 +158,7 @@ test('a restored database catches up from Kafka, and what was delivered, discard
   const root = clientOf(cw);
   const erp = await subscribe(cw, undefined, { status: 'paused', ordering: 'entity' });
   const later = await subscribe(cw, undefined, { status: 'paused' });
+  const unwanted = await subscribe(cw, undefined, { status: 'paused' });
   const ids = await erp.publishAll(
     range(4).map((n) => ({ entity_id: `order-${n}`, data: { n, email: `customer${n}@example.com` } })),
   );
@@ -159,16 +170,30 @@ test('a restored database catches up from Kafka, and what was delivered, discard
   await root.finished(await root.post('/v1/erasures', { email: 'customer1@example.com' }));
   await erp.change({ status: 'active' });
   await later.publishMany(5);
+  const unwantedId = await unwanted.publish();
+  await root.post(`/v1/deliveries/${(await unwanted.settled(unwantedId, 'held')).id}/discard`);
+  const firstSend = await firstSendOf(cw, unwanted.id, unwantedId);
   await Promise.all([erp.logged({ cancelled: 2, delivered: 2 }), later.logged({ held: 5 })]);
   await audit.stop();
   await offline((name) => [`DROP DATABASE ${name} WITH (FORCE)`, `ALTER DATABASE ${name}_backup RENAME TO ${name}`]);
 
-  await eventually(() => expect(delivery.logs.join()).toContain('the database is older than Kafka'));
+  const restoreNoticed = () =>
+    eventually(() => expect(delivery.logs.join()).toContain('the database is older than Kafka'));
+  await restoreNoticed();
   // The backup has the four as held. They must not go out while the log is behind.
-  for (const endpoint of [erp, later]) await endpoint.change({ status: 'active' });
+  for (const endpoint of [erp, later, unwanted]) await endpoint.change({ status: 'active' });
+  // A process that starts now has never heard of the discards.
+  await delivery.stop();
+  await firstSend.repeat();
+  await startDelivery();
+  await restoreNoticed();
+  await unwanted.publish({ data: { n: 1 } });
+  await unwanted.arrived(1);
   audit = await cw.serve(['audit']);
   await Promise.all([erp.logged({ cancelled: 2, delivered: 2 }), later.logged({ delivered: 5 })]);
   await eventually(async () => expect(await cw.sql('SELECT FROM backlog')).toEqual([]));
+  expect(numbersAt(unwanted)).toEqual([1]);
+  expect(await cw.sql('SELECT FROM endpoints WHERE id = $1 AND withdrawn_through > 0', [unwanted.id])).toHaveLength(1);
   expect([numbersAt(erp).sort(), numbersAt(later).sort()]).toEqual([[2, 3], range(5)]);
   expect(await root.get(`/v1/events/${ids[1]}`)).toMatchObject({ body: expect.stringMatching(/"data":\{\}\}$/) });
 }, 90_000);
@@ -200,3 +225,107 @@ test('a hand-over waits for no receiver, repeats nothing, and keeps order and co
   for (const erp of hanging) for (const { attempt_count } of await erp.deliveries()) expect(attempt_count).toBe(1);
   expect(healthy.map(({ requests }) => requests.length)).toEqual([4, 4]);
 }, 90_000);
+
+/** Two endpoints, so that each of two delivery processes owns one. */
+async function onEachPartition(make) {
+  const made = [];
+  while (!made[0] || !made[1]) {
+    const erp = await make();
+    made[partitionOf(cw, erp.id)] ??= erp;
+  }
+  return made;
+}
+
+test('a hand-over without Postgres keeps concurrency and order, and gives the slots back at their deadline', async () => {
+  const leaving = delivery;
+  let answer;
+  const answered = new Promise((resolve) => (answer = resolve));
+  const peaks = [];
+  const hangingTwice = () => {
+    let [open, seen] = [0, 0];
+    const receiver = (_, response) => {
+      peaks.push(++open);
+      response.on('close', () => open--);
+      return ++seen > 2 ? 200 : undefined;
+    };
+    return subscribe(cw, receiver, { max_concurrency: 2, timeout_ms: 2000, retry_schedule_seconds: [] });
+  };
+  const [limited, ordered, healthy] = await Promise.all([
+    onEachPartition(hangingTwice),
+    onEachPartition(() => subscribe(cw, () => answered, { ordering: 'entity', timeout_ms: 30_000 })),
+    onEachPartition(() => subscribe(cw, undefined, { max_concurrency: 1 })),
+    cw.serve(['delivery'], { CARTWIRE_DATABASE_URL: ownLink.url }).then((staying) => (delivery = staying)),
+  ]);
+  await Promise.all(ordered.map((erp) => erp.publishAll(story(2)).then(() => erp.arrived(1))));
+  await Promise.all(limited.map((erp) => erp.publishMany(2).then(() => erp.arrived(2))));
+
+  for (const one of [link, ownLink]) one.cut();
+  const stopped = leaving.stop();
+  await eventually(() => expect(leaving.logs.join()).toContain('draining'));
+  await Promise.all(healthy.map((erp) => erp.publish().then(() => erp.arrived(1))));
+  const getsThrough = async (erp) => {
+    await erp.publish();
+    expect(erp.requests.length).toBeGreaterThan(2);
+  };
+  await Promise.all(limited.map((erp) => eventually(() => getsThrough(erp), { everyMs: 200 })));
+  expect(Math.max(...peaks)).toBe(2);
+
+  // The new owner can read the backlog now, where no lease shows which rows the old one is still sending.
+  ownLink.mend();
+  const witness = await subscribe(cw, undefined, { ordering: 'entity' });
+  await witness.settled(await witness.publish(), 'delivered');
+  expect(ordered.map(numbersAt)).toEqual([[0], [0]]);
+  link.mend();
+  await eventually(async () => expect(await cw.sql('SELECT DISTINCT holder FROM leases')).toHaveLength(2));
+  answer(200);
+  await Promise.all(ordered.map((erp) => erp.logged({ delivered: 2 })));
+  expect([await stopped, ...ordered.map(numbersAt)]).toEqual([0, range(2), range(2)]);
+}, 90_000);
+
+test.concurrent('while Kafka refuses dlq, any amount of dead letters waits, and other endpoints flow', async () => {
+  const first = await subscribe(cw, () => 400);
+  const others = range(7).map(() => subscribe(cw, () => 400, { event_types: [first.type] }));
+  const refusing = [first, ...(await Promise.all(others))];
+  const [retried, ordered] = await Promise.all([
+    subscribe(cw, inTurn(503, 200), { retry_schedule_seconds: [0.1] }),
+    subscribe(cw, undefined, { ordering: 'entity' }),
+  ]);
+  const letters = () =>
+    withAdmin(cw, async (admin) =>
+      (await admin.fetchTopicOffsets(cw.topic('dlq'))).reduce((sum, { high }) => sum + Number(high), 0),
+    );
+  const readiness = async () => (await fetch(`http://127.0.0.1:${delivery.opsPort}/readyz`)).text();
+  await limitWrites(cw, cw.topic('dlq'), 100);
+  const before = await letters();
+  await first.publishAll(range(5).map(() => ({ data: { text: 'x'.repeat(1_000_000) } })));
+  await Promise.all(refusing.map((erp) => erp.logged({ failed: 5 })));
+  await Promise.all([retried, ordered].map(async (erp) => erp.settled(await erp.publish(), 'delivered')));
+  await eventually(async () => expect(await readiness()).toContain(cw.topic('dlq')));
+
+  await limitWrites(cw, cw.topic('dlq'), LIMITS.recordBytes);
+  await eventually(async () =>
+    expect([(await letters()) - before, await readiness()]).toEqual([40, '{"status":"ok"}']),
+  );
+});
+
+test.concurrent(
+  'an array that meets a refused topic arrives whole, or not at all if the refusal was known',
+  async () => {
+    const erp = await subscribe(cw, undefined, { batch: { max_events: 500, max_wait_ms: 50 } });
+    const arrayOf = (half) => {
+      const orders = range(half).map(() => ({ type: erp.type, data: {} }));
+      return [...orders, { type: 'product.created', data: {} }, ...orders];
+    };
+    await limitWrites(cw, cw.topic('events.product'), 100);
+    expect(await cw.publish(arrayOf(300))).toMatchObject({ status: 503, body: { code: 'kafka_unavailable' } });
+    for (const half of [1, 300])
+      expect(await cw.publish(arrayOf(half))).toMatchObject({ status: 503, body: { code: 'kafka_refuses' } });
+
+    await limitWrites(cw, cw.topic('events.product'), LIMITS.recordBytes);
+    await erp.settled(await erp.publish(), 'delivered');
+    await erp.logged({ delivered: 601 });
+    await eventually(async () =>
+      expect(await cw.sql(`SELECT FROM events WHERE type = 'product.created'`)).toHaveLength(1),
+    );
+  },
+);

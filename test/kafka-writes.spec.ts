@@ -2,8 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { LIMITS, readPack } from '#contracts';
 import { ensureTopics, prefixed, Producer, RefusedWriteError, withAdmin } from '#kafka';
 import { readConfig, readinessFaults } from '#runtime';
-import kafkajs from 'kafkajs';
-import { kafkaOf } from './flows/kafka-admin.js';
+import { kafkaOf, limitWrites } from './flows/kafka-admin.js';
 import { range } from './flows/subscribe.js';
 import { eventually, kcat } from './rig/index.js';
 
@@ -40,18 +39,7 @@ async function packsOn(topic, items) {
   return packs;
 }
 
-const limitTopic = (topic, bytes) =>
-  withAdmin(config, async (admin) => {
-    const resource = { type: kafkajs.ConfigResourceTypes.TOPIC, name: prefixed(config, topic) };
-    const configEntries = [{ name: 'max.message.bytes', value: String(bytes) }];
-    await admin.alterConfigs({ validateOnly: false, resources: [{ ...resource, configEntries }] });
-    await eventually(async () => {
-      const { resources } = await admin.describeConfigs({
-        resources: [{ ...resource, configNames: ['max.message.bytes'] }],
-      });
-      expect(resources[0].configEntries[0].configValue).toBe(String(bytes));
-    });
-  });
+const limitTopic = (topic, bytes) => limitWrites({ brokers }, prefixed(config, topic), bytes);
 
 test('items that are far larger than they were taken for are split, and keep their order', async () => {
   const attempt = { url: `https://erp.example/${'u'.repeat(4000)}`, status_code: 200, latency_ms: 1 };

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { closeReceivers, inTurn, range, subscribe } from './flows/subscribe.js';
 import { cuttableLink } from './flows/link.js';
 import { stallLog } from './flows/stalled-log.js';
@@ -112,13 +111,18 @@ test('a fanout that is stopped while it cannot see the settings leaves its succe
   const same = await subscribe(cw);
   const forAll = { event_types: [same.type] };
   const [edited, widened] = [await subscribe(cw, undefined, forAll), await subscribe(cw)];
+  const refiltered = await subscribe(cw, undefined, { ...forAll, filter: 'has(data.n) && data.n < 5' });
+  await cw.api('POST', '/v1/accounts', { id: 'chain', name: 'A chain' });
+  const adopting = await subscribe(cw, undefined, { ...forAll, account_ids: ['chain'] });
   await same.publish();
   await edited.logged({ delivered: 1 });
   link.cut();
   const added = await subscribe(cw, undefined, forAll);
   await edited.change({ description: 'edited during the outage' });
   await widened.change(forAll);
-  // After an outage the log is behind, and only the log knows what a changed endpoint was given.
+  await refiltered.change({ filter: 'has(data.n) && data.n < 10' });
+  expect(await cw.api('PATCH', '/v1/stores/default', { account_id: 'chain' })).toMatchObject({ status: 200 });
+  // After an outage the log is behind, for any length of time.
   const release = await stallLog(cw);
   await same.publishMany(20);
   await edited.arrived(21);
@@ -127,11 +131,11 @@ test('a fanout that is stopped while it cannot see the settings leaves its succe
   link.mend();
   await same.publish();
   await cw.serve(['fanout']);
-  await sleep(1000);
-  await release();
-  const endpoints = [same, edited, added, widened];
-  await Promise.all([22, 22, 21, 21].map((delivered, index) => endpoints[index].logged({ delivered })));
-  expect(endpoints.map(({ requests }) => requests.length)).toEqual([22, 22, 21, 21]);
+  const endpoints = [same, edited, added, widened, refiltered, adopting];
+  const counts = [22, 22, 21, 21, 10, 21];
+  await Promise.all(endpoints.map((erp, index) => erp.arrived(counts[index]))).finally(release);
+  await Promise.all(endpoints.map((erp, index) => erp.logged({ delivered: counts[index] })));
+  expect(endpoints.map(({ requests }) => requests.length)).toEqual(counts);
 });
 
 test('while Kafka is away, ingest answers 503 and is not ready; afterwards waiting retries resume unaided', async () => {

@@ -119,7 +119,11 @@ describe('a failure', () => {
       expect(third.at - second.at).toBeGreaterThanOrEqual(400);
       expect(second.headers['webhook-timestamp']).not.toBe(first.headers['webhook-timestamp']);
 
-      const [letter] = await recordsOn('dlq', id);
+      const letter = await eventually(async () => {
+        const letters = await recordsOn('dlq', id);
+        expect(letters).toHaveLength(1);
+        return letters[0];
+      });
       expect(JSON.parse(letter.value)).toMatchObject({
         delivery_id: failed.id,
         reason: 'exhausted',

@@ -126,8 +126,11 @@ test.concurrent('secrets are sent, survive being saved as masks, and show nowher
     '/v1/overview',
     '/v1/changes',
   ];
-  const deadLetters = await kcat.consume(cw.brokers, cw.topic('dlq'));
-  expect(JSON.stringify(deadLetters)).toContain(eventId);
+  const deadLetters = await eventually(async () => {
+    const letters = await kcat.consume(cw.brokers, cw.topic('dlq'));
+    expect(JSON.stringify(letters)).toContain(eventId);
+    return letters;
+  });
   const seen = [
     { ...made, secret: null },
     saved,

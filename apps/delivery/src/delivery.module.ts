@@ -15,9 +15,11 @@ import { Feeder } from './owner/feeder.service.js';
 import { HandOver } from './owner/hand-over.service.js';
 import { LogCheck } from './owner/log-check.service.js';
 import { Reviewer } from './owner/reviewer.service.js';
+import { EarlierOwners } from './ownership/earlier-owners.service.js';
 import { Leases } from './ownership/leases.service.js';
 import { Ownership } from './ownership/ownership.service.js';
 import { PayloadModule } from './payload/payload.module.js';
+import { DlqRelay } from './retries/dlq-relay.service.js';
 import { RetriesConsumer } from './retries/retries.consumer.js';
 import { Requests } from './sending/requests.service.js';
 import { Settler } from './settling/settler.service.js';
@@ -28,7 +30,9 @@ import { Settler } from './settling/settler.service.js';
   providers: [
     Commands,
     Dispatcher,
+    DlqRelay,
     Drainer,
+    EarlierOwners,
     Feeder,
     HandOver,
     Health,

@@ -118,6 +118,6 @@ export interface Endpoint extends EndpointOptions, Scope {
   deleted_at: Date | null;
   /** The version of the settings in which it last changed. */
   version?: number;
-  /** A retry that is due by this time, in milliseconds, may have been replayed or discarded while it waited. */
-  retries_withdrawn_until?: number;
+  /** The delivery of an event that was accepted by this time, in milliseconds, may have been replayed or discarded. */
+  withdrawn_through?: number;
 }

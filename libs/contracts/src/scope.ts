@@ -25,8 +25,6 @@ export interface Store {
   partner_id: string | null;
   paused: boolean;
   notify_emails: string[];
-  /** The version of the settings in which it, or its account, last changed. */
-  version?: number;
 }
 
 export const isUnlimited = (scope: Scope): boolean => !scope.store_ids && !scope.account_ids && !scope.partner_id;

@@ -17,6 +17,7 @@ export const TOPICS = [
   'rejected',
   'deliveries',
   ...RETRY_TIERS.map(({ topic }) => topic),
+  'retry.dlq',
   'held',
   'dlq',
   'attempts',

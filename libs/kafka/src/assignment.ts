@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Topic } from '#contracts';
 import { persist } from '#runtime';
-import type { AssignedPartition, Batch, BatchHandler, KafkaRecord, Subscription } from './batch.js';
+import type { AssignedPartition, Batch, BatchHandler, KafkaRecord, OwnershipHooks, Subscription } from './batch.js';
 import type { FetchedBatch, Group } from './internals.js';
 import type { LogVersion } from './log-versions.js';
 import type { OffsetTracker } from './offset-tracker.js';
@@ -43,6 +43,7 @@ export class Assignment {
     readonly partitions: readonly OwnedPartition[],
     private readonly subscription: Subscription,
     private readonly handler: BatchHandler,
+    private readonly hooks: OwnershipHooks,
     private readonly onProgress: () => void,
   ) {
     setMaxListeners(0, this.ending.signal);
@@ -91,7 +92,7 @@ export class Assignment {
       };
       if (record.offset < owned.offsets.fetched) continue;
       const early = this.subscription.notBefore ? this.subscription.notBefore(record) - Date.now() : 0;
-      if (early > 0) {
+      if (early > 0 || this.hooks.leavesUnread?.(record)) {
         this.leaveFor(early, owned, record.offset);
         break;
       }

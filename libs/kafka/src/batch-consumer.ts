@@ -169,7 +169,7 @@ export class BatchConsumer {
     if (this.stopped) return;
     const commitSoon = () => void this.commits.add().catch(() => undefined);
     this.heardAt = Date.now();
-    this.assignment = new Assignment(group, partitions, this.subscription, this.handler, commitSoon);
+    this.assignment = new Assignment(group, partitions, this.subscription, this.handler, this.hooks, commitSoon);
     this.fetches = new Fetches(this.assignment, commitSoon);
     this.stopHeartbeats = this.startHeartbeats(group, this.fetches);
     if (this.mirror) this.stopMirrorChecks = repeat('store offsets', MIRROR_CHECK_MS, () => this.commit());

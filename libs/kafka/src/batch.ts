@@ -61,21 +61,28 @@ export interface OffsetStore {
   save(offsets: readonly (StoredOffset & { previous: number })[]): Promise<boolean>;
 }
 
+/** The records from the end of the run before it up to `end` were handled under one version of the settings. */
+export interface ProvisionalRun {
+  settingsVersion: number;
+  end: number;
+}
+
 export interface AssignedPartition {
   topic: Topic;
   partition: number;
   /** Whether the log was found to have lost records that the group had read. */
   shortened: boolean;
-  /**
-   * Work that is durable but pinned: for each version of the settings, the offset below which records were handled
-   * under it. The handler adds to it, and commits carry it to the partition's next owner.
-   */
-  provisional: Map<number, number>;
+  /** Work that is durable but pinned. The handler adds to it, and commits carry it to the partition's next owner. */
+  provisional: ProvisionalRun[];
+  /** One line of at most 3,500 characters from the partition's last owner. Commits carry what the handler puts here. */
+  note: string;
 }
 
 export interface OwnershipHooks {
   /** With it, the group reads again whatever a restored database lacks. */
   storedOffsets?: OffsetStore;
+  /** Whether a record is left in its partition for the moment, and all behind it. */
+  leavesUnread?(record: KafkaRecord): boolean;
   /** The consumer has joined its group and owns these partitions. */
   assigned?(partitions: AssignedPartition[]): void;
   /** The consumer is about to rejoin or leave: bring all held records to a durable end. */

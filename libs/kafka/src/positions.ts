@@ -37,7 +37,7 @@ export async function readPositions(group: Group, config: Config): Promise<Owned
     partitions.map(({ partition, metadata }) => ({ name: topic, partition, ...readMetadata(metadata) })),
   );
   const logs = await readLogs(group.cluster, stored);
-  const owned = stored.map(async ({ name, partition, version, provisional }, index): Promise<OwnedPartition> => {
+  const owned = stored.map(async ({ name, partition, version, provisional, note }, index): Promise<OwnedPartition> => {
     const committed = Number(group.offsetManager.committedOffsets()[name]![partition]);
     let start = firstUnread(committed, version, logs[index]!);
     const shortened = start < committed;
@@ -48,7 +48,7 @@ export async function readPositions(group: Group, config: Config): Promise<Owned
         'Kafka has lost records that were already read; reading on from where its log differs',
       );
     }
-    for (const [settings, end] of provisional) provisional.set(settings, firstUnread(end, version, logs[index]!));
+    for (const run of provisional) run.end = firstUnread(run.end, version, logs[index]!);
     const topic = name.slice(prefixed(config, '').length) as Topic;
     return {
       topic,
@@ -58,6 +58,7 @@ export async function readPositions(group: Group, config: Config): Promise<Owned
       version: logs[index]!.version,
       shortened,
       provisional,
+      note,
     };
   });
   return Promise.all(owned);
@@ -68,7 +69,7 @@ export async function confirmPositions(group: Group, partitions: readonly OwnedP
   // Taken first, because other brokers' fetches go on meanwhile.
   const read = partitions.map((owned) => ({
     ...owned,
-    offset: Math.max(owned.offsets.fetched, owned.offsets.skipped, ...owned.provisional.values()),
+    offset: Math.max(owned.offsets.fetched, owned.offsets.skipped, ...owned.provisional.map(({ end }) => end)),
   }));
   const logs = await readLogs(group.cluster, read);
   if (read.some(({ offset, version }, index) => firstUnread(offset, version, logs[index]!) < offset)) return false;
@@ -80,11 +81,11 @@ export async function confirmPositions(group: Group, partitions: readonly OwnedP
 }
 
 export async function commitPositions(group: Group, points: ReadonlyMap<OwnedPartition, number>): Promise<void> {
-  const moved = [...points].flatMap(([{ name, partition, offsets, version, provisional }, offset]) => {
+  const moved = [...points].flatMap(([{ name, partition, offsets, version, provisional, note }, offset]) => {
     // Reading again for a restored database does not move the commit back.
     if (offset < (offsets.committed ?? 0)) return [];
-    for (const [settings, end] of provisional) if (end <= offset) provisional.delete(settings);
-    const metadata = writeMetadata({ version, handled: offsets.readPoint, provisional });
+    while (provisional[0] && provisional[0].end <= offset) provisional.shift();
+    const metadata = writeMetadata({ version, handled: offsets.readPoint, provisional, note });
     const isStored = offset === offsets.committed && metadata === offsets.committedMetadata;
     return isStored ? [] : [{ name, partition, offsets, offset, metadata }];
   });

@@ -97,6 +97,11 @@ export class Producer implements OnApplicationShutdown {
     }
   }
 
+  /** Within {@link attempt}, throws before anything is sent if Kafka is refusing one of these topics. */
+  checkTopics(topics: Iterable<Topic>): void {
+    for (const topic of topics) this.noteAttempt(topic);
+  }
+
   /** Resolves once all that has been sent so far is acknowledged. */
   flushed(): Promise<void> {
     return this.acknowledged;

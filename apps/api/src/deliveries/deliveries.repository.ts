@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import type { DeliveryStatus, Step } from '#contracts';
+import { endSequence, type DeliveryStatus, type Step } from '#contracts';
 import { Database, issueCommands, ORDER_NUMBER_BYTES, type DeliveryKey, type WantedDelivery } from '#database';
 import type { Caller } from '../access/caller.js';
 import { Changes } from '../changes/changes.service.js';
@@ -68,6 +68,15 @@ const described = (page: string, columns: string) => `
         (array_agg(attempt->>'error' ORDER BY at DESC) FILTER (WHERE attempt IS NOT NULL))[1]) AS error
     FROM jsonb_to_recordset(d.steps) AS step(sequence bigint, at float8, reason text, next_attempt_at float8, attempt jsonb, error text)) told`;
 
+const OF_DELIVERY = '(accepted_at, event_id, endpoint_id) = ($1, $2, $3)';
+/** The values for {@link OF_DELIVERY}, and then the sequence that a discard gives the delivery. */
+const endOf = (row: DeliveryRow) => [
+  row.accepted_at,
+  row.event_id,
+  row.endpoint_id,
+  endSequence(row.version, 'cancelled'),
+];
+
 const keyPosition = z.tuple([cursorTime, cursorText, cursorText]);
 const eventPosition = z.tuple([z.int(), cursorText]);
 
@@ -113,6 +122,19 @@ export class DeliveriesRepository {
     if (id === undefined) return 'needless';
     const logged = async () => (await this.database.rows('SELECT FROM commands WHERE id = $1', [id])).length === 0;
     return (await waitUntil(logged)) ? 'logged' : 'stored';
+  }
+
+  /** Whether a command to cancel the run of this `version` is still on its way to the log. */
+  async isBeingCancelled(row: DeliveryRow): Promise<boolean> {
+    return (
+      (await this.database.rows(`SELECT FROM commands WHERE ${OF_DELIVERY} AND sequence = $4`, endOf(row))).length > 0
+    );
+  }
+
+  /** Waits a while for the log to show the run of this `version` as cancelled or delivered, and says whether it does. */
+  hasEnded(row: DeliveryRow): Promise<boolean> {
+    const text = `SELECT FROM deliveries WHERE ${OF_DELIVERY} AND sequence >= $4`;
+    return waitUntil(async () => (await this.database.rows(text, endOf(row))).length > 0);
   }
 
   private async readsThroughEvents(filter: ScopedFilter, { cursor }: PageQuery): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { MatchedEvent, Step, StepEvent } from '#contracts';
-import { Database } from '#database';
+import { Database, markWithdrawn } from '#database';
 import { WrittenBatches } from '../search/written-batches.service.js';
 import { writeFirstSteps, writeSteps } from './deliveries.repository.js';
 import { writeEvents } from './events.repository.js';
@@ -43,6 +43,13 @@ export class LogWriter {
       if (firstSteps.length > 0) this.stats.count(await writeFirstSteps(this.database, firstSteps));
       for (const round of inRounds(steps, ({ event, endpoint_id }) => event.id + endpoint_id))
         this.stats.count(await writeSteps(this.database, round));
+      // The API has set these marks already, but a restored database has lost them.
+      await markWithdrawn(
+        this.database,
+        steps
+          .filter(({ reason }) => reason === 'discarded' || reason === 'erased')
+          .map(({ event, endpoint_id }) => ({ endpoint_id, accepted_at: new Date(event.accepted_at) })),
+      );
     } catch (error) {
       // Retention may have dropped a day that was known.
       this.days.clear();

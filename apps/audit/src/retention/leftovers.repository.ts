@@ -22,6 +22,7 @@ export const leftoversOf = ({ retentionDays, kafkaRetentionDays }: Config): Left
   // A position guards against a repeat from Kafka, whose newest segment outlives its retention by up to a day.
   { table: 'entity_positions', condition: olderThan('accepted_at', kafkaRetentionDays + 1) },
   { table: 'erasures', condition: olderThan('erased_at', kafkaRetentionDays + 1) },
+  { table: 'earlier_settings', condition: olderThan('replaced_at', kafkaRetentionDays + 1) },
   { table: 'rejected', condition: olderThan('rejected_at', retentionDays) },
   { table: 'jobs', condition: olderThan('finished_at', retentionDays) },
   { table: 'notices', condition: olderThan('created_at', retentionDays) },

@@ -1,7 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Database, Settings, StoredOffsets } from '#database';
-import { readGroupOffsets } from '#kafka';
-import { CONFIG, log, type Config } from '#runtime';
+import { readGroupOffsets, type KafkaRecord } from '#kafka';
+import { CONFIG, deferred, log, type Config } from '#runtime';
+import { DELIVERY_GROUP } from '../ownership/ownership.service.js';
 
 const GROUP = 'audit';
 
@@ -14,6 +15,9 @@ export class LogStatus {
   private status: 'unknown' | 'catching_up' | 'current' = 'unknown';
   /** By partition of `attempts`, what the log must hold before it has caught up. */
   private targets = new Map<number, number>();
+  /** By partition of `deliveries`, where it ended when the restore was noticed. */
+  private deliveriesEnds = new Map<number, number>();
+  private readonly checked = deferred();
   private lastTotal = 0;
   private readonly offsets: StoredOffsets;
 
@@ -33,6 +37,16 @@ export class LogStatus {
     return this.status === 'catching_up';
   }
 
+  /** Resolves once it is known whether this process has started on a restored database. */
+  get firstCheck(): Promise<void> {
+    return this.checked.promise;
+  }
+
+  /** Whether a record of `deliveries` may hold work whose discard the restored database has yet to learn of again. */
+  predatesRestore({ partition, offset }: KafkaRecord): boolean {
+    return this.isCatchingUp && offset < (this.deliveriesEnds.get(partition) ?? 0);
+  }
+
   /** Postgres has failed to answer, and what answers next may be a restored copy. */
   doubt(): void {
     if (this.isCurrent) this.status = 'unknown';
@@ -43,6 +57,7 @@ export class LogStatus {
     if (total < this.lastTotal) this.doubt();
     this.lastTotal = total;
     if (!this.isCurrent) await this.compareWithKafka();
+    this.checked.resolve();
   }
 
   /** Audit stores an offset before it commits it, so one that is stored after the commit was read is never lower. */
@@ -57,12 +72,16 @@ export class LogStatus {
     }));
     if (!this.isCatchingUp && partitions.some(({ held, committed, high }) => held < Math.min(committed, high))) {
       await this.settings.confirm();
+      const deliveries = await readGroupOffsets(this.config, DELIVERY_GROUP, 'deliveries');
+      this.deliveriesEnds = new Map(deliveries?.map(({ partition, high }) => [partition, high]));
       log.warn('the database is older than Kafka; held work and retries wait until the log has caught up');
       this.targets = new Map(partitions.map(({ partition, high }) => [partition, high]));
     }
     const behind = partitions.some(
       ({ partition, held, high }) => held < Math.min(high, this.targets.get(partition) ?? 0),
     );
+    // Audit has brought back the marks of withdrawn deliveries, which are part of the settings.
+    if (!behind && !(await this.settings.confirm())) return;
     if (!behind) this.targets.clear();
     this.status = behind ? 'catching_up' : 'current';
   }

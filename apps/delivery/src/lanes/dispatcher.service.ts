@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import type { HoldReason } from '#contracts';
+import type { Endpoint, HoldReason } from '#contracts';
 import { Settings } from '#database';
 import { meter } from '#runtime';
 import { Health } from '../health/health.service.js';
 import { bytesOf, type Job } from '../jobs/job.js';
-import { Leases } from '../ownership/leases.service.js';
+import { EarlierOwners } from '../ownership/earlier-owners.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
 import { Requests, type RequestResult } from '../sending/requests.service.js';
 import { Settler } from '../settling/settler.service.js';
@@ -16,8 +16,8 @@ import type { Standing } from './responsiveness.js';
 @Injectable()
 export class Dispatcher implements LaneOutlet {
   readonly capacity = new Capacity();
-  /** The first job of each request in flight. */
-  readonly requests = new Set<Job>();
+  /** The first job of each request in flight, with the settings that it started under. */
+  readonly requests = new Map<Job, Endpoint>();
   /** The lanes that have jobs waiting. */
   readonly busy = new Set<Lane>();
   /** The lanes whose new jobs wait for their backlog. */
@@ -26,7 +26,7 @@ export class Dispatcher implements LaneOutlet {
   constructor(
     private readonly settings: Settings,
     private readonly ownership: Ownership,
-    private readonly leases: Leases,
+    private readonly earlierOwners: EarlierOwners,
     private readonly sender: Requests,
     private readonly settler: Settler,
     private readonly health: Health,
@@ -50,7 +50,7 @@ export class Dispatcher implements LaneOutlet {
   }
 
   requestsElsewhere({ endpoint }: Lane): number {
-    return this.leases.requestsElsewhere.get(endpoint.id) ?? 0;
+    return this.earlierOwners.requestsTo(endpoint.id);
   }
 
   admits(lane: Lane, now: number): boolean {
@@ -85,7 +85,7 @@ export class Dispatcher implements LaneOutlet {
       bytes += bytesOf(job);
     }
     this.capacity.started(bytes, standing);
-    this.requests.add(first);
+    this.requests.set(first, endpoint);
     const { inputs, answer } = await this.sender.send(endpoint, jobs);
     const now = Date.now();
     this.requests.delete(first);

@@ -3,7 +3,7 @@ import { covers, type Endpoint } from '#contracts';
 import { Settings } from '#database';
 import { Health } from '../health/health.service.js';
 import { bytesOf, type Job } from '../jobs/job.js';
-import { Leases } from '../ownership/leases.service.js';
+import { EarlierOwners } from '../ownership/earlier-owners.service.js';
 import { Dispatcher } from './dispatcher.service.js';
 import { JobQueue } from './job-queue.js';
 import { Lane } from './lane.js';
@@ -25,7 +25,7 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
 
   constructor(
     private readonly settings: Settings,
-    private readonly leases: Leases,
+    private readonly earlierOwners: EarlierOwners,
     private readonly dispatcher: Dispatcher,
     private readonly health: Health,
   ) {}
@@ -59,7 +59,7 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
     const known = this.lanes.get(endpointId);
     const endpoint = known ? undefined : this.settings.endpoints.get(endpointId);
     if (!endpoint) return known;
-    const troubled = this.health.isFailing(endpointId) || this.leases.requestsElsewhere.has(endpointId);
+    const troubled = this.health.isFailing(endpointId) || this.earlierOwners.requestsTo(endpointId) > 0;
     const lane = new Lane(endpoint, new JobQueue(this.waiting), new Responsiveness(troubled), this.dispatcher);
     this.lanes.set(endpointId, lane);
     return lane;
@@ -90,6 +90,11 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
       lane.review();
       lane.pump(Date.now());
     }
+  }
+
+  /** Lets every lane with waiting jobs try again. */
+  pump(): void {
+    for (const lane of this.dispatcher.busy) lane.pump(Date.now());
   }
 
   private mustOverflow(lane: Lane, job: Job, now: number): boolean {
@@ -134,6 +139,7 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
       lane.overflow(now);
       if (lane.queue.length === 0) busy.delete(lane);
     }
+    if (this.earlierOwners.expire()) this.pump();
     if (busy.size > 0) capacity.endTurn();
   }
 

@@ -10,6 +10,7 @@ import {
 import type { Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
+import { EarlierOwners } from '../ownership/earlier-owners.service.js';
 import { Leases } from '../ownership/leases.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
 import { Settler } from '../settling/settler.service.js';
@@ -27,6 +28,7 @@ export class Commands {
     private readonly settings: Settings,
     private readonly ownership: Ownership,
     private readonly leases: Leases,
+    private readonly earlierOwners: EarlierOwners,
     private readonly jobs: OpenJobs,
     private readonly lanes: Lanes,
     private readonly settler: Settler,
@@ -63,7 +65,7 @@ export class Commands {
 
   private decide(command: Command, jobs: readonly Job[]): AppliedCommand {
     const { action, seen, event, row, leased } = command;
-    const inQueue = row !== null || leased || jobs.length > 0;
+    const inQueue = row !== null || leased || jobs.length > 0 || this.earlierOwners.haveUnleased(command.endpoint_id);
     if (!event || (action === 'recovered' && inQueue && !command.step))
       return { command, step: undefined, row: undefined };
     if (command.step) return { command, step: command.step, row: undefined };

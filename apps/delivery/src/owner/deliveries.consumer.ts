@@ -37,7 +37,7 @@ export class DeliveriesConsumer {
     transport: KafkaTransport,
   ) {
     transport.watch(DELIVERY_GROUP, {
-      assigned: (partitions) => handOver.takeOver(partitions.map(({ partition }) => partition)),
+      assigned: (partitions) => handOver.takeOver(partitions),
       handOver: async () => {
         await this.handling.catch(() => undefined);
         await this.background.added;
@@ -63,7 +63,7 @@ export class DeliveriesConsumer {
     await this.confirmSettings(all);
     // Opened before the log is asked, so that a command which comes after its answer finds them.
     const opened = packs.map(([record, deliveries]) => this.open(deliveries, batch.hold(record)));
-    const checked = await this.logCheck.inputsFor(all);
+    const checked = await this.logCheck.inputsFor(packs);
 
     for (const jobs of opened) {
       const queuedAt = Date.now();

@@ -8,6 +8,7 @@ import { surveyBacklog } from '../backlog/survey.repository.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
 import { Dispatcher } from '../lanes/dispatcher.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
+import { EarlierOwners } from '../ownership/earlier-owners.service.js';
 import { Leases } from '../ownership/leases.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
 import { Commands } from './commands.service.js';
@@ -46,6 +47,7 @@ export class Drainer implements OnModuleInit {
     private readonly settings: Settings,
     private readonly ownership: Ownership,
     private readonly leases: Leases,
+    private readonly earlierOwners: EarlierOwners,
     private readonly logStatus: LogStatus,
     private readonly rows: RowWriter,
     private readonly lanes: Lanes,
@@ -149,7 +151,7 @@ export class Drainer implements OnModuleInit {
       await this.readLeases();
       this.lateLeasesAt = undefined;
     }
-    if (this.leases.requestsElsewhere.size > 0 && Date.now() >= this.leasesAt) await this.readLeases();
+    if (this.earlierOwners.haveRequests && Date.now() >= this.leasesAt) await this.readLeases();
     if (Date.now() >= this.commandsAt) await this.rows.write(() => this.applyCommands());
     if (this.unreviewed) await this.review(this.unreviewed);
     const review = { version: this.reviewedVersion, complete: !this.unreviewed };
@@ -157,11 +159,8 @@ export class Drainer implements OnModuleInit {
   }
 
   private async readLeases(): Promise<void> {
-    const before = this.leases.requestsElsewhere;
-    await this.leases.readOthers();
+    if (await this.earlierOwners.readLeases()) this.lanes.pump();
     this.leasesAt = Date.now() + POLL_MS;
-    for (const [endpointId, count] of before)
-      if (count !== this.leases.requestsElsewhere.get(endpointId)) this.lanes.of(endpointId)?.pump(Date.now());
   }
 
   private async applyCommands(): Promise<void> {

@@ -7,6 +7,7 @@ import { Dispatcher } from '../lanes/dispatcher.service.js';
 import type { Lane } from '../lanes/lane.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import type { Standing } from '../lanes/responsiveness.js';
+import { EarlierOwners } from '../ownership/earlier-owners.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
 import { Settler } from '../settling/settler.service.js';
 import { DueTimes } from './due-times.js';
@@ -40,6 +41,7 @@ export class Feeder {
     private readonly database: Database,
     private readonly settings: Settings,
     private readonly ownership: Ownership,
+    private readonly earlierOwners: EarlierOwners,
     private readonly jobs: OpenJobs,
     private readonly lanes: Lanes,
     private readonly dispatcher: Dispatcher,
@@ -98,7 +100,7 @@ export class Feeder {
       // The next survey brings back an endpoint that can take its rows again.
       else if (!lane || this.dispatcher.switchedOff(lane) || !this.ownership.owns(endpoint_id))
         this.dueTimes.forget(endpoint_id);
-      else if (!awaitsReview(lane, reviewedVersion)) {
+      else if (!awaitsReview(lane, reviewedVersion) && !this.earlierOwners.haveUnleased(endpoint_id)) {
         const rows = this.lanes.crowded && lane.queue.fromBacklog > 0 ? 0 : lane.rowsToFetch(now);
         if (rows > 0) requests[standing].push({ endpoint_id, rows });
       }

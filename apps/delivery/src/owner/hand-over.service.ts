@@ -1,17 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Settings } from '#database';
+import type { AssignedPartition } from '#kafka';
 import { within } from '#runtime';
+import { LogStatus } from '../backlog/log-status.service.js';
 import { Health } from '../health/health.service.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
 import { Dispatcher } from '../lanes/dispatcher.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
+import { EarlierOwners } from '../ownership/earlier-owners.service.js';
+import type { OpenRequests } from '../ownership/hand-over-note.js';
 import { Leases } from '../ownership/leases.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
+import { LOAD_MS } from '../payload/payloads.js';
 import { Drainer } from './drainer.service.js';
 import { Reviewer } from './reviewer.service.js';
 
 const WRITE_MS = 3000;
+/** Without Postgres the next owner learns of no request's end, so prompt requests get this long to end first. */
+const PROMPT_MS = 200;
+/** For a request that is still waiting its turn to be prepared. */
+const SLACK_MS = 1000;
 
 /**
  * Gives partitions up and takes them over. Whatever is open is leased, and its records are committed at once.
@@ -26,6 +35,8 @@ export class HandOver implements OnModuleDestroy {
     private readonly settings: Settings,
     private readonly ownership: Ownership,
     private readonly leases: Leases,
+    private readonly earlierOwners: EarlierOwners,
+    private readonly logStatus: LogStatus,
     private readonly jobs: OpenJobs,
     private readonly lanes: Lanes,
     private readonly dispatcher: Dispatcher,
@@ -34,10 +45,11 @@ export class HandOver implements OnModuleDestroy {
     private readonly reviewer: Reviewer,
   ) {}
 
-  takeOver(partitions: readonly number[]): void {
+  takeOver(partitions: readonly AssignedPartition[]): void {
     // The settings of an endpoint that comes from elsewhere may have changed while it had no owner.
     this.reviewer.releaseFaults([...this.settings.endpoints.keys()].filter((id) => this.ownership.hasLost(id)));
-    this.ownership.partitions = new Set(partitions);
+    this.ownership.partitions = new Set(partitions.map(({ partition }) => partition));
+    this.earlierOwners.readNotes(partitions);
     this.ready = this.learnFromLastOwners().then(() => {
       this.ownership.sending = true;
       this.lanes.review();
@@ -48,12 +60,9 @@ export class HandOver implements OnModuleDestroy {
   async giveUp(): Promise<void> {
     await this.ready;
     this.ownership.sending = false;
-    if (this.settings.reachable && (await this.leaseOpenJobs())) return;
-    // The leases follow once Postgres is back. A new owner leaves time for that before it takes from the backlog.
-    this.holdWaitingJobs();
-    const inFlight = [...this.jobs.all].filter(({ settled }) => !settled);
-    this.leases.acquireLater(inFlight, this.dispatcher.requests);
-    for (const job of inFlight) this.jobs.releaseRecord(job);
+    const leased = this.settings.reachable && (await this.leaseOpenJobs());
+    if (!leased) await this.leaseLater();
+    this.earlierOwners.writeNotes(this.openRequests(leased));
   }
 
   /** The process has left its group by now, so nobody waits for this. */
@@ -72,8 +81,10 @@ export class HandOver implements OnModuleDestroy {
   private async learnFromLastOwners(): Promise<void> {
     if (!this.settings.reachable) return this.drainer.expectLateLeases();
     const laneOf = (endpointId: string) => (this.ownership.hasLost(endpointId) ? undefined : this.lanes.of(endpointId));
-    const learning = this.leases.readOthers().then(() => this.health.restore(laneOf));
-    await within(WRITE_MS, learning).catch(() => this.drainer.expectLateLeases());
+    const learning = this.earlierOwners.readLeases().then(() => this.health.restore(laneOf));
+    await within(WRITE_MS, Promise.all([learning, this.logStatus.firstCheck])).catch(() =>
+      this.drainer.expectLateLeases(),
+    );
   }
 
   private leaseOpenJobs(): Promise<boolean> {
@@ -86,6 +97,27 @@ export class HandOver implements OnModuleDestroy {
       () => true,
       () => false,
     );
+  }
+
+  /** The leases follow once Postgres is back. A new owner leaves time for that before it takes from the backlog. */
+  private async leaseLater(): Promise<void> {
+    const { requests } = this.dispatcher;
+    for (const deadline = Date.now() + PROMPT_MS; requests.size > 0 && Date.now() < deadline;) await sleep(5);
+    this.holdWaitingJobs();
+    const inFlight = [...this.jobs.all].filter(({ settled }) => !settled);
+    this.leases.acquireLater(inFlight, requests);
+    for (const job of inFlight) this.jobs.releaseRecord(job);
+  }
+
+  private openRequests(leased: boolean): OpenRequests[] {
+    const byEndpoint = new Map<string, OpenRequests>();
+    for (const { id, timeout_ms, payload } of this.dispatcher.requests.values()) {
+      const { count = 0, until = 0 } = byEndpoint.get(id) ?? {};
+      const deadline = performance.now() + timeout_ms + SLACK_MS + (payload === 'published' ? 0 : LOAD_MS);
+      const holder = this.leases.shortHolder;
+      byEndpoint.set(id, { holder, endpointId: id, count: count + 1, until: Math.max(until, deadline), leased });
+    }
+    return [...byEndpoint.values()];
   }
 
   private holdWaitingJobs(): void {

@@ -1,7 +1,10 @@
-import { DELIVERY_KEYS, keyColumns, sameDelivery, type DeliveryKey, type Queryable } from '#database';
+import { DELIVERY_KEYS, keyColumns, millisecondsOf, sameDelivery, type DeliveryKey, type Queryable } from '#database';
 
 /** As long as a consumer group takes to notice that a member has died. */
-const EXPIRES_AT = `now() + interval '8 s'`;
+export const LEASE_MS = 8000;
+const EXPIRES_AT = `now() + interval '${LEASE_MS} ms'`;
+/** Enough of a holder's id to tell it from the few others. */
+export const SHORT_HOLDER = 8;
 
 export interface Lease extends DeliveryKey {
   is_request: boolean;
@@ -38,11 +41,14 @@ export async function removeLeases(database: Queryable, holder: string, keys: re
   );
 }
 
-/** By endpoint, the requests that other processes have in flight. */
-export async function countRequestsElsewhere(database: Queryable, holder: string): Promise<Map<string, number>> {
-  const rows = await database.rows<{ endpoint_id: string; count: number }>(
-    'SELECT endpoint_id, count(*) FROM leases WHERE holder <> $1 AND is_request AND expires_at > now() GROUP BY 1',
+/** For each other process and endpoint, its leased requests, and how long ago it last wrote their leases. */
+export const readOthersLeases = (
+  database: Queryable,
+  holder: string,
+): Promise<{ holder: string; endpoint_id: string; count: number; age_ms: number }[]> =>
+  database.rows(
+    `SELECT left(holder::text, ${SHORT_HOLDER}) AS holder, endpoint_id, count(*) FILTER (WHERE is_request),
+       ${millisecondsOf(`(${EXPIRES_AT} - max(expires_at))`)} AS age_ms
+     FROM leases WHERE holder <> $1 GROUP BY 1, 2`,
     [holder],
   );
-  return new Map(rows.map(({ endpoint_id, count }) => [endpoint_id, count]));
-}

@@ -3,10 +3,11 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import { keyOf, type Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
-import { addLeases, countRequestsElsewhere, removeLeases, renewLeases } from './leases.repository.js';
-import { Ownership } from './ownership.service.js';
+import { addLeases, removeLeases, renewLeases, SHORT_HOLDER } from './leases.repository.js';
 
 const RENEW_MS = 2000;
+
+type Requests = Pick<ReadonlySet<Job>, 'has'>;
 
 /**
  * A lease lets a process finish a job after the partition has gone to another, so that a hand-over waits for no
@@ -17,9 +18,8 @@ const RENEW_MS = 2000;
  */
 @Injectable()
 export class Leases {
-  /** By endpoint of this process, the requests that its earlier owners still have in flight. */
-  requestsElsewhere = new Map<string, number>();
-  private readonly holder = randomUUID();
+  readonly holder = randomUUID();
+  readonly shortHolder = this.holder.slice(0, SHORT_HOLDER);
   private readonly leased = new Set<Job>();
   /** The leases that Postgres does not have yet, and whether each stands for a request. */
   private readonly unwritten = new Map<Job, boolean>();
@@ -28,7 +28,6 @@ export class Leases {
 
   constructor(
     private readonly database: Database,
-    private readonly ownership: Ownership,
     jobs: OpenJobs,
   ) {
     jobs.onClose((job) => {
@@ -43,13 +42,13 @@ export class Leases {
   }
 
   /** `requests` has one job of each request in flight. */
-  async acquire(jobs: readonly Job[], requests: ReadonlySet<Job>): Promise<void> {
+  async acquire(jobs: readonly Job[], requests: Requests): Promise<void> {
     this.acquireLater(jobs, requests);
     await this.writeNew();
   }
 
   /** For a time when Postgres is away. The first {@link write} that reaches it stores these leases. */
-  acquireLater(jobs: readonly Job[], requests: ReadonlySet<Job>): void {
+  acquireLater(jobs: readonly Job[], requests: Requests): void {
     for (const job of jobs) {
       this.leased.add(job);
       this.unwritten.set(job, requests.has(job));
@@ -66,11 +65,6 @@ export class Leases {
     if (this.leased.size === 0 || Date.now() < this.renewAt) return;
     await renewLeases(this.database, this.holder);
     this.renewAt = Date.now() + RENEW_MS;
-  }
-
-  async readOthers(): Promise<void> {
-    const counts = await countRequestsElsewhere(this.database, this.holder);
-    this.requestsElsewhere = new Map([...counts].filter(([endpointId]) => !this.ownership.hasLost(endpointId)));
   }
 
   private async writeNew(): Promise<void> {

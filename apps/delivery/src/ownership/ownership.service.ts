@@ -27,6 +27,10 @@ export class Ownership {
 
   /** During a hand-over that is not known yet, and the answer is that of the assignment before it. */
   hasLost(endpointId: string): boolean {
-    return !this.partitions.has(this.producer.partitionFor('deliveries', endpointId));
+    return !this.partitions.has(this.partitionOf(endpointId));
+  }
+
+  partitionOf(endpointId: string): number {
+    return this.producer.partitionFor('deliveries', endpointId);
   }
 }

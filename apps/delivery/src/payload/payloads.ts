@@ -16,7 +16,7 @@ import { LoggedEvents } from './logged-events.js';
 import { PayloadFault } from './payload-fault.js';
 
 /** With the longest send after it, still inside the time that a stopping process has. */
-const LOAD_MS = 8000;
+export const LOAD_MS = 8000;
 
 /** Makes the body that an endpoint is sent. */
 @Injectable()

@@ -3,6 +3,7 @@ import { Controller } from '@nestjs/common';
 import { RETRY_TIERS, type Delivery, type Topic } from '#contracts';
 import { Consume, KafkaTransport, Producer, unpack, type Batch } from '#kafka';
 import { bytesOf, Ticket } from '../jobs/job.js';
+import { DLQ_RELAY_TOPIC, DlqRelay } from './dlq-relay.service.js';
 import { tierFor, timerMs, unreadMs } from './ladder.js';
 
 const GROUP = 'retries';
@@ -13,21 +14,38 @@ const WAITING_BYTES = 32 << 20;
 export class RetriesConsumer {
   private readonly waiting = new Map<NodeJS.Timeout, () => void>();
   private waitingBytes = 0;
+  private handling: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly producer: Producer,
+    private readonly relay: DlqRelay,
     transport: KafkaTransport,
   ) {
-    transport.watch(GROUP, { handOver: () => this.waiting.forEach((moveOn) => moveOn()) });
+    transport.watch(GROUP, {
+      leavesUnread: ({ topic }) => topic === DLQ_RELAY_TOPIC && relay.full,
+      handOver: async () => {
+        this.waiting.forEach((moveOn) => moveOn());
+        await this.handling.catch(() => undefined);
+        await relay.handOver();
+      },
+    });
   }
 
   @Consume({
     group: GROUP,
-    topics: RETRY_TIERS.map(({ topic }) => topic),
+    topics: [...RETRY_TIERS.map(({ topic }) => topic), DLQ_RELAY_TOPIC],
     notBefore: ({ topic, timestamp }) => unreadMs(topic) && timestamp + unreadMs(topic),
   })
-  async handle(batch: Batch): Promise<void> {
+  handle(batch: Batch): Promise<void> {
+    return (this.handling = this.take(batch));
+  }
+
+  private async take(batch: Batch): Promise<void> {
     for (const record of batch.records) {
+      if (record.topic === DLQ_RELAY_TOPIC) {
+        this.relay.add(record, batch.hold(record));
+        continue;
+      }
       const pack = await unpack(record, this.producer);
       if (pack?.kind !== 'deliveries') continue;
       const ticket = new Ticket(pack.items.length, batch.hold(record));

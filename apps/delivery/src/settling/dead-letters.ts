@@ -2,6 +2,7 @@ import { SpanKind } from '@opentelemetry/api';
 import { deliveryIdFor, type DeadLetter, type Delivery, type EndReason } from '#contracts';
 import type { Producer } from '#kafka';
 import { continueTrace, eventAttributes, traceparentOf } from '#runtime';
+import { DLQ_RELAY_TOPIC } from '../retries/dlq-relay.service.js';
 import type { StepFields } from '../state/delivery-state.js';
 
 export function publishDeadLetter(
@@ -19,7 +20,7 @@ export function publishDeadLetter(
     last_error: attempt?.error ?? null,
   };
   const span = continueTrace('dead-letter', event.traceparent, { kind: SpanKind.PRODUCER });
-  const sent = producer.send('dlq', {
+  const sent = producer.send(DLQ_RELAY_TOPIC, {
     key: endpoint_id,
     value: Buffer.concat([
       Buffer.from(`${JSON.stringify(letter).slice(0, -1)},"event":`),

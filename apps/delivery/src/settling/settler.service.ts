@@ -7,6 +7,7 @@ import { Batcher, log, meter, Tally, traceIdOf } from '#runtime';
 import { RowWriter } from '../backlog/row-writer.service.js';
 import { bytesOf, recordOf, type Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
+import { DLQ_RELAY_TOPIC } from '../retries/dlq-relay.service.js';
 import { tierFor } from '../retries/ladder.js';
 import type { DeliverySettings, Input, StepFields } from '../state/delivery-state.js';
 import { transition } from '../state/transition.js';
@@ -32,7 +33,7 @@ export class Settler {
   private readonly bulky = new Batcher<Outcome>((outcomes) => this.writeInSlices(byEvent(outcomes)), BACKLOG_LINGER_MS);
   /** Nobody waits for these. */
   private readonly overflow = new Batcher<Outcome>((outcomes) => this.writeSlowly(byEvent(outcomes)), LINGER_MS);
-  /** Other teams read that topic and may limit it. If Kafka refuses it, only its own outcomes wait. */
+  /** Each has a body of its own to write. */
   private readonly deadLetters = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), BACKLOG_LINGER_MS);
   private unwrittenBytes = 0;
   /** A body that is written again counts once, however many outcomes hold it. */
@@ -141,9 +142,12 @@ export class Settler {
   /** Gives the topic that it wrote to. */
   private publish({ job, step, publish }: Outcome): Topic {
     const delivery = recordOf(job);
-    const topic = publish === 'retry' ? tierFor(delivery.due_at! - Date.now()) : publish!;
-    if (topic === 'dlq') publishDeadLetter(this.producer, delivery, step);
-    else void this.producer.pack(topic, 'deliveries', delivery, topic === 'held' ? job.endpointId : undefined);
+    if (publish === 'dlq') {
+      publishDeadLetter(this.producer, delivery, step);
+      return DLQ_RELAY_TOPIC;
+    }
+    const topic = publish === 'retry' ? tierFor(delivery.due_at! - Date.now()) : 'held';
+    void this.producer.pack(topic, 'deliveries', delivery, topic === 'held' ? job.endpointId : undefined);
     return topic;
   }
 

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Topic } from '#contracts';
 import { Producer, RefusedWriteError } from '#kafka';
 import { within } from '#runtime';
 import { Refusal } from '../events/refusal.js';
@@ -7,7 +8,7 @@ const DEADLINE_MS = 3000;
 const CROWD = 64;
 const CROWD_GAP_MS = 15;
 
-const unavailable = () =>
+export const unavailable = () =>
   new Refusal(
     503,
     'kafka_unavailable',
@@ -28,12 +29,18 @@ export class Durability {
     this.producer.gapMs = this.connections >= CROWD ? CROWD_GAP_MS : 0;
   }
 
-  /** Runs `write`, which sends through the producer, and gives its result once that is durable. */
-  async of<Result>(write: () => Result): Promise<Result> {
+  /**
+   * Runs `write`, which sends through the producer, and gives its result once that is durable.
+   * It does not run if Kafka is refusing one of `topics`.
+   */
+  async of<Result>(write: () => Result, topics: readonly Topic[] = []): Promise<Result> {
     if (this.producer.stalled) throw unavailable();
     for (let room; (room = this.producer.roomToAttempt());) await this.inTime(room);
     try {
-      const { result, durable } = this.producer.attempt(write);
+      const { result, durable } = this.producer.attempt(() => {
+        this.producer.checkTopics(topics);
+        return write();
+      });
       await this.inTime(durable);
       return result;
     } catch (error) {

@@ -1,10 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Injectable } from '@nestjs/common';
+import { domainTopicOf } from '#contracts';
 import { Settings } from '#database';
 import { FREE_EVENTS, Pacer, weightOfBytes } from '#kafka';
 import { within } from '#runtime';
 import { Intake, type Arrival, type PlacedEvent } from '../events/intake.service.js';
-import { Durability } from './durability.service.js';
+import { Durability, unavailable } from './durability.service.js';
 import { answer } from './messages.js';
 import { parsePublished, readPublished } from './published-events.js';
 import { Publishers } from './publishers.service.js';
@@ -13,6 +14,7 @@ import { Publishers } from './publishers.service.js';
 const LONGEST_PACING_MS = 3000;
 
 const weigh = ({ event }: PlacedEvent) => weightOfBytes(event.data.length);
+const topicsOf = (events: readonly PlacedEvent[]) => [...new Set(events.map(({ event }) => domainTopicOf(event.type)))];
 
 /** `POST /ingest/events` */
 @Injectable()
@@ -39,19 +41,30 @@ export class EventsRoute {
   }
 
   private write(events: readonly PlacedEvent[], arrival: Arrival): Promise<string[]> {
-    return this.durability.of(() => this.intake.publish(events, arrival));
+    return this.durability.of(
+      () => this.intake.publish(events, arrival),
+      events.length > 1 ? topicsOf(events) : undefined,
+    );
   }
 
   /** A large array goes no faster than the later stages take it, so that other stores' events pass between its slices. */
   private async writeInSlices(events: readonly PlacedEvent[], arrival: Arrival): Promise<string[]> {
     const deadline = Date.now() + LONGEST_PACING_MS;
+    const topics = topicsOf(events);
     const ids: string[] = [];
     while (ids.length < events.length) {
       const rest = events.slice(ids.length);
       const count = await within(Math.max(0, deadline - Date.now()), this.pacer.admitSome(rest, weigh)).catch(
         () => rest.length,
       );
-      ids.push(...(await this.write(rest.slice(0, count), arrival)));
+      try {
+        await this.durability.of(() => ids.push(...this.intake.publish(rest.slice(0, count), arrival)), topics);
+      } catch (error) {
+        if (ids.length === 0) throw error;
+        // A part cannot be taken back, so the rest waits for Kafka with it.
+        this.intake.publish(events.slice(ids.length), arrival);
+        throw unavailable();
+      }
     }
     return ids;
   }

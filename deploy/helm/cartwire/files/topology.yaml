@@ -14,6 +14,7 @@ topics:
   - retry.30m
   - retry.2h
   - retry.12h
+  - retry.dlq
   - held
   - dlq
   - attempts

@@ -1,11 +1,8 @@
 // Only an endpoint's owner changes a delivery's state. Everybody else asks it to, through the table `commands`.
 import { endSequence, isOpen, isOvertaken, sequenceAfter, type CommandAction, type DeliveryStatus } from '#contracts';
+import { millisecondsOf } from '../bulk.js';
 import type { Queryable } from '../database.js';
 import { keyColumns, sameDelivery, type DeliveryKey } from './delivery-keys.js';
-
-const HOUR_MS = 3600_000;
-/** The log may not show a delivery's latest retry yet. This covers the longest default wait, with its jitter. */
-const UNLOGGED_RETRY_MS = 15 * HOUR_MS;
 
 /**
  * A command names the run that its sender saw, and a recovery starts a new one. Were both given at once, a discard
@@ -30,7 +27,6 @@ interface Target extends SeenDelivery {
   /** Null while a command that the log does not show yet decides it. */
   status: DeliveryStatus | null;
   sendable: boolean;
-  next_attempt_at: number | null;
 }
 
 const readTargets = (database: Queryable, keys: readonly WantedDelivery[]): Promise<Target[]> =>
@@ -38,8 +34,7 @@ const readTargets = (database: Queryable, keys: readonly WantedDelivery[]): Prom
     `SELECT k.*, greatest(d.sequence, asked.sequence, 0) AS seen, greatest(d.sequence, asked.decided, 0) AS decided,
        CASE WHEN coalesce(asked.sequence, 0) <= coalesce(d.sequence, 0) THEN coalesce(d.status, 'pending') END AS status,
        EXISTS (SELECT FROM events e WHERE (e.id, e.accepted_at) = (k.event_id, k.accepted_at) AND e.erased_at IS NULL OFFSET 0)
-         AND EXISTS (SELECT FROM endpoints p WHERE p.id = k.endpoint_id AND p.deleted_at IS NULL OFFSET 0) AS sendable,
-       (SELECT max(due::float8) FROM jsonb_path_query(d.steps, '$[*].next_attempt_at') due) AS next_attempt_at
+         AND EXISTS (SELECT FROM endpoints p WHERE p.id = k.endpoint_id AND p.deleted_at IS NULL OFFSET 0) AS sendable
      FROM unnest($1::timestamptz[], $2::text[], $3::text[], $4::bigint[]) k(accepted_at, event_id, endpoint_id, version)
        LEFT JOIN LATERAL (SELECT * FROM deliveries d WHERE ${sameDelivery('d', 'k')} LIMIT 1) d ON true,
        LATERAL (SELECT max(sequence) AS sequence, max(sequence) FILTER (WHERE action <> 'recovered') AS decided
@@ -75,25 +70,23 @@ export async function addCommands(
 }
 
 /**
- * A retry that waits in Kafka cannot be taken back, so it is checked against Postgres when it is due. This tells
- * every delivery process, through the settings, which retries must not go unchecked while Postgres is away.
+ * A delivery that waits in Kafka cannot be taken back. This tells every delivery process, through the settings, which
+ * ones must not be sent unchecked. The mark is compared with the events' own times, so clocks may differ.
  */
-async function markWithdrawnRetries(transaction: Queryable, targets: readonly Target[]): Promise<void> {
-  const open = targets.filter(({ seen }) => isOpen(seen));
-  if (open.length === 0) return;
-  const soonest = Date.now() + UNLOGGED_RETRY_MS;
-  // Rounded up, so that a bulk job changes the settings once and not at every step.
-  const until = open.map(
-    ({ next_attempt_at }) => Math.ceil(Math.max(soonest, next_attempt_at ?? 0) / HOUR_MS) * HOUR_MS,
-  );
-  await transaction.rows(
-    `WITH marks AS (SELECT id, max(until) AS until FROM unnest($1::text[], $2::float8[]) m(id, until) GROUP BY id),
+export async function markWithdrawn(
+  database: Queryable,
+  deliveries: readonly Pick<DeliveryKey, 'endpoint_id' | 'accepted_at'>[],
+): Promise<void> {
+  if (deliveries.length === 0) return;
+  // It is raised to the present at least, so that a bulk job changes the settings once and not at every step.
+  await database.rows(
+    `WITH marks AS (SELECT id, max(through) AS through FROM unnest($1::text[], $2::float8[]) m(id, through) GROUP BY id),
      locked AS MATERIALIZED (
-       SELECT id, until FROM endpoints JOIN marks USING (id) WHERE retries_withdrawn_until < until
+       SELECT id, through FROM endpoints JOIN marks USING (id) WHERE withdrawn_through < through
        ORDER BY id FOR NO KEY UPDATE OF endpoints)
-     UPDATE endpoints p SET retries_withdrawn_until = until FROM locked
+     UPDATE endpoints p SET withdrawn_through = greatest(through, ${millisecondsOf('now()')}) FROM locked
      WHERE p.id = locked.id AND (SELECT count(*) FROM locked) > 0`,
-    [open.map(({ endpoint_id }) => endpoint_id), until],
+    [deliveries.map(({ endpoint_id }) => endpoint_id), deliveries.map(({ accepted_at }) => accepted_at.getTime())],
   );
 }
 
@@ -117,7 +110,7 @@ export async function issueCommands(
   const targets = (await readTargets(transaction, keys))
     .filter(({ version, decided }) => version === null || !isOvertaken(version, decided))
     .filter(action === 'replay' ? isReplayable : isCancellable);
-  await markWithdrawnRetries(transaction, targets);
+  await markWithdrawn(transaction, action === 'replay' ? targets.filter(({ seen }) => isOpen(seen)) : targets);
   return addCommands(transaction, action, targets, jobId);
 }
 

@@ -28,7 +28,13 @@ export interface SettingsChanges {
   keys: Rows<ApiKey>;
   endpoints: Rows<
     Scope &
-      Pick<Endpoint, 'id' | 'url'> & { status: EndpointStatus; options: unknown; secrets: string; enabled_at: string }
+      Pick<Endpoint, 'id' | 'url'> & {
+        status: EndpointStatus;
+        options: unknown;
+        secrets: string;
+        enabled_at: string;
+        withdrawn_through: number;
+      }
   >;
   sources: Rows<Omit<Source, 'secrets'> & { secrets: string }>;
   event_types: Rows<StoredEventType>;
@@ -47,7 +53,7 @@ export async function readSettingsChanges(database: Queryable, after: number): P
     `SELECT version, paused, partitions,
        (SELECT json_agg(changed) FROM (
           SELECT s.id, s.name, s.account_id, coalesce(a.partner_id, s.partner_id) AS partner_id, s.paused,
-            s.notify_emails, s.deleted_at, greatest(s.version, a.version) AS version
+            s.notify_emails, s.deleted_at
           FROM stores s LEFT JOIN accounts a ON a.id = s.account_id
           WHERE s.version > $1 OR a.version > $1) changed) AS stores,
        (SELECT json_agg(k) FROM api_keys k WHERE k.version > $1) AS keys,

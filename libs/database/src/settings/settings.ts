@@ -128,6 +128,8 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
       ...row,
       ...endpointOptions.parse(options),
       ...openEndpointSecrets(this.box, secrets),
+      // A restored database has an older mark until its log has caught up.
+      withdrawn_through: Math.max(row.withdrawn_through, this.endpoints.get(row.id)?.withdrawn_through ?? 0),
       created_at: new Date(row.created_at),
       enabled_at: new Date(row.enabled_at),
       deleted_at: row.deleted_at === null ? null : new Date(row.deleted_at),

@@ -1,0 +1,132 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '#database';
+import type { AssignedPartition } from '#kafka';
+import { EVERY_ENDPOINT, readNote, writeNote, type OpenRequests } from './hand-over-note.js';
+import { LEASE_MS, readOthersLeases } from './leases.repository.js';
+import { Leases } from './leases.service.js';
+import { Ownership } from './ownership.service.js';
+
+/** For a request that only a lease tells of: the longest load of a payload, and the longest timeout after it. */
+const LONGEST_REQUEST_MS = 40_000;
+/** A request whose lease was just seen counts for this long, even past its deadline. */
+const SEEN_MS = 1000;
+
+interface Known extends OpenRequests {
+  partition: number;
+  learnedAt: number;
+  /** Whether Postgres had its leases when it was last asked. */
+  confirmed: boolean;
+}
+
+const keyOf = (holder: string, endpointId: string) => `${holder} ${endpointId}`;
+
+/**
+ * The requests that earlier owners of this process's endpoints still have in flight. The commit that hands a partition
+ * over lists them, and they count until their deadline. Leases tell sooner that one has ended, while Postgres answers.
+ */
+@Injectable()
+export class EarlierOwners {
+  private partitions: readonly AssignedPartition[] = [];
+  private known: Known[] = [];
+  /** By endpoint, or by partition for what counts against each of its endpoints. */
+  private counts = new Map<string | number, number>();
+  private unconfirmed = new Set<string | number>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly ownership: Ownership,
+    private readonly leases: Leases,
+  ) {}
+
+  get haveRequests(): boolean {
+    return this.known.length > 0;
+  }
+
+  requestsTo(endpointId: string): number {
+    if (!this.haveRequests) return 0;
+    return (this.counts.get(endpointId) ?? 0) + (this.counts.get(this.ownership.partitionOf(endpointId)) ?? 0);
+  }
+
+  /** Whether any of an endpoint's deliveries may be in flight elsewhere without a lease to show which. */
+  haveUnleased(endpointId: string): boolean {
+    const { unconfirmed, ownership } = this;
+    return unconfirmed.size > 0 && (unconfirmed.has(endpointId) || unconfirmed.has(ownership.partitionOf(endpointId)));
+  }
+
+  readNotes(partitions: readonly AssignedPartition[]): void {
+    const now = performance.now();
+    this.partitions = partitions;
+    this.keep(
+      partitions.flatMap(({ partition, note }) =>
+        readNote(note, now)
+          .filter(({ holder }) => holder !== this.leases.shortHolder)
+          .map((one) => ({ ...one, partition, learnedAt: now, confirmed: false })),
+      ),
+    );
+  }
+
+  /** Has the next commits tell of this process's own requests, and of those that it has inherited. */
+  writeNotes(own: readonly OpenRequests[]): void {
+    const all = [
+      ...this.known,
+      ...own.map((one) => ({ ...one, partition: this.ownership.partitionOf(one.endpointId) })),
+    ];
+    for (const assigned of this.partitions)
+      assigned.note = writeNote(
+        all.filter(({ partition }) => partition === assigned.partition),
+        performance.now(),
+      );
+  }
+
+  /** Says whether any endpoint has more room now. */
+  async readLeases(): Promise<boolean> {
+    const askedAt = performance.now();
+    const rows = await readOthersLeases(this.database, this.leases.holder);
+    const ages = new Map<string, number>();
+    for (const { holder, age_ms } of rows) ages.set(holder, Math.min(age_ms, ages.get(holder) ?? Infinity));
+    const isUntold = ({ holder, leased, learnedAt }: Known) => {
+      const age = ages.get(holder);
+      if (learnedAt > askedAt) return true;
+      // A holder whose leases have run out may only have lost Postgres.
+      if (leased) return age !== undefined && age >= LEASE_MS;
+      return age === undefined || age > askedAt - learnedAt;
+    };
+    const deadlines = new Map(this.known.map(({ holder, endpointId, until }) => [keyOf(holder, endpointId), until]));
+    const leased = rows
+      .filter(
+        ({ endpoint_id, count, age_ms }) => count > 0 && age_ms < LEASE_MS && !this.ownership.hasLost(endpoint_id),
+      )
+      .map(({ holder, endpoint_id, count }): Known => ({
+        holder,
+        endpointId: endpoint_id,
+        count,
+        until: Math.max(askedAt + SEEN_MS, deadlines.get(keyOf(holder, endpoint_id)) ?? askedAt + LONGEST_REQUEST_MS),
+        leased: true,
+        partition: this.ownership.partitionOf(endpoint_id),
+        learnedAt: askedAt,
+        confirmed: true,
+      }));
+    return this.keep([...this.known.filter(isUntold).map((one) => ({ ...one, confirmed: false })), ...leased]);
+  }
+
+  /** Forgets the requests that are past their deadline. Says whether any endpoint has more room now. */
+  expire(): boolean {
+    const now = performance.now();
+    // Until then commits repeat the notes as they came, for whoever follows a crash of this process.
+    if (!this.haveRequests && this.ownership.sending) for (const assigned of this.partitions) assigned.note = '';
+    return this.known.some(({ until }) => until <= now) && this.keep(this.known.filter(({ until }) => until > now));
+  }
+
+  private keep(known: Known[]): boolean {
+    const before = this.counts;
+    this.known = known;
+    this.counts = new Map();
+    this.unconfirmed = new Set();
+    for (const { endpointId, partition, count, confirmed } of known) {
+      const key = endpointId === EVERY_ENDPOINT ? partition : endpointId;
+      this.counts.set(key, (this.counts.get(key) ?? 0) + count);
+      if (!confirmed) this.unconfirmed.add(key);
+    }
+    return [...before].some(([key, count]) => (this.counts.get(key) ?? 0) < count);
+  }
+}

@@ -1,0 +1,35 @@
+import { endpointOptions, type Endpoint, type Store } from '#contracts';
+import type { Queryable } from '#database';
+import type { MatchedSettings } from './matcher.js';
+
+/** SQL: the `fields` that each row of a table had at the version `$1`. */
+const asOf = (table: string) => `
+  SELECT DISTINCT ON (fields ->> 'id') fields FROM (
+    SELECT fields FROM earlier_settings WHERE of_table = '${table}'
+    UNION ALL SELECT matching_fields(to_jsonb(t)) FROM ${table} t) states
+  WHERE (fields ->> 'version')::bigint <= $1 ORDER BY fields ->> 'id', (fields ->> 'version')::bigint DESC`;
+
+const matchedOptions = endpointOptions.pick({ event_types: true, filter: true });
+
+/** The settings as they were at a version. Endpoints and stores have only the fields that decide on a match. */
+export async function readEarlierSettings(
+  database: Queryable,
+  version: number,
+): Promise<MatchedSettings & { endpoints: Endpoint[] }> {
+  const [row] = await database.rows<{ endpoints: Endpoint[] | null; stores: Store[] | null }>(
+    `SELECT (SELECT jsonb_agg(fields) FROM (${asOf('endpoints')}) e WHERE fields ->> 'deleted_at' IS NULL) AS endpoints,
+       (SELECT jsonb_agg(s.fields || jsonb_strip_nulls(jsonb_build_object('partner_id', a.fields -> 'partner_id')))
+        FROM (${asOf('stores')}) s LEFT JOIN (${asOf('accounts')}) a ON a.fields ->> 'id' = s.fields ->> 'account_id'
+        WHERE s.fields ->> 'deleted_at' IS NULL) AS stores`,
+    [version],
+  );
+  return {
+    version,
+    stores: new Map(row!.stores?.map((store) => [store.id, store])),
+    endpoints: (row!.endpoints ?? []).map((endpoint) => ({
+      ...endpoint,
+      ...matchedOptions.parse(endpoint),
+      created_at: new Date(endpoint.created_at),
+    })),
+  };
+}

@@ -1,0 +1,22 @@
+import { crc32 } from 'node:zlib';
+import { writePack } from '#contracts';
+import { kafkaOf } from './kafka-admin.js';
+
+export const partitionOf = (cw, endpointId) => crc32(endpointId) % Number(cw.env.CARTWIRE_KAFKA_PARTITIONS);
+
+/** A logged event's first send. `repeat` puts it onto `deliveries` again, as if fanout's record were still unread. */
+export async function firstSendOf(cw, endpointId, eventId) {
+  const [{ accepted_at, ...row }] = await cw.sql(
+    'SELECT id, type, store_id, accepted_at, traceparent, body FROM events WHERE id = $1',
+    [eventId],
+  );
+  const event = { ...row, accepted_at: accepted_at.getTime(), entity: 'default/order/1', partition: 0, offset: 0 };
+  const delivery = { event, endpoint_id: endpointId, sequence: 0, failures: 0, settings_version: 0 };
+  const repeat = async () => {
+    const producer = kafkaOf(cw).producer({ createPartitioner: () => () => partitionOf(cw, endpointId) });
+    await producer.connect();
+    await producer.send({ topic: cw.topic('deliveries'), messages: [{ value: writePack('deliveries', [delivery]) }] });
+    await producer.disconnect();
+  };
+  return { repeat };
+}
