@@ -10,6 +10,7 @@ const APPS = ['ingest', 'fanout', 'delivery', 'audit', 'api'];
 /** The libs that each lib may import. */
 const LIBS = {
   contracts: [],
+  client: [],
   receiver: ['contracts'],
   webhook: ['contracts'],
   shops: ['contracts', 'webhook'],
@@ -42,7 +43,7 @@ const forbid = (folder, ...patterns) => ({
 });
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage', '.cartwire'] },
+  { ignores: ['dist', 'coverage', '.cartwire', '**/*.generated.ts'] },
   js.configs.recommended,
   ts.configs.recommended,
   { languageOptions: { globals: globals.node } },

@@ -4,7 +4,7 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': '@swc/jest' },
   moduleNameMapper: {
-    '^#(contracts|database|kafka|receiver|runtime|shops|webhook)$': '<rootDir>/libs/$1/src/index.ts',
+    '^#(client|contracts|database|kafka|receiver|runtime|shops|webhook)$': '<rootDir>/libs/$1/src/index.ts',
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
   globalSetup: './test/rig/global-setup.js',

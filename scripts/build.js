@@ -25,7 +25,17 @@ function dependenciesAreCurrent() {
 
 if (!dependenciesAreCurrent()) {
   console.error('Installing dependencies…');
-  run('npm', 'ci', '--include=dev', '--ignore-scripts', '--loglevel=error', '--no-audit', '--no-fund', '--no-dry-run', '--no-global');
+  run(
+    'npm',
+    'ci',
+    '--include=dev',
+    '--ignore-scripts',
+    '--loglevel=error',
+    '--no-audit',
+    '--no-fund',
+    '--no-dry-run',
+    '--no-global',
+  );
 }
 
 const { transformFile } = await import('@swc/core');
@@ -49,7 +59,11 @@ await Promise.all(
     }),
 );
 
-if (filesIn('apps/dashboard').some((path) => changedAt(path) > changedAt('dist/dashboard/index.html'))) {
+if (
+  ['apps/dashboard', 'libs/client']
+    .flatMap(filesIn)
+    .some((path) => changedAt(path) > changedAt('dist/dashboard/index.html'))
+) {
   console.error('Building the dashboard…');
   run(process.execPath, 'node_modules/vite/bin/vite.js', 'build', 'apps/dashboard', '--logLevel', 'warn');
 }

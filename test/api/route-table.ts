@@ -28,6 +28,12 @@ export const ROUTES: Record<string, Rule> = {
   'accounts.get': { roles: VIEW },
   'accounts.update': { roles: ADMIN, body: () => ({ name: 'Renamed' }) },
   'changes.list': { roles: ADMIN, unlimited: true },
+  'configuration.export': { roles: ADMIN, unlimited: true },
+  'configuration.apply': {
+    roles: ADMIN,
+    unlimited: true,
+    body: () => ({ configuration: { stores: [{ id: 'applied' }] } }),
+  },
   'deliveries.list': { roles: SEE },
   'deliveries.count': { roles: SEE },
   'deliveries.get': { roles: SEE },

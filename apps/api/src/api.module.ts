@@ -5,6 +5,7 @@ import { KafkaModule } from '#kafka';
 import { AccessModule } from './access/access.module.js';
 import { CatalogueModule } from './catalogue/catalogue.module.js';
 import { ChangesModule } from './changes/changes.module.js';
+import { ConfigurationModule } from './configuration/configuration.module.js';
 import { DeliveriesModule } from './deliveries/deliveries.module.js';
 import { EndpointsModule } from './endpoints/endpoints.module.js';
 import { EventsModule } from './events/events.module.js';
@@ -41,6 +42,7 @@ import { TenantsModule } from './tenants/tenants.module.js';
     ChangesModule,
     CatalogueModule,
     SourcesModule,
+    ConfigurationModule,
   ],
   providers: [{ provide: APP_FILTER, useClass: ProblemFilter }],
 })

@@ -24,7 +24,11 @@ async function prepare(server: FastifyInstance): Promise<void> {
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
   server.setReplySerializer(writeJson);
   await server.register(fastifyCookie);
-  const document = describeApi(declaredRoutes(ApiModule));
+  const routes = declaredRoutes(ApiModule);
+  server.addHook('onRoute', (options) => {
+    options.bodyLimit = routes.find(({ path, bodyBytes }) => bodyBytes && path === options.url)?.bodyBytes;
+  });
+  const document = describeApi(routes);
   server.get('/openapi.json', () => document);
   await serveDashboard(server);
 }

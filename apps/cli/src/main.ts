@@ -1,6 +1,9 @@
 import { Command, Option } from 'commander';
+import { ApiError } from '../../../libs/client/src/api-error.js';
 import { VERSION } from '../../../libs/runtime/src/version.js';
 import { register as registerClient } from './client/index.js';
+import { plain } from './client/output.js';
+import { register as registerConfiguration } from './configuration/index.js';
 import { SetupError } from './setup.js';
 import { register as registerSources } from './sources/index.js';
 
@@ -36,10 +39,11 @@ program
 
 registerClient(program);
 registerSources(program);
+registerConfiguration(program);
 
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(error instanceof SetupError ? error.message : error);
+  console.error(error instanceof ApiError ? plain(error.message) : error instanceof SetupError ? error.message : error);
   process.exit(1);
 }

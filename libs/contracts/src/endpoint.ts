@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { eventTypePattern } from './event-types.js';
 import { LIMITS } from './limits.js';
-import type { Scope } from './scope.js';
+import { uid, type Scope } from './scope.js';
 import { endpointTemplate, HTTP_METHODS } from './template.js';
 import { RETRY_TIERS } from './topics.js';
 
@@ -12,6 +12,7 @@ const headerName = z.string().regex(/^[\w!#$%&'*+.^`|~-]{1,100}$/, 'must be an H
 
 /** An endpoint's choices that are no secret. Stored options are read through this, so a new one gets its default. */
 export const endpointOptions = z.object({
+  uid,
   description: z.string().max(500).default(''),
   event_types: z.array(eventTypePattern).min(1).max(200).default(['*']),
   filter: z.string().max(2000).nullable().default(null).describe('A CEL expression over the envelope'),

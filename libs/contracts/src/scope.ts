@@ -6,6 +6,12 @@ export const tenantId = z
   .trim()
   .regex(/^[A-Za-z0-9][\w.:-]{0,99}$/, 'must be up to 100 letters, digits, ".", "_", ":" or "-"');
 
+/** A name of the user's own for an endpoint or a source. */
+export const uid = tenantId
+  .nullable()
+  .default(null)
+  .describe('A unique name of your own, which also works in its paths');
+
 export const DEFAULT_STORE_ID = 'default';
 
 /** The stores that a key or an endpoint covers: the union of the three. With all three null it is every store. */

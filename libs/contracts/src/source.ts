@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from './limits.js';
-import { tenantId } from './scope.js';
+import { tenantId, uid } from './scope.js';
 
 export const PLATFORMS = ['magento', 'shopware', 'woocommerce', 'shopify'] as const;
 export type Platform = (typeof PLATFORMS)[number];
@@ -9,6 +9,7 @@ export const DEFAULT_SYNC_INTERVAL_SECONDS = 900;
 
 /** A source's choices that are no secret. */
 export const sourceOptions = z.object({
+  uid,
   name: z.string().trim().max(200).default(''),
   payload: z.enum(['dto', 'platform']).default('dto').describe("The common DTO, or the platform's own object"),
   metadata_keys: z

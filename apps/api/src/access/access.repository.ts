@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Scope } from '#contracts';
 import { Database, type ApiKey, type Queryable } from '#database';
+import { readerFor } from '../changes/batch.js';
+import type { Caller } from './caller.js';
 import type { Person } from './oidc/person.js';
 
 export interface SessionRow {
@@ -41,8 +43,12 @@ export class AccessRepository {
     return covered!;
   }
 
-  async firstMissing(table: 'stores' | 'accounts', ids: readonly string[]): Promise<string | undefined> {
-    const [missing] = await this.database.rows<{ id: string }>(
+  async firstMissing(
+    caller: Caller,
+    table: 'stores' | 'accounts',
+    ids: readonly string[],
+  ): Promise<string | undefined> {
+    const [missing] = await readerFor(caller, this.database).rows<{ id: string }>(
       `SELECT unnest($1::text[]) AS id EXCEPT SELECT id FROM ${table} WHERE deleted_at IS NULL LIMIT 1`,
       [ids],
     );

@@ -1,4 +1,5 @@
 import { isUnlimited, type Role, type Scope } from '#contracts';
+import type { Batch } from '../changes/batch.js';
 import type { PendingChange } from '../changes/pending-change.js';
 import type { Person } from './oidc/person.js';
 
@@ -30,6 +31,8 @@ export interface Caller {
   keyExpiresAt?: Date;
   /** What the caller's request asks for. A handler enters it in the record through `Changes`. */
   change?: PendingChange;
+  /** Set while its changes are part of a larger one. */
+  batch?: Batch;
 }
 
 export const seesStore = ({ storeIds }: Caller, storeId: string): boolean => storeIds?.includes(storeId) ?? true;

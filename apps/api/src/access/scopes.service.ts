@@ -28,9 +28,9 @@ export class Scopes {
   async grant(caller: Caller, asked: Partial<Scope>): Promise<Scope> {
     const scope = grantable(caller, asked);
     const { store_ids, account_ids } = asked;
-    const store = store_ids && (await this.access.firstMissing('stores', store_ids));
+    const store = store_ids && (await this.access.firstMissing(caller, 'stores', store_ids));
     if (store) throw badField('store_ids', `names the store "${store}", which does not exist`);
-    const account = account_ids && (await this.access.firstMissing('accounts', account_ids));
+    const account = account_ids && (await this.access.firstMissing(caller, 'accounts', account_ids));
     if (account) throw badField('account_ids', `names the account "${account}", which does not exist`);
     return scope;
   }

@@ -34,6 +34,8 @@ export class SessionController {
     roles: VIEWERS_AND_PORTAL,
     reply: sessionView,
     status: 201,
+    // The first reply would come without its cookie.
+    onRepeat: 'rerun',
   })
   async open({ caller, request, response }: Call) {
     const portalStoreId = caller.role === 'portal' ? caller.storeIds![0]! : null;

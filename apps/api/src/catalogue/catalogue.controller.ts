@@ -68,8 +68,8 @@ export class CatalogueController {
     body: versionPatch,
     reply: eventTypeView,
   })
-  update({ caller, params, body, request }: Call<VersionPatch, unknown, VersionParams>) {
-    return this.catalogue.update(caller, params, body, writtenExample({ body, request }));
+  update({ caller, params, body, echo, request }: Call<VersionPatch, unknown, VersionParams>) {
+    return this.catalogue.update(caller, params, body, writtenExample({ body, request }), echo);
   }
 
   @Route('DELETE /v1/event-types/{type}/versions/{version}', {

@@ -1,13 +1,18 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { builtInEntries, type CatalogueEntry, type EventTypeDefinition } from '#contracts';
 import { Database, type Queryable } from '#database';
+import { sharedClock } from '#runtime';
 import type { Caller } from '../access/caller.js';
+import { readerFor } from '../changes/batch.js';
 import { Changes } from '../changes/changes.service.js';
+import { refuseChanged, repeats, type Echo } from '../http/echo.js';
 import { checkExpected } from '../http/expected.js';
 import type { Page } from '../http/fields.js';
 import { cursorText, readCursor, toPage } from '../http/paging.js';
 import { badField, conflict, notFound } from '../http/problem.js';
+import { parseExactly } from '../http/raw-json.js';
 import {
   asWritten,
   deleteVersion,
@@ -31,15 +36,21 @@ async function findVersion(database: Queryable, params: VersionParams): Promise<
   return entry;
 }
 
-async function findOwnVersion(database: Queryable, params: VersionParams): Promise<CatalogueEntry> {
-  const entry = await findVersion(database, params);
-  if (entry.built_in) throw conflict(`Version ${params.version} of ${params.type} is built in`);
-  return entry;
+function refuseBuiltIn({ built_in, type, schema_version }: CatalogueEntry): void {
+  if (built_in) throw conflict(`Version ${schema_version} of ${type} is built in`);
+}
+
+/** A client that sends back a whole reply has most likely parsed it, and so rounded its numbers without meaning to. */
+function isSameExample(given: string, stored: string | undefined, isSentBack: boolean): boolean {
+  if (stored === undefined) return false;
+  const forms = isSentBack ? [stored, JSON.stringify(JSON.parse(stored))] : [stored];
+  return forms.some((form) => isDeepStrictEqual(parseExactly(given), parseExactly(form)));
 }
 
 async function findNewestOwn(database: Queryable, params: VersionParams): Promise<CatalogueEntry> {
   const { type, version } = params;
-  const entry = await findOwnVersion(database, params);
+  const entry = await findVersion(database, params);
+  refuseBuiltIn(entry);
   if ((await readCatalogue(database, type)).find(type, version + 1))
     throw conflict(`Version ${version + 1} of ${type} rests on this one`);
   return entry;
@@ -118,7 +129,7 @@ export class CatalogueService {
       if (version > next) throw badField('schema_version', `must be ${next}: versions count up from 1`);
 
       // The time is compared with that of endpoints, so it comes from the same clock as theirs.
-      return save(transaction, { type, version }, definition, written, new Date());
+      return save(transaction, { type, version }, definition, written, sharedClock.now());
     });
   }
 
@@ -127,14 +138,19 @@ export class CatalogueService {
     params: VersionParams,
     { expected, ...patch }: VersionPatch,
     writtenExample?: string,
+    echo: Echo = {},
   ): Promise<EventTypeView> {
     return this.changes.inSql(caller, async (transaction) => {
       await lockType(transaction, params.type);
-      const entry = await findOwnVersion(transaction, params);
+      const entry = await findVersion(transaction, params);
       checkExpected({ example: null, ...entry }, expected, patch);
-      const { description, schema, example, downgrade, created_at } = entry;
+      const { type, schema_version, description, schema, example, downgrade, created_at } = entry;
       const [stored] = (await readWritten(transaction, [entry])) as [Written];
-      const written = { ...stored, example: writtenExample ?? stored.example };
+      refuseChanged(echo, { type, schema_version, schema: JSON.parse(stored.schema) });
+      const keepsExample = !writtenExample || isSameExample(writtenExample, stored.example, 'schema' in echo);
+      if (keepsExample && repeats(entry, { ...patch, example })) return asWritten(entry, stored);
+      refuseBuiltIn(entry);
+      const written = { ...stored, example: keepsExample ? stored.example : writtenExample };
       return save(
         transaction,
         params,
@@ -150,7 +166,7 @@ export class CatalogueService {
     // The built-in version 1 takes the place of one's own, so neither events nor pins are left without a version.
     const restoresBuiltIn = version === 1 && builtInEntries().has(`${type}@1`);
     // Before the transaction, which must not hold its lock and its connection while the log catches up.
-    if (!restoresBuiltIn) await this.use.refusePublished(await findNewestOwn(this.database, params));
+    if (!restoresBuiltIn) await this.use.refusePublished(await findNewestOwn(readerFor(caller, this.database), params));
     await this.changes.inSql(caller, async (transaction) => {
       await lockType(transaction, type);
       const entry = await findNewestOwn(transaction, params);

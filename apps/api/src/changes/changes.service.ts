@@ -3,6 +3,7 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { Database, type Queryable } from '#database';
 import type { Caller } from '../access/caller.js';
 import { sqlIn } from '../storage/settings.repository.js';
+import { readerFor } from './batch.js';
 import { addChange } from './changes.repository.js';
 
 async function enter(transaction: Queryable, { keyId, name, change }: Caller, result: unknown): Promise<void> {
@@ -25,6 +26,7 @@ export class Changes {
   ) {}
 
   inSql<Result>(caller: Caller, work: (transaction: Queryable) => Promise<Result>): Promise<Result> {
+    if (caller.batch) return this.inEntities(caller, (manager) => work(sqlIn(manager)));
     return this.database.transaction(async (transaction) => {
       const result = await work(transaction);
       await enter(transaction, caller, result);
@@ -33,15 +35,16 @@ export class Changes {
   }
 
   inEntities<Result>(caller: Caller, work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
-    return this.source.transaction(async (manager) => {
+    const recorded = async (manager: EntityManager) => {
       const result = await work(manager);
       await enter(sqlIn(manager), caller, result);
       return result;
-    });
+    };
+    return caller.batch ? recorded(caller.batch.manager) : this.source.transaction(recorded);
   }
 
   /** For a change that no one transaction holds, such as one in a shop. Call it before the change is made. */
   announce(caller: Caller): Promise<void> {
-    return enter(this.database, caller, undefined);
+    return enter(readerFor(caller, this.database), caller, undefined);
   }
 }

@@ -11,6 +11,6 @@ import { TestSender } from './test-sender.service.js';
   imports: [JobsModule],
   controllers: [EndpointsController, BulkController],
   providers: [Endpoints, TestSender, Bulk],
-  exports: [Endpoints],
+  exports: [Bulk, Endpoints],
 })
 export class EndpointsModule {}

@@ -42,7 +42,8 @@ export type EndpointPatch = z.infer<typeof endpointPatch>;
 
 export const endpointQuery = pageQuery.extend({
   status: choice(ENDPOINT_STATUSES).optional(),
-  search: z.string().trim().max(200).optional().describe('Part of the id, URL or description'),
+  uid: tenantId.optional(),
+  search: z.string().trim().max(200).optional().describe('Part of the id, uid, URL or description'),
 });
 export type EndpointQuery = z.infer<typeof endpointQuery>;
 

@@ -7,9 +7,10 @@ import { checkEndpoint, Egress, generateSecret, parseTarget } from '#webhook';
 import { scopeOf, type Caller } from '../access/caller.js';
 import { grantable, Scopes } from '../access/scopes.service.js';
 import { Changes } from '../changes/changes.service.js';
+import { repeats } from '../http/echo.js';
 import { checkExpected, stamped } from '../http/expected.js';
 import type { Page } from '../http/fields.js';
-import { conflict } from '../http/problem.js';
+import { conflict, forbidden } from '../http/problem.js';
 import { EndpointRow } from '../storage/entities.js';
 import { oneOf, pageThrough, rowsWithin, sqlIn } from '../storage/settings.repository.js';
 import { patchSecrets, rotateSecret, shownSecrets } from './endpoint-secrets.js';
@@ -32,6 +33,11 @@ function statusChange(from: EndpointStatus, to: EndpointStatus = from): Partial<
   };
 }
 
+/** A uid is unique in the installation, and a file takes over the endpoint that has it. So it is for staff to give. */
+function checkUid({ role }: Caller, given: string | null | undefined, stored: string | null = null): void {
+  if (role === 'portal' && given !== undefined && given !== stored) throw forbidden('uid: a portal link cannot set it');
+}
+
 @Injectable()
 export class Endpoints {
   private readonly egress: Egress;
@@ -48,6 +54,7 @@ export class Endpoints {
   }
 
   async create(caller: Caller, input: NewEndpoint): Promise<EndpointWithSecret> {
+    checkUid(caller, input.uid);
     const scope = await this.scopes.grant(caller, input);
     const secrets = patchSecrets(
       { url: '', secret: generateSecret(input.key_type), previous: [], headers: {}, auth: null, tls: null },
@@ -75,12 +82,13 @@ export class Endpoints {
     });
   }
 
-  async list(caller: Caller, { status, search, ...page }: EndpointQuery): Promise<Page<EndpointView>> {
+  async list(caller: Caller, { status, uid, search, ...page }: EndpointQuery): Promise<Page<EndpointView>> {
     const rows = this.visibleTo(caller);
     if (status) rows.andWhere('row.status = :status', { status });
+    if (uid) rows.andWhere(`coalesce(row.options ->> 'uid', row.id) = :uid`, { uid });
     if (search)
       rows.andWhere(
-        `strpos(lower(concat_ws(' ', row.id, row.url, row.options ->> 'description')), lower(:search)) > 0`,
+        `strpos(lower(concat_ws(' ', row.id, row.options ->> 'uid', row.url, row.options ->> 'description')), lower(:search)) > 0`,
         { search },
       );
     await this.settings.confirm();
@@ -88,7 +96,22 @@ export class Endpoints {
   }
 
   visibleTo(caller: Caller) {
-    return rowsWithin(this.source.manager, EndpointRow, caller);
+    return rowsWithin(caller.batch?.manager ?? this.source.manager, EndpointRow, caller);
+  }
+
+  /** All of a caller's endpoints or one, to compare them with a configuration. No reply may hold `secrets`. */
+  async withSecrets(caller: Caller, id?: string): Promise<{ view: EndpointView; secrets: EndpointSecrets }[]> {
+    if (!id) await this.settings.confirm();
+    const rows = id ? [await this.find(caller, id)] : await this.visibleTo(caller).getMany();
+    return rows.map((row) => ({
+      view: this.present(row),
+      secrets: openEndpointSecrets(this.box, row.secrets).secrets,
+    }));
+  }
+
+  /** Looks up the hosts of many addresses at once, so that the check of each finds its answer in the cache. */
+  lookUpHosts(urls: string[]): Promise<unknown> {
+    return Promise.allSettled(urls.map(async (url) => this.egress.check(parseTarget(url).dial)));
   }
 
   /** The endpoints that a limited caller owns. Null, for all, with an unlimited one. */
@@ -110,9 +133,11 @@ export class Endpoints {
     const namesScope = 'store_ids' in patch || 'account_ids' in patch || 'partner_id' in patch;
     if (namesScope) await this.find(caller, id).then(() => this.scopes.grant(caller, patch));
     const row = await this.change(caller, id, async (row, manager) => {
-      checkExpected(this.present(row), expected, { status, ...patch });
+      const view = this.present(row);
+      checkExpected(view, expected, { status, ...patch });
+      checkUid(caller, patch.uid, view.uid);
       // A pause must work even for an endpoint whose address would be refused today.
-      if (Object.keys(patch).length === 0) return statusChange(row.status, status);
+      if (repeats(view, patch)) return statusChange(row.status, status);
       // From the locked row, or it would bring back a part of the scope that another edit has just removed.
       const scope = namesScope && grantable(caller, { ...scopeOf(row), ...patch });
       const stored = this.secretsOf(row, patch);

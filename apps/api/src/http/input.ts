@@ -4,7 +4,7 @@ import { badField, badFields, Problem } from './problem.js';
 import { inPlainWords } from './wording.js';
 
 export const BODY_BYTES = LIMITS.eventBytes;
-const NAMED_FAULTS = 20;
+export const NAMED_FAULTS = 20;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 /** Postgres stores neither a NUL nor half of a surrogate pair. */

@@ -5,7 +5,7 @@ import { badField } from './problem.js';
 export const MASK = '***';
 
 const MOVED = 'must be given again for an address on another host';
-const NOT_STORED = `holds "${MASK}", but there is no stored value to keep`;
+export const NOT_STORED = `holds "${MASK}", but there is no stored value to keep`;
 
 export const sameOrigin = (one: string, other: string): boolean => new URL(one).origin === new URL(other).origin;
 

@@ -15,12 +15,23 @@ const problem = z.object({
   errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
 });
 
+/** A record that has each of a few names is an object with those properties, which generators of clients understand. */
+function nameMembers({ jsonSchema: schema }: { jsonSchema: JsonSchema }): void {
+  const { propertyNames, required, additionalProperties: member } = schema;
+  if (!propertyNames || !required || !member) return;
+  delete schema.propertyNames;
+  schema.properties = Object.fromEntries(required.map((name) => [name, member]));
+  schema.additionalProperties = false;
+}
+
 /** Converts zod schemas, and gathers those that have an `id` in their metadata as shared components. */
 class Components {
   readonly schemas: Record<string, unknown> = {};
 
   convert(schema: z.ZodType, io: 'input' | 'output'): JsonSchema {
-    const text = JSON.stringify(z.toJSONSchema(z.object({ schema }), { io, unrepresentable: 'any' }));
+    const text = JSON.stringify(
+      z.toJSONSchema(z.object({ schema }), { io, unrepresentable: 'any', override: nameMembers }),
+    );
     const { properties, $defs } = JSON.parse(text.replaceAll('"#/$defs/', '"#/components/schemas/')) as JsonSchema;
     Object.assign(this.schemas, $defs);
     return properties!.schema as JsonSchema;

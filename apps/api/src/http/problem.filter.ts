@@ -4,8 +4,7 @@ import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '
 import type { FastifyReply } from 'fastify';
 import { describeError, GuessLimiter, log } from '#runtime';
 import { Refusal } from '#webhook';
-import { BODY_BYTES } from './input.js';
-import { badField, Problem, unavailable } from './problem.js';
+import { badField, faultyFields, Problem, unavailable } from './problem.js';
 
 /** Socket errors, and Postgres's classes for a lost connection, a lack of resources and a shutdown. */
 const OUTAGE_CODE = /^(E[A-Z_]{4,}$|08|53|57)/;
@@ -14,18 +13,22 @@ const OUTAGE_MESSAGE = /^(Connection terminated|timeout exceeded|Query read time
 
 const QUERY_CANCELLED = '57014';
 const DEADLOCK = '40P01';
+const UID_INDEX = /^(endpoint|source)s_uid$/;
 
-function problemOf(error: unknown): Problem {
+function problemOf(error: unknown, { request }: FastifyReply): Problem {
   if (error instanceof Problem) return error;
   if (error instanceof Refusal) return badField(error.field, error.message);
   const { statusCode = 500 } = error as { statusCode?: number };
   const code = String((error as { code?: unknown }).code);
   const status = error instanceof HttpException ? error.getStatus() : statusCode;
   const message = describeError(error);
-  if (status === 413) return new Problem(413, 'too_large', `The body is larger than ${BODY_BYTES} bytes`);
+  if (status === 413)
+    return new Problem(413, 'too_large', `The body is larger than ${request.routeOptions.bodyLimit} bytes`);
   if (status < 500) return new Problem(status, status === 404 ? 'not_found' : 'bad_request', message);
   if (code === QUERY_CANCELLED)
     return new Problem(422, 'too_broad', 'The search took too long. Give it a shorter span of time.');
+  const [, holder] = UID_INDEX.exec((error as { constraint?: string }).constraint ?? '') ?? [];
+  if (holder) return faultyFields(409, 'conflict', [{ field: 'uid', message: `is taken by another ${holder}` }]);
   if (code === DEADLOCK) return new Problem(503, 'busy', 'It collided with other work and changed nothing. Try again.');
   if (!code.startsWith('ERR_') && (OUTAGE_CODE.test(code) || OUTAGE_MESSAGE.test(message)))
     return unavailable('Postgres');
@@ -35,7 +38,7 @@ function problemOf(error: unknown): Problem {
 }
 
 export function answerProblem(error: unknown, reply: FastifyReply): void {
-  const { status, code, message: detail, faults } = problemOf(error);
+  const { status, code, message: detail, faults } = problemOf(error, reply);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   if (status === 429) reply.header('retry-after', GuessLimiter.windowSeconds);
   const fields = faults.length > 0 && { field: faults[0]!.field, errors: faults };

@@ -1,7 +1,13 @@
+import { parse } from 'lossless-json';
+
 /** JSON text that goes into a reply as it is. */
 export class RawJson {
   constructor(readonly text: string) {}
 }
+
+/** `JSON.parse`, but each number stays as it was written. */
+export const parseExactly = (text: string): unknown =>
+  parse(text, null, { parseNumber: (digits) => new RawJson(digits), onDuplicateKey: ({ newValue }) => newValue });
 
 /** `JSON.stringify`, but for {@link RawJson}. */
 export function writeJson(value: unknown): string {

@@ -10,6 +10,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Caller, CallerRole } from '../access/caller.js';
 import { pendingChange } from '../changes/pending-change.js';
+import { splitEcho, withEcho, type Echo } from './echo.js';
 import { readBody, validate } from './input.js';
 
 type Method = 'GET' | 'POST' | 'PATCH' | 'PUT' | 'DELETE';
@@ -24,16 +25,19 @@ export interface RouteSpec<Body = unknown, Query = unknown, Params = unknown, Re
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
+  /** For a body that may be larger than the others. */
+  bodyBytes?: number;
   reply?: z.ZodType<Reply>;
   /** The media type of an answer that is a file, in place of `reply`. */
   file?: string;
   /** By default 200, or 204 with no `reply`. */
   status?: 201 | 202;
   /**
-   * What a request gets whose `Idempotency-Key` has been used: the first reply, or 409 where that holds personal data.
-   * A route with a `status` makes or starts something, and has `reply` by default. Any other is safe to repeat as it is.
+   * What a POST gets whose `Idempotency-Key` has been used. `reply` is the first reply, and the default of a route with
+   * a `status`. A reply with personal data is not kept: `refuse` answers 409, and `rerun`, the default of the other
+   * routes, is for one that changes nothing the second time.
    */
-  onRepeat?: 'reply' | 'refuse';
+  onRepeat?: 'reply' | 'refuse' | 'rerun';
 }
 
 export type DeclaredRoute = Omit<RouteSpec, 'status'> & { method: Method; path: string; status: number };
@@ -44,6 +48,8 @@ export interface Call<Body = unknown, Query = unknown, Params = { id: string }> 
   params: Params;
   query: Query;
   body: Body;
+  /** The fields in the body of a PATCH that only its reply has. */
+  echo: Echo;
   request: FastifyRequest;
   response: FastifyReply;
 }
@@ -64,9 +70,10 @@ const CheckedCall = createParamDecorator((_: unknown, context: ExecutionContext)
   const given = Object.entries(request.query as object).filter(([, value]) => value !== '');
   const params = validate(route.params ?? anyParams, { ...(request.params as object) }) as Call['params'];
   const query = validate(route.query ?? nothing, Object.fromEntries(given));
-  const body = validate(route.body ?? nothing, readBody(request.body as Buffer | undefined));
+  const schema = route.body ?? nothing;
+  const { body, echo } = splitEcho(schema, validate(schema, readBody(request.body as Buffer | undefined)), params.id);
   const caller = { ...request.caller, change: pendingChange(route.id, request.ip, params, body as object) };
-  return { caller, params, query, body, request, response: context.switchToHttp().getResponse() };
+  return { caller, params, query, body, echo, request, response: context.switchToHttp().getResponse() };
 });
 
 /** Declares a route, such as `GET /v1/stores/{id}`: who may call it, what it takes and gives, and its OpenAPI entry. */
@@ -76,8 +83,9 @@ export function Route<Body = unknown, Query = unknown, Params = { id: string }, 
 ) {
   const [method, path] = address.split(' ') as [Method, string];
   const route: DeclaredRoute = {
-    onRepeat: spec.status && 'reply',
+    onRepeat: method === 'POST' ? (spec.status ? 'reply' : 'rerun') : undefined,
     ...spec,
+    body: method === 'PATCH' ? withEcho(spec.body, spec.reply) : spec.body,
     method,
     path,
     status: spec.status ?? (spec.reply || spec.file ? 200 : 204),

@@ -3,7 +3,8 @@ import { Inject, Injectable, type CallHandler, type ExecutionContext, type NestI
 import { defer, lastValueFrom, type Observable } from 'rxjs';
 import { CONFIG, SecretBox, type Config } from '#runtime';
 import { badField, conflict } from '../http/problem.js';
-import { routeOf, type ApiRequest } from '../http/route.js';
+import { RawJson, writeJson } from '../http/raw-json.js';
+import { routeOf, type ApiRequest, type RouteSpec } from '../http/route.js';
 import { waitUntil } from '../jobs/wait-until.js';
 import { KeyedRequests, type KeyedRequest } from './keyed-requests.repository.js';
 
@@ -20,22 +21,34 @@ export class IdempotencyInterceptor implements NestInterceptor {
     const request = context.switchToHttp().getRequest<ApiRequest>();
     const key = request.headers['idempotency-key'];
     if (!onRepeat || !key) return next.handle();
-    return defer(() => this.once(request, String(key), onRepeat === 'reply', () => lastValueFrom(next.handle())));
+    return defer(() => this.once(request, String(key), onRepeat, () => lastValueFrom(next.handle())));
   }
 
-  private async once(request: ApiRequest, key: string, keepsReply: boolean, handle: () => Promise<unknown>) {
+  private async once(
+    request: ApiRequest,
+    key: string,
+    onRepeat: RouteSpec['onRepeat'],
+    handle: () => Promise<unknown>,
+  ) {
     const { id, fingerprint, box } = this.derive(request, key);
-    if (!(await this.requests.claim(id, fingerprint))) return this.firstReply(id, fingerprint, box);
+    if (!(await this.requests.claim(id, fingerprint))) {
+      const sealed = await this.firstReply(id, fingerprint);
+      if (onRepeat === 'rerun') return handle();
+      const kept = box.openOr<unknown>(sealed, () => null).secrets;
+      if (kept === null) throw conflict('This request has been carried out already');
+      // An earlier version kept the reply as an object, and not as its text.
+      return typeof kept === 'string' ? new RawJson(kept) : kept;
+    }
     // If Postgres is away now, the claim stays unanswered. A repeat is then refused, which is the safe side.
     const reply = await handle().catch(async (error: unknown) => {
       await this.requests.release(id).catch(() => undefined);
       throw error;
     });
-    await this.requests.answer(id, box.seal(keepsReply ? reply : null)).catch(() => undefined);
+    await this.requests.answer(id, box.seal(onRepeat === 'reply' ? writeJson(reply) : null)).catch(() => undefined);
     return reply;
   }
 
-  private async firstReply(id: string, fingerprint: string, box: SecretBox): Promise<unknown> {
+  private async firstReply(id: string, fingerprint: string): Promise<string> {
     let first: KeyedRequest | undefined;
     await waitUntil(async () => (first = await this.requests.find(id))?.reply !== null);
     if (first && first.fingerprint !== fingerprint) throw badField('Idempotency-Key', 'was used for another request');
@@ -43,9 +56,7 @@ export class IdempotencyInterceptor implements NestInterceptor {
       throw conflict(
         'The first try of this request has not ended well. Look whether it took effect before you try again',
       );
-    const reply = box.openOr<unknown>(first.reply, () => null).secrets;
-    if (reply === null) throw conflict('This request has been carried out already');
-    return reply;
+    return first.reply;
   }
 
   /** A reply may hold a new secret. It is sealed with the caller's key, which is not stored, so only a repeat opens it. */

@@ -1,6 +1,7 @@
 import { Controller, Inject } from '@nestjs/common';
 import { CONFIG, VERSION, type Config } from '#runtime';
 import { ADMINS, OPERATORS, VIEWERS_AND_PORTAL } from '../access/caller.js';
+import { refuseChanged } from '../http/echo.js';
 import { Route, type Call } from '../http/route.js';
 import { InstallationRepository } from './installation.repository.js';
 import { installationPatch, installationView, resealView, type InstallationPatch } from './installation.schemas.js';
@@ -38,6 +39,8 @@ export class InstallationController {
     reply: installationView,
   })
   async update(call: Call<InstallationPatch>) {
+    const { ingest_url, retention_days, kafka_retention_days } = await this.get(call);
+    refuseChanged(call.echo, { ingest_url, retention_days, kafka_retention_days });
     await this.installation.setPaused(call.caller, call.body.paused);
     return this.get(call);
   }
@@ -48,6 +51,7 @@ export class InstallationController {
     roles: ADMINS,
     unlimited: true,
     reply: resealView,
+    onRepeat: 'reply',
   })
   async reseal({ caller }: Call) {
     return { resealed: await this.installation.reseal(caller) };

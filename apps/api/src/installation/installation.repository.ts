@@ -21,7 +21,7 @@ export class InstallationRepository {
 
   async setPaused(caller: Caller, paused: boolean): Promise<void> {
     await this.changes.inSql(caller, (transaction) =>
-      transaction.rows('UPDATE installation SET paused = $1', [paused]),
+      transaction.rows('UPDATE installation SET paused = $1 WHERE paused <> $1', [paused]),
     );
   }
 

@@ -36,6 +36,7 @@ export class JobsController {
     summary: 'Stop a job. What it has done stays done',
     roles: OPERATORS_AND_PORTAL,
     reply: jobView,
+    onRepeat: 'reply',
   })
   async cancel({ caller, params }: Call) {
     const { id, kind } = await this.jobs.get(caller, params.id);

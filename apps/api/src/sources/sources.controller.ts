@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { ADMINS, VIEWERS } from '../access/caller.js';
+import { refuseChanged } from '../http/echo.js';
 import { pageOf } from '../http/fields.js';
 import { Route, type Call, type QueryCall } from '../http/route.js';
 import { Connections } from './connect/connect.service.js';
@@ -65,7 +66,8 @@ export class SourcesController {
     body: sourceChange,
     reply: sourceView,
   })
-  update({ caller, params, body }: Call<SourceChange>) {
+  async update({ caller, params, body, echo }: Call<SourceChange>) {
+    if ('platform' in echo) refuseChanged(echo, { platform: (await this.sources.find(caller, params.id)).platform });
     return this.connections.update(caller, params.id, body);
   }
 

@@ -54,6 +54,6 @@ const shops = {
     SyncsRepository,
     ...watching,
   ],
-  exports: [SourcesRepository],
+  exports: [Connections, SourcesService, SourcesRepository],
 })
 export class SourcesModule {}

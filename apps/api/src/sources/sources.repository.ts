@@ -3,6 +3,7 @@ import type { Source, SourceOutcome } from '#contracts';
 import { Database, type Queryable, openSourceSecrets } from '#database';
 import { SecretBox } from '#runtime';
 import type { Caller } from '../access/caller.js';
+import { effect, readerFor } from '../changes/batch.js';
 import { Changes } from '../changes/changes.service.js';
 import type { Page } from '../http/fields.js';
 import { readCursor, timeAndId, toPage } from '../http/paging.js';
@@ -62,13 +63,14 @@ export class SourcesRepository {
     private readonly changes: Changes,
   ) {}
 
-  async list(caller: Caller, { limit, cursor, store_id, api_url }: SourceQuery): Promise<Page<StoredSource>> {
+  async list(caller: Caller, { limit, cursor, store_id, uid, api_url }: SourceQuery): Promise<Page<StoredSource>> {
     const [time, id] = readCursor(timeAndId, cursor) ?? [];
     const where = within(caller)
       .add(`? = ANY(${STORES})`, store_id)
       .add(`${shopOf(`options ->> 'api_url'`)} = ${shopOf('?')}`, api_url)
+      .add(`coalesce(options ->> 'uid', id) = ?`, uid)
       .add('(created_at, id) < (?, ?)', time, id);
-    const rows = await this.database.rows<Row>(
+    const rows = await readerFor(caller, this.database).rows<Row>(
       `${SELECT} AND ${where.sql} ORDER BY created_at DESC, id DESC LIMIT ${where.param(limit + 1)}`,
       where.values,
     );
@@ -91,7 +93,7 @@ export class SourcesRepository {
   }
 
   find(caller: Caller, id: string): Promise<StoredSource> {
-    return this.one(this.database, caller, id, '');
+    return this.one(readerFor(caller, this.database), caller, id, '');
   }
 
   async add(caller: Caller, source: Source): Promise<void> {
@@ -137,9 +139,11 @@ export class SourcesRepository {
       ]),
     );
     // Apart from the update, which holds the lock that every change of settings needs.
-    await this.database.rows(
-      'WITH loads AS (DELETE FROM source_loads WHERE source_id = $1) DELETE FROM stories WHERE source_id = $1',
-      [id],
+    await effect(caller, 'afterCommit', () =>
+      this.database.rows(
+        'WITH loads AS (DELETE FROM source_loads WHERE source_id = $1) DELETE FROM stories WHERE source_id = $1',
+        [id],
+      ),
     );
   }
 

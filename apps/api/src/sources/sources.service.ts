@@ -1,15 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { DEFAULT_STORE_ID, newId, SOURCE_OUTCOMES, sourceOptions, storesOfSource, type Source } from '#contracts';
-import { Settings } from '#database';
 import { ensureTopics, prefixed } from '#kafka';
 import { CONFIG, describeError, within, type Config } from '#runtime';
 import { Egress, parseTarget, Refusal } from '#webhook';
+import { AccessRepository } from '../access/access.repository.js';
 import { seesStore, type Caller } from '../access/caller.js';
+import { effect } from '../changes/batch.js';
+import { repeats } from '../http/echo.js';
 import { checkExpected, stamped } from '../http/expected.js';
 import { shownTemplate } from '../http/masks.js';
 import { badField, forbidden, Problem } from '../http/problem.js';
-import { confirmSettings } from '../storage/reach.js';
 import { urlOf } from './connect/address.js';
 import { canSync, changed } from './source-change.js';
 import { healthOf, SourcesRepository, type StoredSource } from './sources.repository.js';
@@ -25,7 +26,7 @@ export class SourcesService {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly sources: SourcesRepository,
-    private readonly settings: Settings,
+    private readonly access: AccessRepository,
     private readonly health: SourceHealth,
   ) {
     this.egress = new Egress(config);
@@ -43,20 +44,23 @@ export class SourcesService {
       secrets: { secret },
     };
     await this.sources.add(caller, await this.prepare(caller, blank, given));
-    await this.health.refresh(blank.id);
+    await effect(caller, 'afterCommit', () => this.health.refresh(blank.id));
     return { ...(await this.show(caller, blank.id)), secret };
   }
 
   async update(caller: Caller, id: string, change: SourceChange): Promise<SourceView> {
     const found = await this.sources.find(caller, id);
-    checkExpected(this.view(found), change.expected, change);
+    const { expected, ...fields } = change;
+    const view = this.view(found);
+    checkExpected(view, expected, change);
+    if (repeats(view, fields)) return view;
     await this.prepare(caller, found, change);
     await this.sources.change(caller, id, (locked) => {
       checkExpected(this.view(locked), change.expected, change);
       const source = changed(locked, change);
       return { ...source, secrets: stamped(locked.secrets, source.secrets) };
     });
-    await this.health.refresh(id);
+    await effect(caller, 'afterCommit', () => this.health.refresh(id));
     return this.show(caller, id);
   }
 
@@ -76,6 +80,7 @@ export class SourcesService {
       platform,
       store_id,
       ...options,
+      uid: options.uid ?? null,
       ingest_url: options.ingest_url ?? null,
       url: urlOf(this.config, source),
       inbox_topic: options.inbox ? prefixed(this.config, `inbox.${id}`) : null,
@@ -99,17 +104,18 @@ export class SourcesService {
     const source = changed(old, change);
     if (change.load_url) await this.checkAddress(change.load_url, 'load_url');
 
-    await confirmSettings(this.settings);
     for (const storeId of storesOfSource(source)) {
       const field = storeId === source.store_id ? 'store_id' : 'store_map';
       if (!seesStore(caller, storeId)) throw forbidden(`${field} may name only stores that your own key covers`);
-      if (!this.settings.stores.has(storeId))
+      if (await this.access.firstMissing(caller, 'stores', [storeId]))
         throw badField(field, `names the store "${storeId}", which does not exist`);
     }
     if (change.inbox)
-      await within(TOPIC_DEADLINE_MS, ensureTopics(this.config, [`inbox.${source.id}`])).catch((error: unknown) => {
-        throw new Problem(503, 'unavailable', `Kafka did not make the source's inbox: ${describeError(error)}`);
-      });
+      await effect(caller, 'beforeCommit', () =>
+        within(TOPIC_DEADLINE_MS, ensureTopics(this.config, [`inbox.${source.id}`])).catch((error: unknown) => {
+          throw new Problem(503, 'unavailable', `Kafka did not make the source's inbox: ${describeError(error)}`);
+        }),
+      );
     return source;
   }
 

@@ -3,6 +3,7 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { isUnlimited } from '#contracts';
 import { seesAccount, type Caller } from '../access/caller.js';
 import { Changes } from '../changes/changes.service.js';
+import { repeats } from '../http/echo.js';
 import { checkExpected } from '../http/expected.js';
 import type { Page } from '../http/fields.js';
 import { forbidden } from '../http/problem.js';
@@ -65,7 +66,7 @@ export class Accounts {
       checkExpected(account, expected, patch);
       if (patch.partner_id !== undefined && patch.partner_id !== account.partner_id && !isUnlimited(caller.scope))
         throw forbidden('partner_id: only a key that covers every store can move an account');
-      if (Object.keys(patch).length > 0) await manager.update(AccountRow, id, patch);
+      if (!repeats(account, patch)) await manager.update(AccountRow, id, patch);
       return { ...account, ...patch };
     });
   }

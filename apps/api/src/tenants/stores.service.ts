@@ -3,6 +3,7 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { isUnlimited } from '#contracts';
 import type { Caller } from '../access/caller.js';
 import { Changes } from '../changes/changes.service.js';
+import { repeats } from '../http/echo.js';
 import { checkExpected } from '../http/expected.js';
 import type { Page } from '../http/fields.js';
 import { badField, forbidden } from '../http/problem.js';
@@ -70,7 +71,7 @@ export class Stores {
           throw forbidden('Only an admin of every store can move a store');
         await this.ownerOf(manager, caller, row);
       }
-      await manager.update(StoreRow, id, row);
+      if (!repeats(stored, patch)) await manager.update(StoreRow, id, row);
       return present(row);
     });
   }

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { InstallationView } from '../../../api/src/api.types.js';
+import { ApiError } from '#client';
 import { ADDRESSES_FILE, isSet, TOKEN_FILE } from '../local/stack-settings.js';
 import { readConfig, SetupError } from '../setup.js';
-import { Api, ApiError } from './api.js';
+import { Api } from './api.js';
 import type { ClientOptions } from './options.js';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
@@ -46,15 +46,18 @@ function locate(options: IngestOptions) {
 
 export function connect(options: ClientOptions): Api {
   const { apiUrl, token } = locate(options);
-  return new Api(apiUrl, token);
+  return new Api({ url: apiUrl, token });
 }
 
 export async function connectIngest(options: IngestOptions): Promise<Api> {
   const { apiUrl, token, ingestUrl } = locate(options);
   const askApi = () =>
-    new Api(apiUrl, token).get<InstallationView>('/v1/installation').catch((error: ApiError) => {
+    new Api({ url: apiUrl, token }).get('/v1/installation').catch((error: ApiError) => {
       if (error.status !== 403) throw error;
       throw new ApiError('This key cannot ask the API where ingest is. Give --ingest-url.', error.status);
     });
-  return new Api(baseUrl(options.ingestUrl ?? ingestUrl ?? (await askApi()).ingest_url, '--ingest-url'), token);
+  return new Api({
+    url: baseUrl(options.ingestUrl ?? ingestUrl ?? (await askApi()).ingest_url, '--ingest-url'),
+    token,
+  });
 }

@@ -1,8 +1,7 @@
-import type { CountView, DeliveryView, JobView } from '../../../api/src/api.types.js';
+import type { Schemas } from '#client';
 import { SetupError } from '../setup.js';
-import type { Api, Query } from './api.js';
+import type { Api } from './api.js';
 import { connect } from './connection.js';
-import { endpointPath } from './endpoints.js';
 import { follow } from './jobs.js';
 import type { ClientOptions } from './options.js';
 import { counted, print, printJson, printTable, remark } from './output.js';
@@ -13,7 +12,7 @@ type FilterOptions = ClientOptions &
   };
 export type DlqOptions = FilterOptions & { limit: number };
 export type BulkOptions = FilterOptions & {
-  status?: string[];
+  status?: Schemas['Delivery']['status'][];
   all?: boolean;
   rate?: number;
   dryRun?: boolean;
@@ -22,14 +21,14 @@ export type BulkOptions = FilterOptions & {
 
 const deliveries = (count: number) => counted(count, 'delivery', 'deliveries');
 
-async function filterOf(api: Api, options: FilterOptions): Promise<Query> {
+async function filterOf(api: Api, options: FilterOptions) {
   // An unset shell variable must not widen a discard to everything.
   const empty = Object.entries(options).find(([, value]) => value === '');
   if (empty) throw new SetupError(`--${empty[0]} is empty.`);
   // A mistyped endpoint would look like one with nothing wrong.
-  if (options.endpoint) await api.get(endpointPath(options.endpoint));
+  const endpoint = options.endpoint ? await api.get('/v1/endpoints/{id}', { id: options.endpoint }) : undefined;
   return {
-    endpoint_id: options.endpoint,
+    endpoint_id: endpoint?.id,
     event_id: options.event,
     entity_id: options.entity,
     type: options.type,
@@ -42,9 +41,9 @@ async function filterOf(api: Api, options: FilterOptions): Promise<Query> {
 
 export async function listDlq(options: DlqOptions): Promise<void> {
   const api = connect(options);
-  const query = { ...(await filterOf(api, options)), status: 'failed' };
-  const rows: DeliveryView[] = [];
-  for await (const row of api.all<DeliveryView>('/v1/deliveries', query)) if (rows.push(row) > options.limit) break;
+  const query = { ...(await filterOf(api, options)), status: ['failed' as const] };
+  const rows: Schemas['Delivery'][] = [];
+  for await (const row of api.all('/v1/deliveries', { query })) if (rows.push(row) > options.limit) break;
   const hasMore = rows.splice(options.limit).length > 0;
   if (options.json) printJson(rows);
   else if (rows.length === 0) remark('No failed deliveries.');
@@ -69,7 +68,7 @@ export async function bulk(kind: 'replay' | 'discard', ids: string[], options: B
   const filter = { ...(await filterOf(api, options)), status: options.status };
   if (options.dryRun) {
     if (ids.length > 0) throw new SetupError('--dry-run counts what filters match, and takes no ids.');
-    const found = await api.get<CountView>('/v1/deliveries/count', { ...filter, status: filter.status ?? 'failed' });
+    const found = await api.get('/v1/deliveries/count', { query: { ...filter, status: filter.status ?? ['failed'] } });
     return options.json
       ? printJson(found)
       : print(`Would ${kind} ${found.more ? 'over ' : ''}${deliveries(found.count)}.`);
@@ -77,8 +76,8 @@ export async function bulk(kind: 'replay' | 'discard', ids: string[], options: B
   if (ids.length === 0 && !options.all && Object.values(filter).every((value) => value === undefined))
     throw new SetupError(`Say what to ${kind}: ids, a filter such as --endpoint, or --all.`);
 
-  const request = { ...filter, ids: ids.length > 0 ? ids : undefined, per_second: options.rate };
-  const started = await api.send<JobView>('POST', `/v1/deliveries/${kind}`, request);
+  const body = { ...filter, ids: ids.length > 0 ? ids : undefined, per_second: options.rate };
+  const started = await api.post(`/v1/deliveries/${kind}`, { body });
   const job = options.wait ? await follow(api, started, deliveries) : started;
   const missing = new Set(ids).size - job.total;
   if (missing > 0) remark(`Not found: ${missing} of the ids. Those that are delivered need --status delivered.`);

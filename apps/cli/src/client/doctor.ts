@@ -1,6 +1,4 @@
-import type { DeliveryView, InstallationView, OverviewView, Page, SessionView } from '../../../api/src/api.types.js';
-import { SetupError } from '../setup.js';
-import type { Api } from './api.js';
+import { isForUser, type Api } from './api.js';
 import { connect, connectIngest, type IngestOptions } from './connection.js';
 import { counted, printJson, printTable } from './output.js';
 
@@ -17,35 +15,35 @@ const ok = (detail: string): Finding => ({ status: 'ok', detail });
 const warn = (detail: string): Finding => ({ status: 'warn', detail });
 
 async function readiness(service: Api): Promise<Finding> {
-  const { response, text } = await service.exchange('GET', '/readyz');
+  const { response, text } = await service.probe('/readyz');
   if (response.ok && text.includes('"ok"')) return ok(`${service.url} is ready`);
   const faults = text.includes('"faults"') && (JSON.parse(text) as { faults: string[] }).faults.join('; ');
   return { status: 'fail', detail: `${service.url} is not ready: ${faults || `it answers ${response.status}`}` };
 }
 
 async function key(api: Api): Promise<Finding> {
-  const { name, role } = await api.get<SessionView>('/v1/session');
+  const { name, role } = await api.get('/v1/session');
   return ok(`${name} (${role})`);
 }
 
 async function clock(api: Api): Promise<Finding> {
-  const { response } = await api.exchange('GET', '/healthz');
+  const { response } = await api.probe('/healthz');
   const skew = Math.abs(Date.parse(response.headers.get('date') ?? '') - Date.now());
   return skew > CLOCK_SKEW_MS ? warn(`${Math.round(skew / 1000)} s apart from the API's`) : ok("agrees with the API's");
 }
 
 async function sending(api: Api): Promise<Finding> {
-  if ((await api.get<InstallationView>('/v1/installation')).paused)
+  if ((await api.get('/v1/installation')).paused)
     return warn('all deliveries are paused; resume them in the dashboard, under Settings');
   const until = new Date(Date.now() - STUCK_MS).toISOString();
-  const [stuck] = (await api.get<Page<DeliveryView>>('/v1/deliveries', { status: 'pending', until, limit: 1 })).data;
+  const [stuck] = (await api.get('/v1/deliveries', { query: { status: ['pending'], until, limit: 1 } })).data;
   return stuck
     ? warn(`${stuck.id} has been pending since ${stuck.accepted_at}; is the delivery service running?`)
     : ok('not paused, and no delivery is stuck');
 }
 
 async function endpoints(api: Api): Promise<Finding> {
-  const overview = await api.get<OverviewView>('/v1/overview');
+  const overview = await api.get('/v1/overview');
   if (overview.endpoint_count === 0) return warn('none yet; `cartwire endpoints create <url>` adds one');
   const troubles = overview.endpoints.flatMap(({ id, url, status, failing_since }) =>
     status !== 'active' || failing_since ? `${id} (${url}) is ${status === 'active' ? 'failing' : status}` : [],
@@ -54,7 +52,7 @@ async function endpoints(api: Api): Promise<Finding> {
 }
 
 async function sources(api: Api): Promise<Finding> {
-  const unhealthy = (await api.get<OverviewView>('/v1/overview')).sources;
+  const unhealthy = (await api.get('/v1/overview')).sources;
   const detail = unhealthy
     .flatMap(({ id, health }) => health.problems.map(({ message }) => `${id}: ${message}`))
     .join(' ');
@@ -63,14 +61,14 @@ async function sources(api: Api): Promise<Finding> {
 }
 
 async function dlq(api: Api): Promise<Finding> {
-  const { dlq_size } = await api.get<OverviewView>('/v1/overview', { limit: 1 });
+  const { dlq_size } = await api.get('/v1/overview', { query: { limit: 1 } });
   return dlq_size > 0
     ? warn(`${counted(dlq_size, 'failed delivery', 'failed deliveries')}; see \`cartwire dlq list\``)
     : ok('empty');
 }
 
 async function rejected(api: Api): Promise<Finding> {
-  const [newest] = (await api.get<Page<{ reason: string }>>('/v1/rejected', { status: 'open', limit: 1 })).data;
+  const [newest] = (await api.get('/v1/rejected', { query: { status: 'open', limit: 1 } })).data;
   return newest ? warn(`some wait in the dashboard; the newest: ${newest.reason}`) : ok('none open');
 }
 
@@ -79,7 +77,7 @@ export async function doctor(options: IngestOptions): Promise<void> {
   const checks: ({ check: string } & Finding)[] = [];
   const run = async (check: string, look: (api: Api) => Promise<Finding>) => {
     const finding = await look(api).catch((error: unknown): Finding => {
-      if (!(error instanceof SetupError)) throw error;
+      if (!isForUser(error)) throw error;
       return { status: 'fail', detail: error.message };
     });
     checks.push({ check, ...finding });

@@ -23,6 +23,7 @@ function field(text: string, earlier: Record<string, unknown> = {}): Record<stri
 
 const withSettings = (command: Command): Command =>
   command
+    .option('--uid <name>', 'a unique name of your own, which works in place of its id')
     .option('--description <text>', 'what it is for')
     .option('--type <types>', 'event types, such as order.*,product.updated', list)
     .option('--store <ids>', 'the stores whose events it gets', list)

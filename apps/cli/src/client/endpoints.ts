@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DeliveryDetail, EndpointView, EndpointWithSecret, TestSendView } from '../../../api/src/api.types.js';
+import type { ApiError, Query, Schemas } from '#client';
 import { SetupError } from '../setup.js';
-import type { Api, ApiError } from './api.js';
+import type { Api } from './api.js';
 import { connect } from './connection.js';
 import type { ClientOptions } from './options.js';
 import { print, printJson, printTable, Progress, remark } from './output.js';
@@ -12,6 +12,7 @@ const TEST_WAIT_MS = 45_000;
 /** The API's name for each option. */
 const FIELDS = {
   target: 'url',
+  uid: 'uid',
   description: 'description',
   type: 'event_types',
   store: 'store_ids',
@@ -27,12 +28,11 @@ const FIELDS = {
 } as const;
 
 export type SettingOptions = ClientOptions & Partial<Record<keyof typeof FIELDS, unknown>> & { set?: object };
-export type ListOptions = ClientOptions & { status?: string; search?: string };
+export type ListOptions = ClientOptions & Pick<Query<'get', '/v1/endpoints'>, 'status' | 'search'>;
 export type TestOptions = ClientOptions & { type?: string; store?: string };
 export type RotateOptions = ClientOptions & { overlap?: number; secret?: string };
 
-export const endpointPath = (id: string): string => `/v1/endpoints/${encodeURIComponent(id.trim())}`;
-
+/** `--set` takes any field, so these are for the API to check. */
 const fieldsOf = (options: SettingOptions): object => ({
   ...Object.fromEntries(
     Object.entries(options).flatMap(([name, value]) =>
@@ -42,7 +42,7 @@ const fieldsOf = (options: SettingOptions): object => ({
   ...options.set,
 });
 
-function present(endpoint: EndpointView, { json }: ClientOptions): void {
+function present(endpoint: Schemas['Endpoint'], { json }: ClientOptions): void {
   if (json) return printJson(endpoint);
   const rows = Object.entries(endpoint).map(([name, value]): [string, string] => [
     name,
@@ -51,7 +51,7 @@ function present(endpoint: EndpointView, { json }: ClientOptions): void {
   printTable(rows.filter(([, text]) => !['', 'null', 'false', '[]', '{}'].includes(text)));
 }
 
-function presentSecret(endpoint: EndpointWithSecret, { json }: ClientOptions): void {
+function presentSecret(endpoint: Schemas['EndpointWithSecret'], { json }: ClientOptions): void {
   if (json) return printJson(endpoint);
   const { id, url, secret, public_key } = endpoint;
   printTable([['id', id], ['url', url], ['secret', secret], ...(public_key ? [['public_key', public_key]] : [])]);
@@ -60,7 +60,7 @@ function presentSecret(endpoint: EndpointWithSecret, { json }: ClientOptions): v
 
 export async function listEndpoints({ status, search, ...options }: ListOptions): Promise<void> {
   const endpoints = [];
-  for await (const endpoint of connect(options).all<EndpointView>('/v1/endpoints', { status, search }))
+  for await (const endpoint of connect(options).all('/v1/endpoints', { query: { status, search } }))
     endpoints.push(endpoint);
   if (options.json) return printJson(endpoints);
   if (endpoints.length === 0) return remark('No endpoints. `cartwire endpoints create <url>` adds one.');
@@ -71,39 +71,39 @@ export async function listEndpoints({ status, search, ...options }: ListOptions)
 }
 
 export async function create(options: SettingOptions): Promise<void> {
-  presentSecret(await connect(options).send('POST', '/v1/endpoints', fieldsOf(options)), options);
+  presentSecret(await connect(options).post('/v1/endpoints', { body: JSON.stringify(fieldsOf(options)) }), options);
 }
 
 export async function show(id: string, options: ClientOptions): Promise<void> {
-  present(await connect(options).get(endpointPath(id)), options);
+  present(await connect(options).get('/v1/endpoints/{id}', { id }), options);
 }
 
 export async function update(id: string, options: SettingOptions): Promise<void> {
   const fields = fieldsOf(options);
   if (Object.keys(fields).length === 0) throw new SetupError('Nothing to change. Run with --help for the options.');
-  present(await connect(options).send('PATCH', endpointPath(id), fields), options);
+  present(await connect(options).patch('/v1/endpoints/{id}', { id, body: fields }), options);
 }
 
 export async function setStatus(id: string, status: 'active' | 'paused', options: ClientOptions): Promise<void> {
-  const endpoint = await connect(options).send<EndpointView>('PATCH', endpointPath(id), { status });
+  const endpoint = await connect(options).patch('/v1/endpoints/{id}', { id, body: { status } });
   if (options.json) printJson(endpoint);
   else print(`${endpoint.id} is ${endpoint.status}.`);
 }
 
 export async function rotate(id: string, { overlap, secret, ...options }: RotateOptions): Promise<void> {
-  const rotation = { overlap_seconds: overlap, secret };
-  presentSecret(await connect(options).send('POST', `${endpointPath(id)}/rotate-secret`, rotation), options);
+  const body = { overlap_seconds: overlap, secret };
+  presentSecret(await connect(options).post('/v1/endpoints/{id}/rotate-secret', { id, body }), options);
 }
 
 export async function remove(id: string, options: ClientOptions): Promise<void> {
-  await connect(options).text('DELETE', endpointPath(id));
+  await connect(options).delete('/v1/endpoints/{id}', { id });
   if (options.json) printJson({ id, deleted: true });
   else print(`${id} is deleted.`);
 }
 
-async function attempted(api: Api, deliveryId: string): Promise<DeliveryDetail> {
+async function attempted(api: Api, deliveryId: string): Promise<Schemas['DeliveryDetail']> {
   for (const deadline = Date.now() + TEST_WAIT_MS; Date.now() < deadline; await sleep(200)) {
-    const delivery = await api.get<DeliveryDetail>(`/v1/deliveries/${deliveryId}`).catch((error: ApiError) => {
+    const delivery = await api.get('/v1/deliveries/{id}', { id: deliveryId }).catch((error: ApiError) => {
       if (error.status !== 404) throw error;
     });
     if (delivery && delivery.attempts.length > 0) return delivery;
@@ -113,7 +113,7 @@ async function attempted(api: Api, deliveryId: string): Promise<DeliveryDetail> 
 
 export async function test(id: string, { type, store, ...options }: TestOptions): Promise<void> {
   const api = connect(options);
-  const sent = await api.send<TestSendView>('POST', `${endpointPath(id)}/test`, { type, store_id: store });
+  const sent = await api.post('/v1/endpoints/{id}/test', { id, body: { type, store_id: store } });
   const progress = new Progress();
   progress.show('Waiting for the answer…');
   const delivery = await attempted(api, sent.delivery_id).finally(() => progress.clear());

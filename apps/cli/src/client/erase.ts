@@ -1,4 +1,4 @@
-import type { ErasurePreview, ErasureRequest, JobView } from '../../../api/src/api.types.js';
+import type { Body, Schemas } from '#client';
 import type { Api } from './api.js';
 import { connect } from './connection.js';
 import { follow } from './jobs.js';
@@ -13,13 +13,15 @@ export type EraseOptions = ClientOptions &
     wait: boolean;
   };
 
+type ErasurePreview = Schemas['ErasurePreview'];
+
 const checks = (count: number) => counted(count, 'check');
 
-async function previewOf(api: Api, request: ErasureRequest): Promise<ErasurePreview> {
+async function previewOf(api: Api, request: Body<'post', '/v1/erasures'>): Promise<ErasurePreview> {
   const progress = new Progress();
   try {
     for (let cursor: string | undefined; ;) {
-      const preview = await api.send<ErasurePreview>('POST', '/v1/erasures/preview', { ...request, cursor });
+      const preview = await api.post('/v1/erasures/preview', { body: { ...request, cursor } });
       if (preview.next_cursor === null) return preview;
       progress.show(`${preview.checked.toLocaleString('en')} of ${checks(preview.total)}`);
       cursor = preview.next_cursor;
@@ -52,7 +54,7 @@ export async function erase(options: EraseOptions): Promise<void> {
   const request = { email, customer_id, order_ids, store_id, linked };
   if (!options.yes) return (options.json ? printJson : printPreview)(await previewOf(api, request));
 
-  const started = await api.send<JobView>('POST', '/v1/erasures', request);
+  const started = await api.post('/v1/erasures', { body: request });
   const job = options.wait ? await follow(api, started, checks) : started;
   if (job.status === 'cancelled') {
     remark(`${job.id} was cancelled before its end.`);

@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { JobView } from '../../../api/src/api.types.js';
+import type { Schemas } from '#client';
 import type { Api } from './api.js';
 import { Progress } from './output.js';
 
 /** Shows a job's progress until it ends. `items` words a count of what it goes through. */
-export async function follow(api: Api, started: JobView, items: (count: number) => string): Promise<JobView> {
+export async function follow(
+  api: Api,
+  started: Schemas['Job'],
+  items: (count: number) => string,
+): Promise<Schemas['Job']> {
   const progress = new Progress();
   let job = started;
   try {
@@ -13,7 +17,7 @@ export async function follow(api: Api, started: JobView, items: (count: number) 
       const total = Math.max(job.total, job.processed);
       progress.show(`${job.id}: ${job.processed.toLocaleString('en')} of ${items(total)}${trouble}`);
       await sleep(250);
-      job = await api.get<JobView>(`/v1/jobs/${job.id}`);
+      job = await api.get('/v1/jobs/{id}', { id: job.id });
     }
     return job;
   } finally {

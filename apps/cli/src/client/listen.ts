@@ -2,10 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { webhookListener, type ReceivedEvent } from '#receiver';
-import type { EndpointWithSecret } from '../../../api/src/api.types.js';
 import { SetupError } from '../setup.js';
 import { connect } from './connection.js';
-import { endpointPath } from './endpoints.js';
 import { printEvent } from './event-line.js';
 import type { ClientOptions } from './options.js';
 import { readerGone, remark } from './output.js';
@@ -26,13 +24,15 @@ const REFUSALS: Record<number, string> = {
 
 async function temporaryEndpoint(url: string, options: ListenOptions) {
   const api = connect(options);
-  const { id, secret } = await api.send<EndpointWithSecret>('POST', '/v1/endpoints', {
-    url,
-    description: 'cartwire listen',
-    event_types: options.type,
-    store_ids: options.store,
+  const { id, secret } = await api.post('/v1/endpoints', {
+    body: {
+      url,
+      description: 'cartwire listen',
+      event_types: options.type,
+      store_ids: options.store,
+    },
   });
-  return { id, secret, remove: () => api.text('DELETE', endpointPath(id)) };
+  return { id, secret, remove: () => api.delete('/v1/endpoints/{id}', { id }) };
 }
 
 export async function listen(options: ListenOptions): Promise<void> {

@@ -1,3 +1,5 @@
+import { stringifyJson } from '../../../../libs/client/src/json.js';
+
 /** What could move the cursor, recolour the terminal or reverse the text around it. */
 const CONTROLS = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
@@ -18,7 +20,7 @@ export const print = (line: string): void => void process.stdout.write(`${plain(
 /** Remarks go to standard error, so that standard output stays what a command produces. */
 export const remark = (line: string): void => void process.stderr.write(`${plain(line)}\n`);
 
-export const printJson = (value: unknown): void => JSON.stringify(value, null, 2).split('\n').forEach(print);
+export const printJson = (value: unknown): void => stringifyJson(value, 2).split('\n').forEach(print);
 
 export function printTable(rows: readonly (readonly (string | number | null)[])[]): void {
   const cells = rows.map((row) => row.map((cell) => plain(String(cell ?? '-'))));

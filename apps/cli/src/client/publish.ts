@@ -1,10 +1,11 @@
 import { createReadStream } from 'node:fs';
+import type { ApiError } from '#client';
 import { LIMITS } from '#contracts';
 import { SetupError } from '../setup.js';
-import type { Api, ApiError } from './api.js';
+import { isForUser, type Api } from './api.js';
 import { connectIngest, type IngestOptions } from './connection.js';
 import { EventSplitter, type WrittenEvent } from './event-splitter.js';
-import { counted, print, Progress, remark } from './output.js';
+import { counted, plain, print, Progress, remark } from './output.js';
 
 /** With the start of an event that the chunk before it left, a chunk still fits into one request. */
 const CHUNK_BYTES = 4 * LIMITS.eventBytes;
@@ -34,13 +35,13 @@ async function* batchesOf(file: string | undefined): AsyncGenerator<WrittenEvent
 
 async function post(ingest: Api, batch: WrittenEvent[]): Promise<string[]> {
   const body = `[${batch.map(({ text }) => text).join()}]`;
-  const answer = await ingest.text('POST', '/ingest/events', body).catch((error: ApiError) => {
+  const answer = await ingest.publish(body).catch((error: ApiError) => {
     // Ingest names an event by its place in the request, which means nothing to the file's author.
     const place = /(?: at )?\[(\d+)\]\.?/.exec(error.message);
     const event = place && batch[Number(place[1])];
     throw event ? new SetupError(`Line ${event.line}: ${error.message.replace(place[0], '')}`) : error;
   });
-  return (JSON.parse(answer) as { ids: string[] }).ids;
+  return answer.ids;
 }
 
 export async function publish(given: string | undefined, options: IngestOptions): Promise<void> {
@@ -60,10 +61,10 @@ export async function publish(given: string | undefined, options: IngestOptions)
       progress.show(`${counted(count, 'event')} published`);
     }
   } catch (error) {
-    if (!(error instanceof SetupError)) throw error;
+    if (!isForUser(error)) throw error;
     const state =
       count > 0 ? `${counted(count, 'event')} accepted, the last from line ${last.line}` : 'No event accepted';
-    throw new SetupError(`${error.message}\n${state}.`);
+    throw new SetupError(`${plain(error.message)}\n${state}.`);
   } finally {
     progress.clear();
   }

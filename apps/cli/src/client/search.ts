@@ -1,11 +1,12 @@
-import type { EventPage } from '../../../api/src/api.types.js';
+import type { Reply } from '#client';
 import { eventsAt } from '../../../../libs/receiver/src/events.js';
 import { SetupError } from '../setup.js';
-import { withQuery } from './api.js';
 import { connect } from './connection.js';
 import { printEvent } from './event-line.js';
 import type { ClientOptions } from './options.js';
 import { printTable, remark } from './output.js';
+
+type EventPage = Reply<'get', '/v1/events'>;
 
 export type SearchOptions = ClientOptions & Partial<Record<'type' | 'store' | 'endpoint', string>> & { limit: number };
 
@@ -13,12 +14,18 @@ export async function search(q: string, options: SearchOptions): Promise<void> {
   // An unset shell variable must not list the whole log.
   if (!q.trim()) throw new SetupError('There is nothing to search for. In a shell, put a number with # in quotes.');
   const api = connect(options);
-  const filter = { q, type: options.type, store_id: options.store, endpoint_id: options.endpoint, order: 'desc' };
+  const filter = {
+    q,
+    type: options.type,
+    store_id: options.store,
+    endpoint_id: options.endpoint,
+    order: 'desc' as const,
+  };
   const found: EventPage['data'] = [];
   let page: EventPage | undefined;
   do {
     const query = { ...filter, limit: Math.min(options.limit - found.length, 200), cursor: page?.next_cursor ?? '' };
-    const text = await api.text('GET', withQuery('/v1/events', query));
+    const text = await api.text('/v1/events', { query });
     page = JSON.parse(text) as EventPage;
     found.push(...page.data);
     if (options.json) for (const event of eventsAt(text, 'data')) printEvent(event, true);

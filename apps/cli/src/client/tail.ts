@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { EventPage } from '../../../api/src/api.types.js';
+import { ApiError, type Query, type Reply } from '#client';
 import { eventsAt } from '../../../../libs/receiver/src/events.js';
-import { ApiError, withQuery, type Query } from './api.js';
 import { connect } from './connection.js';
 import { printEvent } from './event-line.js';
 import type { ClientOptions } from './options.js';
@@ -16,10 +15,10 @@ export async function tail(options: TailOptions): Promise<void> {
   const api = connect(options);
   void readerGone.then(() => process.exit(0));
   const { type, store: store_id, entity: entity_id, endpoint: endpoint_id, since: created_after, last } = options;
-  const read = async (query: Query) => {
+  const read = async (query: Query<'get', '/v1/events'>) => {
     const filter = { type, store_id, entity_id, endpoint_id, created_after };
-    const text = await api.text('GET', withQuery('/v1/events', { limit: 200, ...filter, ...query }));
-    return { ...(JSON.parse(text) as EventPage), events: eventsAt(text, 'data') };
+    const text = await api.text('/v1/events', { query: { limit: 200, ...filter, ...query } });
+    return { ...(JSON.parse(text) as Reply<'get', '/v1/events'>), events: eventsAt(text, 'data') };
   };
 
   const first = await read(created_after ? {} : { order: 'desc', limit: Math.max(last, 1) });

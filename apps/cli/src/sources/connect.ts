@@ -1,15 +1,15 @@
 import { writeFile } from 'node:fs/promises';
-import type { ConnectView, SourceView } from '../../../api/src/api.types.js';
-import { ApiError, type Api } from '../client/api.js';
+import { ApiError, type Schemas } from '#client';
+import type { Api } from '../client/api.js';
 import { connect } from '../client/connection.js';
 import type { ClientOptions } from '../client/options.js';
 import { counted, print, printJson, remark } from '../client/output.js';
 import { SetupError } from '../setup.js';
 import { credentialsIn, type CredentialOptions } from './credentials.js';
-import { allSources, sourcePath } from './sources.js';
+import { allSources } from './sources.js';
 
 export interface ConnectOptions extends ClientOptions, CredentialOptions {
-  platform?: string;
+  platform?: Schemas['Source']['platform'];
   shopUrl?: string;
   store?: string;
   name?: string;
@@ -22,7 +22,7 @@ const withoutSlash = (url: string | null | undefined) => url?.trim().replace(/\/
 
 /** The source that is named, else the one of this shop and store, so that the command is safe to repeat. */
 async function existingSource(api: Api, id: string | undefined, { platform, shopUrl, store }: ConnectOptions) {
-  if (id) return api.get<SourceView>(sourcePath(id));
+  if (id) return api.get('/v1/sources/{id}', { id });
   if (!platform || !shopUrl) throw new SetupError('Name a source, or give --platform and --shop-url to make one.');
   const found = (await allSources(api, { api_url: shopUrl })).filter(
     (source) => source.platform === platform && (store ?? source.store_id) === source.store_id,
@@ -32,12 +32,12 @@ async function existingSource(api: Api, id: string | undefined, { platform, shop
   return found[0];
 }
 
-async function saveSource(api: Api, id: string | undefined, options: ConnectOptions): Promise<SourceView> {
+async function saveSource(api: Api, id: string | undefined, options: ConnectOptions): Promise<Schemas['Source']> {
   const { platform, shopUrl, store, name, secret } = options;
   const fields = { api_url: shopUrl, store_id: store, name, secret, credentials: credentialsIn(options) };
   const source = await existingSource(api, id, options);
   if (!source) {
-    const made = await api.send<SourceView>('POST', '/v1/sources', { platform, ...fields });
+    const made = await api.post('/v1/sources', { body: { platform: platform!, ...fields } });
     remark(`Made the source ${made.id}.`);
     return made;
   }
@@ -50,10 +50,10 @@ async function saveSource(api: Api, id: string | undefined, options: ConnectOpti
   }
   if (!id || withoutSlash(shopUrl) === withoutSlash(source.api_url)) fields.api_url = undefined;
   const changes = Object.values(fields).some((value) => value !== undefined);
-  return changes ? api.send<SourceView>('PATCH', sourcePath(source.id), fields) : source;
+  return changes ? api.patch('/v1/sources/{id}', { id: source.id, body: fields }) : source;
 }
 
-function printOutcome({ url, webhooks, kit }: ConnectView, kitFile: string | undefined): void {
+function printOutcome({ url, webhooks, kit }: Schemas['SourceConnect'], kitFile: string | undefined): void {
   print(`The shop posts to ${url}`);
   if (webhooks && !kit) {
     const { created, restored, active } = webhooks;
@@ -78,18 +78,20 @@ export async function connectSource(id: string | undefined, options: ConnectOpti
     throw error;
   });
   const outcome = await api
-    .send<ConnectView>('POST', `${sourcePath(source.id)}/connect`, { ingest_url: ingestUrl })
+    .post('/v1/sources/{id}/connect', { id: source.id, body: { ingest_url: ingestUrl } })
     .catch((error: unknown) => {
       if (!(error instanceof ApiError)) throw error;
-      throw new SetupError(error.message.replace(/^ingest_url:/, '--ingest-url'));
+      throw new ApiError(error.message.replace(/^ingest_url:/, '--ingest-url'), error.status);
     });
 
   const kitFile = outcome.kit ? (options.kit ?? outcome.kit.filename.replace(/[^\w.-]/g, '_')) : undefined;
   // It may hold the source's secret.
   if (kitFile)
-    await writeFile(kitFile, await api.download(outcome.kit!.path), { mode: 0o600 }).catch((error: Error) => {
-      throw new SetupError(`The kit could not be saved: ${error.message}`);
-    });
+    await writeFile(kitFile, await api.bytes('/v1/sources/{id}/kit', { id: source.id }), { mode: 0o600 }).catch(
+      (error: Error) => {
+        throw new SetupError(`The kit could not be saved: ${error.message}`);
+      },
+    );
   if (options.json) printJson({ id: source.id, ...outcome, kit_file: kitFile });
   else if (outcome.ok || kitFile) printOutcome(outcome, kitFile);
   if (outcome.error !== null) throw new SetupError(outcome.error);

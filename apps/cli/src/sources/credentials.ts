@@ -1,3 +1,4 @@
+import type { Body } from '#client';
 import { SetupError } from '../setup.js';
 
 /** Each option, and the field of the API's `credentials` that it fills. */
@@ -11,8 +12,10 @@ export const CREDENTIAL_FIELDS = {
 } as const;
 export type CredentialOptions = Partial<Record<keyof typeof CREDENTIAL_FIELDS, string>>;
 
+type Credentials = NonNullable<Body<'post', '/v1/sources'>['credentials']>;
+
 /** The options that are given tell the type. The API names any that the type lacks. */
-export function credentialsIn(options: CredentialOptions): object | undefined {
+export function credentialsIn(options: CredentialOptions): Credentials | undefined {
   const { consumerKey, consumerSecret, accessToken, accessTokenSecret, clientId, clientSecret } = options;
   const fields = Object.fromEntries(
     Object.entries(CREDENTIAL_FIELDS).map(([option, field]) => [field, options[option as keyof CredentialOptions]]),
@@ -20,9 +23,9 @@ export function credentialsIn(options: CredentialOptions): object | undefined {
   const hasConsumer = consumerKey ?? consumerSecret;
   if (clientId ?? clientSecret) {
     if (hasConsumer ?? accessToken) throw new SetupError("Give a client's id and secret, or other keys, but not both.");
-    return { type: 'client_credentials', ...fields };
+    return { type: 'client_credentials', ...fields } as Credentials;
   }
-  if (accessTokenSecret ?? (hasConsumer && accessToken)) return { type: 'oauth1', ...fields };
-  if (hasConsumer) return { type: 'consumer_key', ...fields };
+  if (accessTokenSecret ?? (hasConsumer && accessToken)) return { type: 'oauth1', ...fields } as Credentials;
+  if (hasConsumer) return { type: 'consumer_key', ...fields } as Credentials;
   return accessToken ? { type: 'bearer', token: accessToken } : undefined;
 }

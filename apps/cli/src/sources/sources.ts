@@ -1,15 +1,13 @@
-import type { ConnectionView, SourceView } from '../../../api/src/sources/sources.schemas.js';
+import type { Schemas } from '#client';
 import type { Api } from '../client/api.js';
 import { connect } from '../client/connection.js';
 import type { ClientOptions } from '../client/options.js';
 import { print, printJson, printTable } from '../client/output.js';
 import { SetupError } from '../setup.js';
 
-export const sourcePath = (id: string): string => `/v1/sources/${encodeURIComponent(id.trim())}`;
-
-export async function allSources(api: Api, query: { api_url?: string } = {}): Promise<SourceView[]> {
+export async function allSources(api: Api, query: { api_url?: string } = {}): Promise<Schemas['Source'][]> {
   const sources = [];
-  for await (const source of api.all<SourceView>('/v1/sources', query)) sources.push(source);
+  for await (const source of api.all('/v1/sources', { query })) sources.push(source);
   return sources;
 }
 
@@ -28,7 +26,7 @@ export async function listSources(options: ClientOptions): Promise<void> {
 }
 
 export async function testSource(id: string, options: ClientOptions): Promise<void> {
-  const connection = await connect(options).send<ConnectionView>('POST', `${sourcePath(id)}/test`);
+  const connection = await connect(options).post('/v1/sources/{id}/test', { id });
   if (options.json) printJson(connection);
   if (connection.error !== null) throw new SetupError(connection.error);
   if (!options.json) print(`The shop answered in ${connection.latency_ms} ms.`);

@@ -1,15 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SyncView } from '../../../api/src/sources/sources.schemas.js';
+import type { Schemas } from '#client';
 import type { Api } from '../client/api.js';
 import { connect } from '../client/connection.js';
 import type { ClientOptions } from '../client/options.js';
 import { print, printJson, Progress, remark } from '../client/output.js';
 import { SetupError } from '../setup.js';
-import { allSources, sourcePath } from './sources.js';
+import { allSources } from './sources.js';
 
 const POLL_MS = 300;
 
-export type SyncOptions = ClientOptions & { since: string; kind?: string[] };
+type SyncView = Schemas['SourceSync'];
+
+export type SyncOptions = ClientOptions & { since: string; kind?: SyncView['kinds'] };
 
 const counts = ({ source_id, checked, published, skipped }: SyncView): string =>
   `${source_id}: ${checked} checked, ${published} published${skipped > 0 ? `, ${skipped} skipped` : ''}`;
@@ -23,7 +25,7 @@ export async function sync(given: string[], options: SyncOptions): Promise<void>
   const ended = [];
   for (const id of ids) {
     const body = { since: options.since, kinds: options.kind };
-    const result = await follow(api, await api.send<SyncView>('POST', `${sourcePath(id)}/syncs`, body));
+    const result = await follow(api, await api.post('/v1/sources/{id}/syncs', { id, body }));
     ended.push(result);
     if (!options.json) print(`${counts(result)}; ${result.status}`);
     if (result.error) remark(result.status === 'failed' ? result.error : `The last one skipped: ${result.error}`);
@@ -38,7 +40,7 @@ async function follow(api: Api, state: SyncView): Promise<SyncView> {
   while (state.status === 'running') {
     progress.show(`${counts(state)}; at ${state.kind}s${state.remaining ? `, ${state.remaining} to go` : ''}`);
     await sleep(POLL_MS);
-    state = await api.get<SyncView>(`${sourcePath(state.source_id)}/syncs/${state.id}`);
+    state = await api.get('/v1/sources/{id}/syncs/{sync_id}', { id: state.source_id, sync_id: state.id });
   }
   progress.clear();
   return state;

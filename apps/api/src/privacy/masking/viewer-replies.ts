@@ -11,6 +11,7 @@ import { MASK, maskText } from './text.js';
 const SHOWN = new Set([
   ...['id', 'key_id', 'event_id', 'endpoint_id', 'source_id', 'account_id', 'account_ids', 'partner_id', 'store_ids'],
   ...['next_cursor', 'tail_cursor', 'trace_id', 'trace_url', 'version', 'topic', 'inbox_topic', 'secrets_error'],
+  ...['uid'],
   ...['type', 'status', 'disabled_reason', 'code', 'severity', 'kind', 'kinds', 'grain', 'role', 'platform', 'actor'],
   ...['name', 'description', 'url', 'endpoint_url', 'api_url', 'ingest_url', 'load_url', 'registered_shop_url'],
   ...['event_types', 'payload', 'withheld_fields', 'signature_scheme', 'signature_headers', 'compression', 'retry_on'],

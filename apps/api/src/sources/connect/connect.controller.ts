@@ -16,6 +16,7 @@ export class ConnectController {
     roles: ADMINS,
     body: connectRequest,
     reply: connectView,
+    onRepeat: 'reply',
   })
   connect({ caller, params, body }: Call<ConnectRequest>) {
     return this.connections.connect(caller, params.id, body);
@@ -49,6 +50,7 @@ export class ConnectController {
     summary: 'Run the scheduled check now, which also mends webhooks',
     roles: OPERATORS,
     reply: sourceView,
+    onRepeat: 'reply',
   })
   check({ caller, params }: Call) {
     return this.connections.check(caller, params.id);

@@ -4,6 +4,7 @@ import type { Source } from '#contracts';
 import { CONFIG, describeError, log, within, type Config } from '#runtime';
 import { ADAPTERS, canLoad, hasApi, Shops, type Kit } from '#shops';
 import type { Caller } from '../../access/caller.js';
+import { effect } from '../../changes/batch.js';
 import { Changes } from '../../changes/changes.service.js';
 import { badField, conflict, notFound } from '../../http/problem.js';
 import { SourcesRepository } from '../sources.repository.js';
@@ -91,14 +92,15 @@ export class Connections {
   async update(caller: Caller, id: string, change: SourceChange): Promise<SourceView> {
     const old = await this.sources.find(caller, id);
     const view = await this.service.update(caller, id, change);
-    if (view.api_url && view.api_url !== old.options.api_url) await this.unsubscribe(old);
+    if (view.api_url && view.api_url !== old.options.api_url)
+      await effect(caller, 'afterCommit', () => this.unsubscribe(old));
     return view;
   }
 
   async remove(caller: Caller, id: string): Promise<void> {
     const source = await this.sources.find(caller, id);
     await this.sources.remove(caller, source.id);
-    await this.unsubscribe(source);
+    await effect(caller, 'afterCommit', () => this.unsubscribe(source));
   }
 
   private async checkNow(id: string, options: { connect: boolean }): Promise<Report> {

@@ -59,6 +59,7 @@ export class SyncsController {
     roles: OPERATORS,
     params: syncParams,
     reply: syncView,
+    onRepeat: 'reply',
   })
   async cancel({ caller, params }: Call<unknown, unknown, SyncParams>) {
     return this.starter.cancel(caller, await this.sources.find(caller, params.id), params.sync_id);

@@ -1,0 +1,205 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { clientOf } from '../api/client.js';
+import { install, scratchDir } from '../rig/index.js';
+import { requestTests } from './requests.js';
+import { ENV, EXAMPLE, FILE, HERE, storedIn, TEMPLATE, writesIn } from './set-up.js';
+
+let cw, empty, root;
+const scratch = scratchDir();
+
+beforeAll(async () => {
+  [cw, empty] = await Promise.all([1, 2].map(() => install({ env: { CARTWIRE_KAFKA_PARTITIONS: '1' } })));
+  await Promise.all([cw, empty].map((each) => each.serve(['api'])));
+  root = clientOf(cw);
+});
+afterAll(async () => {
+  await Promise.all([cw.stop(), empty.stop()]);
+  scratch.remove();
+});
+
+async function apply(text: string | Buffer, args: string[] = [], env = {}, to = cw) {
+  writeFileSync(join(scratch.path, 'cartwire.yaml'), text);
+  const result = await to.cli(['apply', 'cartwire.yaml', ...args], { cwd: scratch.path, env: { ...ENV, ...env } });
+  expect(result.stdout + result.stderr).not.toContain('MARK');
+  return result;
+}
+const post = (configuration: object, more = {}) =>
+  cw.api('POST', '/v1/configuration/apply', { configuration, ...more });
+const told = ({ changes }) => changes.map(({ action, name }) => `${action} ${name}`);
+
+test('a dry run shows what a file would make, and makes nothing', async () => {
+  const before = await writesIn(cw);
+  const { stdout, stderr } = await apply(FILE, ['--dry-run']);
+  expect(stderr).toBe('');
+  expect(stdout).toContain('+ endpoint chat\n    url: "${CHAT_URL}"\n');
+  expect(stdout).toContain('    auth.password: "***"\n');
+  expect(stdout).toMatch(/Dry run: 8 to create, 0 to change, 0 to delete, 0 unchanged.\n$/);
+  expect(await writesIn(cw)).toEqual(before);
+});
+
+test('a file with a BOM and CRLF is applied, with its Liquid, its literal ${ and its exact numbers', async () => {
+  expect(await apply(`\ufeff${FILE.replaceAll('\n', '\r\n')}`)).toMatchObject({ code: 0, stderr: '' });
+  expect(await storedIn(cw)).toMatchObject({
+    woo: { stores: '1', secret: ENV.WOO_SECRET, credentials: { consumer_secret: ENV.WOO_KEY_SECRET } },
+    erp: { auth: { password: ENV.ERP_PASSWORD }, timeout_ms: 2500, headers: { 'X-Version': '1.10' }, stores: ['1'] },
+    chat: { url: ENV.CHAT_URL, status: 'paused', method: 'PUT', template: { body: TEMPLATE } },
+  });
+  const { text } = await cw.api('GET', '/v1/event-types/gift.sent/versions/1');
+  expect(text).toContain(`{"maximum":18446744073709551615}}},"example":${EXAMPLE}`);
+  const changes = await root.get('/v1/changes');
+  expect(changes.data.map(({ action }) => action)).toContain('sources.create');
+  expect(JSON.stringify(changes)).not.toContain('MARK');
+});
+
+test('applying it again writes nothing, also from UTF-16', async () => {
+  const before = await writesIn(cw);
+  expect((await apply(Buffer.from(`\ufeff${FILE}`, 'utf16le'))).stdout).toBe('No changes: 8 entries as in the file.\n');
+  expect(await writesIn(cw)).toEqual(before);
+});
+
+test('a changed secret is noticed, a dropped field is reset, and nothing else is touched', async () => {
+  await root.post('/v1/endpoints/erp/rotate-secret', { secret: `${ENV.ERP_SECRET}-old` });
+  await root.post('/v1/endpoints/erp/rotate-secret', { secret: ENV.ERP_SECRET });
+  await root.patch('/v1/endpoints/erp', { status: 'paused' });
+  const before = await storedIn(cw);
+  const edited = FILE.replace('    batch: { max_events: 5 }\n', '').replace('Order {{', 'Gift {{');
+  const { stdout } = await apply(edited, [], { WOO_SECRET: 'MARK-new' });
+  expect(stdout.replace(/ \((ep|src)_\w+\)/g, '').split('\n')).toEqual([
+    '~ source woo',
+    '    secret: "***" -> "${WOO_SECRET}"',
+    '~ endpoint chat',
+    '    template.body:',
+    '      - Order {{ data.id }}',
+    '      + Gift {{ data.id }}',
+    '~ endpoint erp',
+    expect.stringMatching(/^ {4}batch: \{"max.*\} -> null$/),
+    '0 created, 3 changed, 0 deleted, 5 unchanged.',
+    '',
+  ]);
+  const after = await storedIn(cw);
+  expect(after.woo).toEqual({ ...before.woo, secret: 'MARK-new' });
+  expect(after.erp).toEqual({ ...before.erp, batch: null });
+});
+
+test('an export holds no secret, and gives the same set-up in an empty installation', async () => {
+  const auth = { type: 'oauth2', token_url: `${HERE}/token?t=MARK`, client_id: 'MARK-id', client_secret: 'MARK-oauth' };
+  const old = await root.post('/v1/endpoints', { url: HERE, event_types: ['gift.*'], description: '*** ${A}', auth });
+  await root.post('/v1/event-types', {
+    type: 'gift.sent',
+    schema: {},
+    example: {},
+    downgrade: [{ op: 'set', path: 'data.sum', expression: '1' }],
+  });
+  await root.post('/v1/endpoints/erp/rotate-secret', { secret: ENV.ERP_SECRET, overlap_seconds: 0 });
+
+  const { stdout: exported, stderr } = await cw.cli(['export']);
+  expect(stderr).toBe('');
+  expect(exported).not.toMatch(/MARK|whsec_/);
+  expect(exported).toContain('      id: 820982911946154508\n      total: 19.90\n');
+  const OLD = `ENDPOINT_${old.id.toUpperCase()}`;
+  const env = {
+    SOURCE_WOO_SECRET: 'MARK-new',
+    SOURCE_WOO_CREDENTIALS_CONSUMER_KEY: ENV.WOO_KEY,
+    SOURCE_WOO_CREDENTIALS_CONSUMER_SECRET: ENV.WOO_KEY_SECRET,
+    ENDPOINT_CHAT_URL: ENV.CHAT_URL,
+    ENDPOINT_CHAT_SECRET: ENV.ERP_SECRET,
+    ENDPOINT_ERP_URL_KEY: ENV.ERP_KEY,
+    ENDPOINT_ERP_SECRET: ENV.ERP_SECRET,
+    ENDPOINT_ERP_HEADERS_X_VERSION: '1.10',
+    ENDPOINT_ERP_AUTH_USERNAME: 'erp',
+    ENDPOINT_ERP_AUTH_PASSWORD: ENV.ERP_PASSWORD,
+    [`${OLD}_SECRET`]: old.secret,
+    [`${OLD}_AUTH_TOKEN_URL_T`]: 'MARK',
+    [`${OLD}_AUTH_CLIENT_ID`]: auth.client_id,
+    [`${OLD}_AUTH_CLIENT_SECRET`]: auth.client_secret,
+  };
+  expect((await apply(exported, [], env)).stdout).toMatch(/^No changes/);
+  expect(await apply(exported, [], env, empty)).toMatchObject({ code: 0, stderr: '' });
+  expect((await empty.cli(['export'])).stdout).toBe(exported);
+  // Endpoints do not get the version that came after them, which only a pin can say there.
+  const stored = await storedIn(cw);
+  for (const uid of [old.id, 'chat']) stored[uid].schema_versions = { 'gift.sent': 2 };
+  expect(await storedIn(empty)).toEqual(stored);
+
+  const masked = (await cw.cli(['export', '--masked'])).stdout;
+  const edited = await cw.cli(['apply', '-', '--json'], { input: masked.replace('method: PUT', 'method: POST') });
+  expect(JSON.parse(edited.stdout).changes).toMatchObject([{ name: 'chat', fields: [{ path: ['method'] }] }]);
+  expect((await storedIn(cw)).chat).toEqual({ ...stored.chat, method: 'POST' });
+});
+
+test('a bad file is refused whole, with the line and the cause of each fault', async () => {
+  const before = await writesIn(cw);
+  const { code, stderr } = await apply(
+    [
+      'stores: [{ id: fine }]',
+      'endpoints:',
+      `  - { uid: a-fine-one, url: "${HERE}" }`,
+      '  - uid: lost',
+      `    url: ${HERE}`,
+      '    store_ids: ["${WOO_SECRET}"]',
+      '  - uid: broken',
+      '    url: nonsense',
+    ].join('\n'),
+  );
+  expect([code, ...stderr.split('\n')]).toEqual([
+    1,
+    'cartwire.yaml:6:5: endpoints[1].store_ids: names the store "${WOO_SECRET}", which does not exist',
+    expect.stringMatching(/^cartwire.yaml:8:5: endpoints\[2\].url: must be an address/),
+    'Nothing was changed.',
+    '',
+  ]);
+  expect(await writesIn(cw)).toEqual(before);
+});
+
+test.each([
+  ['endpoint: is not a known field', { endpoint: [] }],
+  ['endpoints: must be a list', { endpoints: null }],
+  ['endpoints[0].uid: is missing', { endpoints: [{ url: HERE }] }],
+  ['endpoints[0].timeout: is not a known field', { endpoints: [{ uid: 'a', url: HERE, timeout: 1 }] }],
+  ['endpoints[1].uid: "a" is also the name of endpoints[0]', { endpoints: Array(2).fill({ uid: 'a', url: HERE }) }],
+  ['endpoints[0].secret: holds "***"', { endpoints: [{ uid: 'a', url: HERE, secret: '***' }] }],
+  [
+    'endpoints[0].headers.X-Version: must be given again',
+    { endpoints: [{ uid: 'erp', url: 'http://127.0.0.1:10', headers: { 'X-Version': '***' } }] },
+  ],
+  ['sources[0].platform: cannot be changed', { sources: [{ uid: 'woo', platform: 'shopify' }] }],
+  ['types[0].schema: cannot be changed', { types: [{ type: 'gift.sent', schema: {} }] }],
+  ['types[0].type: "order.placed" is built in', { types: [{ type: 'order.placed', schema: {} }] }],
+  ['types: "gift.sent@1" cannot be deleted. Version 1 of gift.sent is in use', { types: [] }],
+])('nothing is saved beside the fault %s', async (detail, configuration) => {
+  const before = await writesIn(cw);
+  const reply = await post({ stores: [{ id: 'fine' }], ...configuration }, { delete: true });
+  expect(reply.body).toMatchObject({ status: 422, detail: expect.stringContaining(detail) });
+  expect(await writesIn(cw)).toEqual(before);
+});
+
+test('applies at the same moment make each thing once', async () => {
+  const configuration = {
+    stores: [{ id: 'twin' }],
+    sources: [{ uid: 'twin', platform: 'shopify', store_id: 'twin' }],
+    endpoints: [{ uid: 'twin', url: HERE, store_ids: ['twin'] }],
+  };
+  const replies = await Promise.all(Array.from({ length: 12 }, () => post(configuration)));
+  expect(replies.flatMap(({ body }) => told(body))).toEqual(Array(3).fill('create twin'));
+  expect((await root.get('/v1/endpoints?search=twin')).data).toHaveLength(1);
+});
+
+test('it deletes only when asked, and only from the lists that the file has', async () => {
+  const file = 'sources: [{ uid: twin, platform: shopify, store_id: twin }]';
+  expect((await apply(file)).stdout).toMatch(/^Not in the file, and kept without --delete: source woo.\nNo changes/);
+  const before = Object.keys(await storedIn(cw));
+  expect(told((await post({ sources: [] }, { delete: true, dry_run: true })).body)).toEqual([
+    'delete woo',
+    'delete twin',
+  ]);
+  expect(told(JSON.parse((await apply(file, ['--delete', '--json'])).stdout))).toEqual(['delete woo']);
+  expect(Object.keys(await storedIn(cw)).sort()).toEqual(before.filter((uid) => uid !== 'woo').sort());
+});
+
+test('a configuration may be larger than other bodies', async () => {
+  const padding = ' '.repeat(2 << 20);
+  expect((await cw.api('POST', '/v1/configuration/apply', `{"configuration":{}${padding}}`)).status).toBe(200);
+});
+
+describe('requests', () => requestTests(() => cw));
