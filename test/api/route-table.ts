@@ -49,6 +49,7 @@ export const ROUTES: Record<string, Rule> = {
   'endpoints.rotate_secret': { roles: MANAGE, body: () => ({ overlap_seconds: 0 }) },
   'endpoints.test': { roles: MANAGE },
   'endpoints.replay': { roles: MANAGE },
+  'endpoints.backfill': { roles: MANAGE },
   'endpoints.discard': { roles: MANAGE },
   'erasures.create': { roles: ADMIN, body: ({ stores }) => ({ store_id: stores, customer_id: '7' }), foreign: 404 },
   'erasures.preview': {

@@ -3,6 +3,7 @@ import { APP_FILTER } from '@nestjs/core';
 import { DatabaseModule } from '#database';
 import { KafkaModule } from '#kafka';
 import { AccessModule } from './access/access.module.js';
+import { BackfillModule } from './backfill/backfill.module.js';
 import { CatalogueModule } from './catalogue/catalogue.module.js';
 import { ChangesModule } from './changes/changes.module.js';
 import { ConfigurationModule } from './configuration/configuration.module.js';
@@ -35,6 +36,7 @@ import { TenantsModule } from './tenants/tenants.module.js';
     RejectedModule,
     PrivacyModule,
     EndpointsModule,
+    BackfillModule,
     TenantsModule,
     KeysModule,
     EventsModule,

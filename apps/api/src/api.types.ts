@@ -1,5 +1,6 @@
 // What the API takes and gives, for its clients. Import it for types only.
 export type * from './access/session.schemas.js';
+export type * from './backfill/backfill.schemas.js';
 export type * from './bulk/bulk.schemas.js';
 export type * from './catalogue/catalogue.schemas.js';
 export type * from './changes/changes.schemas.js';

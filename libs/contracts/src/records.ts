@@ -59,6 +59,7 @@ export type HoldReason =
   | 'ordering'
   | 'replay'
   | 'recovered'
+  | 'backfill'
   | 'log_behind';
 export type EndReason = 'exhausted' | 'refused' | 'expired' | 'endpoint_deleted' | 'discarded' | 'erased' | 'filtered';
 
@@ -159,8 +160,11 @@ export const isOvertaken = (seen: number, sequence: number): boolean =>
   sequence !== seen && sequence > endSequence(seen, 'failed');
 
 /** What can be asked of an endpoint's owner: a new run, or an end. */
-export type CommandAction = 'replay' | 'recovered' | 'discarded' | 'erased' | 'endpoint_deleted';
+export type CommandAction = 'replay' | 'recovered' | 'backfill' | 'discarded' | 'erased' | 'endpoint_deleted';
+
+export const startsRun = (action: CommandAction) =>
+  action === 'replay' || action === 'recovered' || action === 'backfill';
 
 /** The sequence of a command's step, given the sequence that its sender saw. Applying one twice changes nothing. */
 export const sequenceAfter = (action: CommandAction, seen: number): number =>
-  action === 'replay' || action === 'recovered' ? nextRun(seen) : endSequence(seen, 'cancelled');
+  startsRun(action) ? nextRun(seen) : endSequence(seen, 'cancelled');

@@ -1,3 +1,4 @@
+export * from './backlog/backfills.repository.js';
 export * from './backlog/commands.repository.js';
 export * from './backlog/delivery-keys.js';
 export * from './backlog/stored-offsets.js';

@@ -4,7 +4,16 @@ import { endpointOptions } from '#contracts';
 const PLAIN = new Set([
   ...Object.keys(endpointOptions.shape),
   ...['id', 'name', 'role', 'status', 'paused', 'platform', 'type', 'schema_version', 'since', 'until', 'expires_at'],
-  ...['store_id', 'store_ids', 'account_id', 'account_ids', 'partner_id', 'endpoint_id'],
+  ...[
+    'store_id',
+    'store_ids',
+    'account_id',
+    'account_ids',
+    'partner_id',
+    'endpoint_id',
+    'dry_run',
+    'include_overtaken',
+  ],
 ]);
 
 /** What a request asks for, as the record of changes will show it. */

@@ -17,6 +17,8 @@ export interface NewJob {
   total: number;
   per_second: number;
   endpoint_id?: string;
+  /** Runs in the transaction that adds the job. */
+  prepare?: (transaction: Queryable, jobId: string) => Promise<void>;
 }
 
 export interface DueJob {
@@ -39,7 +41,7 @@ type JobRow = Omit<JobView, 'created_at' | 'finished_at'> & { created_at: Date; 
 /** A job waits while this many of its commands are not in the log, so it goes no faster than delivery and audit. */
 const MOST_OPEN_COMMANDS = 2000;
 
-const SHOWN = `id, kind, status, actor, endpoint_id, purpose, total, processed, affected, per_second, error, created_at,
+const SHOWN = `id, kind, status, actor, endpoint_id, purpose, total, processed, affected, overtaken, per_second, error, created_at,
   finished_at, (SELECT count(*) FROM rejected WHERE job_id = jobs.id AND outcome = 'rejected') AS rejected_again`;
 
 const present = (row: JobRow): JobView => ({
@@ -49,7 +51,9 @@ const present = (row: JobRow): JobView => ({
 });
 
 const visibleTo = ({ storeIds, role }: Caller) =>
-  new Conditions().add('store_ids <@ ?', storeIds).among('kind', role === 'portal' ? ['replay', 'discard'] : null);
+  new Conditions()
+    .add('store_ids <@ ?', storeIds)
+    .among('kind', role === 'portal' ? ['replay', 'discard', 'backfill'] : null);
 
 /** What a job has asked for and not yet seen done. An outcome that ingest could not store is not awaited for ever. */
 async function countOpenCommands(database: Queryable, jobId: string): Promise<number> {
@@ -86,7 +90,8 @@ export class JobsRepository {
   ) {}
 
   /** Without a caller, it is Cartwire's own. */
-  add(caller: Caller | null, { kind, work, purpose = {}, total, per_second, endpoint_id }: NewJob): Promise<JobView> {
+  add(caller: Caller | null, job: NewJob): Promise<JobView> {
+    const { kind, work, purpose = {}, total, per_second, endpoint_id, prepare } = job;
     const insert = async (database: Queryable) => {
       const [row] = await database.rows<JobRow>(
         `INSERT INTO jobs (id, kind, actor, store_ids, endpoint_id, work, purpose, per_second, total)
@@ -103,9 +108,10 @@ export class JobsRepository {
           total,
         ],
       );
+      await prepare?.(database, row!.id);
       return present(row!);
     };
-    return caller ? this.changes.inSql(caller, insert) : insert(this.database);
+    return caller ? this.changes.inSql(caller, insert) : this.database.transaction(insert);
   }
 
   async get(caller: Caller, id: string): Promise<JobView> {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { choice, identifier, pageQuery, time } from '../http/fields.js';
 
-const KINDS = ['replay', 'discard', 'resubmit', 'dismiss', 'erase'] as const;
+const KINDS = ['replay', 'discard', 'resubmit', 'dismiss', 'erase', 'backfill'] as const;
 const STATUSES = ['running', 'done', 'cancelled'] as const;
 
 export const FASTEST_PACE = 10_000;
@@ -28,6 +28,8 @@ export const jobPurpose = z
     until: time,
     failed_since: time,
     failed_until: time,
+    dry_run: z.boolean(),
+    include_overtaken: z.boolean(),
     to_store_id: z.string(),
     store_map: z.record(z.string(), z.string()),
   })
@@ -44,8 +46,11 @@ export const jobView = z
     purpose: jobPurpose.describe('The filters that it was given. Empty for an erasure'),
     total: z.int().describe('How many there were to look at when it began'),
     processed: z.int(),
-    affected: z.int().describe('How many of the processed it changed'),
+    affected: z.int().describe('How many of the processed it changed, or in a dry run would change'),
     rejected_again: z.int().describe('How many of the resubmitted records ingest has rejected again'),
+    overtaken: z
+      .int()
+      .describe("How many of a backfill's events are older than one that the ordered endpoint has got of their entity"),
     per_second: z.int(),
     error: z.string().nullable().describe('Why its last step failed. It goes on trying'),
     created_at: time,

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { MatchedEvent, Step, StepEvent } from '#contracts';
 import { Database, markWithdrawn } from '#database';
 import { WrittenBatches } from '../search/written-batches.service.js';
+import { restoreBackfilledMatches } from './backfilled-matches.js';
 import { writeFirstSteps, writeSteps } from './deliveries.repository.js';
 import { writeEvents } from './events.repository.js';
 import { Stats } from './stats.service.js';
@@ -41,6 +42,7 @@ export class LogWriter {
         if (firstSeq !== undefined) this.written.add(round, firstSeq);
       }
       if (firstSteps.length > 0) this.stats.count(await writeFirstSteps(this.database, firstSteps));
+      await restoreBackfilledMatches(this.database, steps);
       for (const round of inRounds(steps, ({ event, endpoint_id }) => event.id + endpoint_id))
         this.stats.count(await writeSteps(this.database, round));
       // The API has set these marks already, but a restored database has lost them.

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { registerBackfill } from './backfill.command.js';
 import { registerDeliveries } from './deliveries.commands.js';
 import { registerEndpoints } from './endpoints.commands.js';
 import { registerErase } from './erase.command.js';
@@ -11,6 +12,7 @@ export function register(program: Command): void {
   registerEndpoints(program);
   registerEvents(program);
   registerDeliveries(program);
+  registerBackfill(program);
   registerErase(program);
   withConnection(program.command('doctor'))
     .description('check an installation, and say what needs attention')

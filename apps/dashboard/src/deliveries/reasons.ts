@@ -9,6 +9,7 @@ const REASONS: Record<HoldReason | EndReason, string> = {
   unknown_endpoint: "Waiting for the endpoint's settings",
   ordering: 'Waiting its turn among the events of its entity',
   replay: 'Queued to be sent again',
+  backfill: 'Queued by a backfill',
   recovered: 'It was missing from its queue, and is sent from the log',
   log_behind: 'Waiting for the log, which tells whether it is still wanted',
   payload_error: 'Its payload cannot be made',

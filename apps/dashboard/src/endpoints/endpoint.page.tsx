@@ -5,6 +5,7 @@ import { useGet } from '../api/queries.js';
 import type { DeliveryView, EndpointView, OverviewView, Page as Listed } from '../api/types.js';
 import { DELIVERY_COLUMNS } from '../deliveries/delivery-columns.js';
 import { deliveryLink } from '../deliveries/delivery-link.js';
+import { CurrentJobs } from '../jobs/job-progress.js';
 import { Traffic, TrafficPeriod } from '../overview/traffic.js';
 import { Dialog, Opener } from '../parts/dialog.js';
 import { unlessChanged } from '../parts/edits.js';
@@ -13,6 +14,7 @@ import { Status } from '../parts/status.js';
 import { SwitchButton } from '../parts/switch-button.js';
 import { Table } from '../parts/table.js';
 import { useRights } from '../session/session.js';
+import { BackfillDialog } from './backfill.dialog.js';
 import { healthOf, nameOf, whyDisabled } from './endpoint-name.js';
 import { EndpointSettings } from './endpoint-settings.js';
 import { RotateDialog } from './secret.js';
@@ -32,6 +34,7 @@ function Actions({ endpoint }: { endpoint: EndpointView }) {
   return (
     <>
       <Opener label="Send test">{(onClose) => <TestDialog endpoint={endpoint} onClose={onClose} />}</Opener>
+      <Opener label="Send past events">{(onClose) => <BackfillDialog endpoint={endpoint} onClose={onClose} />}</Opener>
       <SwitchButton variant={status === 'active' ? 'filled' : 'default'} {...{ act, done }}>
         {label}
       </SwitchButton>
@@ -71,7 +74,7 @@ function RecentDeliveries({ id }: { id: string }) {
             <Table rows={data} columns={columns} opens={deliveryLink} />
           ) : (
             <Empty title="Nothing sent yet">
-              It gets the events that are accepted from now on. A test shows that it answers.
+              It gets the events that are accepted from now on, and past ones if you ask. A test shows that it answers.
             </Empty>
           )
         }
@@ -103,6 +106,7 @@ export function EndpointPage() {
                 enabled.
               </Alert>
             )}
+            <CurrentJobs kinds={['backfill']} endpointId={id} />
             <EndpointSettings endpoint={endpoint} />
             <Section title="Traffic" actions={<TrafficPeriod />}>
               <Traffic sizes={overview} endpointId={id} />

@@ -17,6 +17,7 @@ export const JOB_NAMES: Record<JobKind, string> = {
   resubmit: 'Resubmission',
   dismiss: 'Dismissal',
   erase: 'Erasure',
+  backfill: 'Backfill',
 };
 const EFFECTS: Record<JobKind, string> = {
   replay: 'queued to be sent again',
@@ -24,6 +25,7 @@ const EFFECTS: Record<JobKind, string> = {
   resubmit: 'resubmitted',
   dismiss: 'dismissed',
   erase: 'erased',
+  backfill: 'queued to be sent',
 };
 
 export function describeJob({
@@ -34,10 +36,16 @@ export function describeJob({
   processed,
   affected,
   rejected_again,
+  overtaken,
   error,
 }: JobView): string {
   const again = rejected_again > 0 ? `, ${digits(rejected_again)} of them rejected again` : '';
-  const effect = `${digits(affected)} ${EFFECTS[kind]}${again}`;
+  const late =
+    overtaken > 0
+      ? `, ${digits(overtaken)} ${purpose.include_overtaken ? 'of them' : 'left out as'} older than what the endpoint has got`
+      : '';
+  const effect = `${digits(affected)} ${purpose.dry_run ? 'would be sent' : EFFECTS[kind]}${again}${late}`;
+  if (status === 'done' && kind === 'backfill') return effect;
   if (status === 'done' && kind !== 'erase') {
     const passed = Math.max(total, purpose.selected ?? 0) - affected;
     return passed > 0 ? `${effect}, ${digits(passed)} left alone: already dealt with, or not fit for it` : effect;
@@ -73,11 +81,13 @@ export function StopJob({ job }: { job: JobView }) {
 }
 
 /** The jobs that run or have just ended, whoever started them. */
-export function CurrentJobs({ kinds }: { kinds: JobKind[] }) {
+export function CurrentJobs({ kinds, endpointId }: { kinds: JobKind[]; endpointId?: string }) {
   const every = (page?: Page<JobView>) => (page?.data.some(({ status }) => status === 'running') ? 700 : 5000);
-  const { data, dataUpdatedAt } = useGet<Page<JobView>>('/jobs', { limit: 20 }, { every });
-  const isCurrent = ({ kind, finished_at }: JobView) =>
-    kinds.includes(kind) && (!finished_at || Date.parse(finished_at) > onServerClock(dataUpdatedAt) - LINGER_MS);
+  const { data, dataUpdatedAt } = useGet<Page<JobView>>('/jobs', { limit: 20, endpoint_id: endpointId }, { every });
+  const isCurrent = ({ kind, purpose, finished_at }: JobView) =>
+    kinds.includes(kind) &&
+    !purpose.dry_run &&
+    (!finished_at || Date.parse(finished_at) > onServerClock(dataUpdatedAt) - LINGER_MS);
   return data?.data.filter(isCurrent).map((job) => (
     <Paper key={job.id} role="status" px="md" py="xs">
       <Group gap="sm">

@@ -9,6 +9,7 @@ function conditionsOf(purpose: JobPurpose, endpoint: string | undefined): (strin
   const timed = (label: string, at: string | undefined) => at && `${label} ${localTime(at)}`;
   const { selected, status, status_code, store_map = {} } = purpose;
   return [
+    purpose.dry_run && 'a dry run',
     selected === undefined ? status?.join(' or ') : `${digits(selected)} selected`,
     named(purpose.reason ? 'all of the deleted endpoint' : 'to', endpoint),
     purpose.type,

@@ -2,6 +2,7 @@ import { RUN_LENGTH, type CommandAction, type EventRef } from '#contracts';
 import { isLeased, millisecondsOf, sameDelivery, timeOf, type Queryable } from '#database';
 import type { DeliveryState, StateName, StepFields } from '../state/delivery-state.js';
 import { changeRows, type RowChange } from './finishing.repository.js';
+import { putHistoryFirst } from './history.repository.js';
 import { lockOrdering, promoteHeads } from './ordering.repository.js';
 
 /** Live events wait for a round of commands, so each is small. */
@@ -69,7 +70,7 @@ export const readCommands = (database: Queryable, endpointIds: readonly string[]
           WHERE s.next_attempt_at IS NOT NULL AND s.sequence / ${RUN_LENGTH} = d.sequence / ${RUN_LENGTH}) AS failures,
          CASE WHEN b.place IS NOT NULL THEN json_build_object('name', b.state, 'sequence', b.sequence, 'ordered', b.ordered) END AS row,
          ${isLeased('c')} AS leased,
-         sum(CASE WHEN c.action IN ('replay', 'recovered') THEN octet_length(e.body) END)
+         sum(CASE WHEN c.action IN ('replay', 'recovered', 'backfill') THEN octet_length(e.body) END)
            OVER (ORDER BY c.job_id IS NOT NULL, c.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
        FROM (
          SELECT DISTINCT ON (endpoint_id, accepted_at, event_id) * FROM (
@@ -102,7 +103,11 @@ const START_RUNS = `
 const startsRun = ({ step }: AppliedCommand) => step?.status === 'held';
 
 /** Call it in a transaction: a command's step is stored with its effect on the backlog, and emitted afterwards. */
-export async function storeCommands(transaction: Queryable, applied: readonly AppliedCommand[]): Promise<void> {
+export async function storeCommands(
+  transaction: Queryable,
+  applied: readonly AppliedCommand[],
+  taken: ReadonlySet<number>,
+): Promise<void> {
   const withRows = applied.filter(({ row }) => row);
   const runs = withRows.filter(startsRun);
   const entitiesOf = (some: AppliedCommand[]) =>
@@ -116,6 +121,14 @@ export async function storeCommands(transaction: Queryable, applied: readonly Ap
   const ends = withRows.filter((one) => !startsRun(one));
   await changeRows(transaction, ends.map(rowChangeOf));
   if (runs.length > 0) await transaction.rows(START_RUNS, [JSON.stringify(runs.map(runOf)), Date.now()]);
+  const history = runs
+    .filter(({ command, row }) => command.action === 'backfill' && row!.ordered)
+    .map(({ command: { endpoint_id, event } }) => ({
+      endpoint_id,
+      entity: event!.entity,
+      accepted_at: event!.accepted_at,
+    }));
+  await putHistoryFirst(transaction, history, taken);
   await promoteHeads(transaction, entitiesOf(runs));
   await transaction.rows(
     `WITH given AS (SELECT * FROM jsonb_to_recordset($1) AS r(id bigint, step jsonb)),

@@ -1,3 +1,4 @@
+import { RUN_LENGTH } from '#contracts';
 import { timeOf, type Queryable } from '#database';
 
 /**
@@ -28,7 +29,8 @@ export async function promoteHeads(
 ): Promise<void> {
   if (entities.length === 0) return;
   await transaction.rows(
-    `UPDATE backlog SET state = 'waiting', due_at = ${dueByAge('$3')}
+    // By their age, replays and backfills would keep the live events of other entities waiting.
+    `UPDATE backlog SET state = 'waiting', due_at = CASE WHEN sequence < ${RUN_LENGTH} THEN ${dueByAge('$3')} ELSE ${timeOf('$3')} END
      WHERE state = 'behind' AND ctid = ANY (ARRAY(
        SELECT (SELECT ctid FROM backlog b WHERE b.ordered AND b.endpoint_id = e.endpoint_id AND b.entity = e.entity
                ORDER BY place LIMIT 1)

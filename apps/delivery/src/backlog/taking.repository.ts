@@ -1,5 +1,5 @@
 import { LIMITS, type EventRef, type OwnFault } from '#contracts';
-import { isLeased, millisecondsOf, sameDelivery, timeOf, type Queryable } from '#database';
+import { awaitsHistory, isLeased, millisecondsOf, sameDelivery, timeOf, type Queryable } from '#database';
 import type { Job } from '../jobs/job.js';
 import type { DeliveryState, StateName } from '../state/delivery-state.js';
 import { loggedSequence } from './logged-sequence.repository.js';
@@ -106,7 +106,7 @@ export const takeDue = (
     chosen: `SELECT due.*, due.rank * ${requests.length} + r.index AS turn
       FROM json_to_recordset($2) AS r(endpoint_id text, rows integer, index integer), LATERAL (
         SELECT *, row_number() OVER (ORDER BY due_at, place) AS rank FROM backlog b
-        WHERE b.endpoint_id = r.endpoint_id AND due_at <= ${timeOf('$3')} AND ${IS_FREE}
+        WHERE b.endpoint_id = r.endpoint_id AND due_at <= ${timeOf('$3')} AND ${IS_FREE} AND NOT ${awaitsHistory('b')}
         ORDER BY due_at, place LIMIT r.rows) due`,
     values: [JSON.stringify(requests.map((request, index) => ({ ...request, index }))), now],
     bodies: true,

@@ -20,7 +20,7 @@ import { transition } from '../state/transition.js';
 const idOf = (endpointId: string, event: { id: string; accepted_at: number }) =>
   `${endpointId}${event.id}${event.accepted_at}`;
 
-/** Applies replays, discards, erasures and recoveries to the deliveries of the endpoints that this process owns. */
+/** Applies replays, discards, erasures, recoveries and backfills to the deliveries of the endpoints that this process owns. */
 @Injectable()
 export class Commands {
   constructor(
@@ -47,7 +47,7 @@ export class Commands {
     const applied = commands.map((command) => this.decide(command, jobsOf(command)));
     const superseded = applied.flatMap(({ command, step }) => (step && !command.step ? jobsOf(command) : []));
     await this.withdraw(superseded.filter(({ settled }) => !settled));
-    await this.database.transaction((transaction) => storeCommands(transaction, applied));
+    await this.database.transaction((transaction) => storeCommands(transaction, applied, this.jobs.places));
     for (const { command, step } of applied) if (step) this.settler.emit(command.event!, command.endpoint_id, step);
     return commands.map(({ endpoint_id }) => endpoint_id);
   }

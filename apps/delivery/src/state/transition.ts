@@ -4,6 +4,7 @@ import {
   LIMITS,
   nextRun,
   sequenceAfter,
+  startsRun,
   type Attempt,
   type EndReason,
   type HoldReason,
@@ -94,7 +95,7 @@ function onCommand(state: DeliveryState, command: InputOf<'command'>, settings: 
   const sequence = sequenceAfter(action, seen);
   // Work that has moved since it was seen was not lost.
   if (action === 'recovered' ? state.sequence !== seen : state.sequence >= sequence) return { state };
-  if (action !== 'replay' && action !== 'recovered') {
+  if (!startsRun(action)) {
     const cancelled = cancel({ ...state, sequence }, action, at);
     const requestOpen = state.name === 'sending' || state.name === 'withdrawn';
     return requestOpen ? { ...cancelled, state: { ...cancelled.state, name: 'withdrawn' } } : cancelled;

@@ -102,7 +102,7 @@ const isCancellable = ({ seen }: Target): boolean => seen < endSequence(seen, 'c
  */
 export async function issueCommands(
   transaction: Queryable,
-  action: Exclude<CommandAction, 'recovered'>,
+  action: Exclude<CommandAction, 'recovered' | 'backfill'>,
   keys: readonly WantedDelivery[],
   jobId?: string,
 ): Promise<number[]> {

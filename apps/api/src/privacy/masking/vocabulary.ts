@@ -44,7 +44,7 @@ export const WORDS = wordsIn(`
   upstream url use used user utc utf validation value values variant variants vat verify view voided wait waited waiting
   warning was webhook webhooks were what when where which while whole with withheld within without woocommerce would
   write writes written wrong yet you your zero zip
-  avro binary cbor cloudevent converter debezium encoding framing gzip kafka latin like looks messagepack outbox plain
-  protobuf registry router serializer tombstone xml zstd
+  audit avro backfill binary cbor cloudevent converter debezium encoding framing gzip kafka latin like looks messagepack outbox plain
+  fanout handle ingest protobuf registry router serializer tombstone xml zstd
   eai econnrefused econnreset ehostunreach emfile enetunreach enotfound epipe eproto err etimedout getaddrinfo ssl und
 `);

@@ -1,0 +1,16 @@
+import type { Step } from '#contracts';
+import { addMatches, type Queryable } from '#database';
+
+/**
+ * A backfill enters its endpoint with each event when it asks for the delivery. A database that is restored from
+ * before that has only the steps in Kafka to learn it from.
+ */
+export async function restoreBackfilledMatches(database: Queryable, steps: readonly Step[]): Promise<void> {
+  const backfilled = steps.filter(({ reason }) => reason === 'backfill');
+  for (const endpointId of new Set(backfilled.map(({ endpoint_id }) => endpoint_id))) {
+    const events = backfilled
+      .filter(({ endpoint_id }) => endpoint_id === endpointId)
+      .map(({ event }) => ({ event_id: event.id, accepted_at: new Date(event.accepted_at) }));
+    await addMatches(database, endpointId, events, { evenErased: true });
+  }
+}
