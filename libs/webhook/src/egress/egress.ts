@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
+import { connect, isIP, type LookupFunction, type OnReadOpts, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectTls, createSecureContext, type ConnectionOptions, type SecureContext } from 'node:tls';
 import { Agent, type buildConnector, type Dispatcher } from 'undici';
@@ -89,11 +89,11 @@ export class Egress {
   }
 
   /** A connection for HTTP. */
-  async dial(peer: Peer, signal: AbortSignal): Promise<Socket> {
+  async dial(peer: Peer, signal: AbortSignal, onread?: OnReadOpts): Promise<Socket> {
     const address = httpAddressOf(peer.url);
+    if (address.security !== 'tls') return this.connect(address, signal, onread);
     const socket = await this.connect(address, signal);
-    if (address.security !== 'tls') return socket;
-    const options = { secureContext: peer.context, session: peer.session, ALPNProtocols: ['http/1.1'] };
+    const options = { secureContext: peer.context, session: peer.session, ALPNProtocols: ['http/1.1'], onread };
     const secured = this.secure(socket, address, options);
     secured.on('session', (session: Buffer) => (peer.session = session));
     return opened(secured, 'secureConnect', signal);
@@ -106,13 +106,17 @@ export class Egress {
     return opened(this.secure(socket, address, { secureContext }), 'secureConnect', signal);
   }
 
-  private async connect(address: Address, signal: AbortSignal): Promise<Socket> {
+  private async connect(address: Address, signal: AbortSignal, onread?: OnReadOpts): Promise<Socket> {
     const { host, port } = address;
     const addresses = await this.resolve(address);
     signal.throwIfAborted();
     const socket = await (this.proxy
       ? tunnel(this.proxy, addresses, port, signal)
-      : opened(connect({ host, port, lookup: answerWith(addresses), autoSelectFamily: true }), 'connect', signal));
+      : opened(
+          connect({ host, port, lookup: answerWith(addresses), autoSelectFamily: true, onread }),
+          'connect',
+          signal,
+        ));
     return socket.setNoDelay(true);
   }
 

@@ -3,12 +3,15 @@ import { LIMITS, type HttpMethod } from '#contracts';
 import type { Egress, Peer } from '../egress/egress.js';
 import { isLocalFault } from '../egress/local-fault.js';
 import { AnswerReader } from './answer-reader.js';
+import { headOf, writeSoon } from './request-writer.js';
 
 /** Below the 60 s of common load balancers. A server that announces less in `Keep-Alive` is believed. */
 export const IDLE_MS = 30_000;
 /** A request that leaves as the server closes the connection is lost, so ours is closed this much earlier. */
 const IDLE_MARGIN_MS = 2000;
-const NO_HEADER_VALUE = /[^\t -~\x80-\xff]/;
+const LONGEST_HEAD_BYTES = 32 << 10;
+/** Every connection reads into this, which spares each answer a buffer of its own. */
+const READ_BUFFER = Buffer.allocUnsafeSlow(64 << 10);
 
 export interface SendResult {
   /** Null if no answer began. A status stands even if its body then failed, as `error` says. */
@@ -44,23 +47,6 @@ export function causeOf(error: unknown): string {
   return code && !text.includes(code) ? `${text} (${code})` : text;
 }
 
-function headOf(host: string, { method = 'POST', path, headers, body }: Post): string {
-  let head = `${method} ${path} HTTP/1.1\r\nhost: ${host}\r\nconnection: keep-alive\r\n`;
-  for (let at = 0; at < headers.length; at += 2) {
-    // A line break would start a request of its own, on a connection that other endpoints share.
-    if (NO_HEADER_VALUE.test(headers[at + 1]!)) throw new Error(`the header ${headers[at]} has a forbidden character`);
-    head += `${headers[at]}: ${headers[at + 1]}\r\n`;
-  }
-  return `${head}content-length: ${body.length}\r\n\r\n`;
-}
-
-function write(socket: Socket, head: string, body: Buffer): void {
-  socket.cork();
-  socket.write(head, 'latin1');
-  socket.write(body);
-  socket.uncork();
-}
-
 /** One kept-alive connection, with one request at a time. It has no timer of its own: its pool looks at `expiresAt`. */
 export class Connection {
   /** When its request times out or, if it has none, when it has been idle for too long. */
@@ -85,7 +71,7 @@ export class Connection {
       this.settle = resolve;
       try {
         const head = headOf(this.peer.url.host, post);
-        if (this.socket) write(this.socket, head, post.body);
+        if (this.socket) writeSoon(this.socket, head, post.body);
         else this.dialAndWrite(head, post.body).catch((error: unknown) => this.fail(error));
       } catch (error) {
         this.fail(error);
@@ -113,13 +99,20 @@ export class Connection {
 
   private async dialAndWrite(head: string, body: Buffer): Promise<void> {
     this.dialling = new AbortController();
-    const socket = await this.egress.dial(this.peer, this.dialling.signal);
+    const socket = await this.egress.dial(this.peer, this.dialling.signal, {
+      buffer: READ_BUFFER,
+      callback: (length) => {
+        this.take(READ_BUFFER.subarray(0, length));
+        return true;
+      },
+    });
     this.dialling = undefined;
     this.socket = socket.on('error', (error) => this.fail(error));
     if (!this.post) return void socket.destroy();
+    // A proxy's plain tunnel was opened without that buffer.
     socket.on('data', (chunk: Buffer) => this.take(chunk));
     for (const event of ['end', 'close']) socket.on(event, () => this.ended());
-    write(socket, head, body);
+    writeSoon(socket, head, body);
   }
 
   private take(chunk: Buffer): void {
@@ -133,10 +126,16 @@ export class Connection {
     }
     if (reader.state === 'cut') this.close();
     if (reader.state !== 'whole') return;
+    const isReusable = reader.isReusable && this.idleMs > 0 && !this.hasUnreadRequest(this.post);
     this.settle(this.finish());
-    // A receiver may answer before it has read the whole request.
-    if (reader.isReusable && this.socket!.writableLength === 0 && this.idleMs > 0) this.owner.release(this);
+    if (isReusable) this.owner.release(this);
     else this.close();
+  }
+
+  /** A receiver may answer before it has read a request. A TLS socket reports a finished write a turn late. */
+  private hasUnreadRequest({ body }: Post): boolean {
+    const allowance = this.reader.status! < 300 ? body.length + LONGEST_HEAD_BYTES : 0;
+    return !this.socket || this.socket.writableLength > allowance;
   }
 
   private ended(): void {
