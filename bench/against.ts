@@ -23,6 +23,7 @@ const rate =
 export async function shopShape(): Promise<Partial<Shape>> {
   const certificate = await selfSigned();
   return {
+    stores: 1,
     endpointsPerStore: 3,
     toAll: true,
     way: byWooCommerce,

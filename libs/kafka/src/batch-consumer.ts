@@ -24,7 +24,7 @@ import { stickyAssigner, type Partitions } from './sticky-assigner.js';
 const SESSION_MS = 8000;
 /** A heartbeat is how a member learns of a rebalance, and the whole group waits for the last to learn. */
 const HEARTBEAT_MS = 80;
-/** For groups whose work nobody waits on, or of which there may be hundreds. */
+/** For groups whose work nobody waits on or of which there may be hundreds, and for a member that has all the work. */
 const SLOW_HEARTBEAT_MS = 400;
 /** A crash repeats the work of this long. */
 const COMMIT_MS = 100;
@@ -179,7 +179,8 @@ export class BatchConsumer {
 
   private startHeartbeats(group: Group, fetches: Fetches): () => Promise<void> {
     const { optional, lingerMs, notBefore } = this.subscription;
-    return repeat('heartbeat', optional || lingerMs || notBefore ? SLOW_HEARTBEAT_MS : HEARTBEAT_MS, () =>
+    const isSlow = optional || lingerMs || notBefore || this.ownsEverything(group);
+    return repeat('heartbeat', isSlow ? SLOW_HEARTBEAT_MS : HEARTBEAT_MS, () =>
       group.heartbeat({ interval: 0 }).catch((error: Error & { type?: string }) => {
         // During a rebalance a heartbeat is answered with an error, but it still keeps the member alive.
         if (error.type === 'REBALANCE_IN_PROGRESS') this.heardAt = Date.now();
@@ -187,6 +188,13 @@ export class BatchConsumer {
         fetches.interrupt(rejoinNeeded());
       }),
     );
+  }
+
+  /** Then no partition stands still while this member has yet to hear of a rebalance. */
+  private ownsEverything({ cluster }: Group): boolean {
+    return this.subscription.topics
+      .map((topic) => prefixed(this.config, topic))
+      .every((name) => this.owned[name]?.length === cluster.findTopicPartitionMetadata(name).length);
   }
 
   private handOver(): Promise<void> {
