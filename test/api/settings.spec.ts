@@ -4,6 +4,7 @@ import { closeReceivers, subscribe } from '../flows/subscribe.js';
 import { eventually, install, kcat, receive } from '../rig/index.js';
 import { clientOf, idsOf } from './client.js';
 import { editingTests } from './editing.js';
+import { movingInTests } from './moving-in.js';
 
 let cw, root, served, link;
 beforeAll(async () => {
@@ -174,6 +175,7 @@ test.concurrent(
 );
 
 describe('editing', () => editingTests(() => cw));
+describe('moving in', () => movingInTests(() => cw));
 
 test('rows of one instant are paged each once', async () => {
   await cw.sql(

@@ -244,6 +244,23 @@ export interface paths {
         patch: operations["endpoints.update"];
         trace?: never;
     };
+    "/v1/endpoints/{id}/backfill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send an endpoint the logged events that it matches and has no delivery of */
+        post: operations["endpoints.backfill"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/endpoints/{id}/discard": {
         parameters: {
             query?: never;
@@ -1014,7 +1031,7 @@ export interface components {
         Job: {
             id: string;
             /** @enum {string} */
-            kind: "replay" | "discard" | "resubmit" | "dismiss" | "erase";
+            kind: "replay" | "discard" | "resubmit" | "dismiss" | "erase" | "backfill";
             /** @enum {string} */
             status: "running" | "done" | "cancelled";
             actor: string;
@@ -1042,6 +1059,8 @@ export interface components {
                 failed_since?: string;
                 /** Format: date-time */
                 failed_until?: string;
+                dry_run?: boolean;
+                include_overtaken?: boolean;
                 to_store_id?: string;
                 store_map?: {
                     [key: string]: string;
@@ -1050,10 +1069,12 @@ export interface components {
             /** @description How many there were to look at when it began */
             total: number;
             processed: number;
-            /** @description How many of the processed it changed */
+            /** @description How many of the processed it changed, or in a dry run would change */
             affected: number;
             /** @description How many of the resubmitted records ingest has rejected again */
             rejected_again: number;
+            /** @description How many of a backfill's events are older than one that the ordered endpoint has got of their entity */
+            overtaken: number;
             per_second: number;
             /** @description Why its last step failed. It goes on trying */
             error: string | null;
@@ -1189,12 +1210,13 @@ export interface components {
              * @default standard
              * @enum {string}
              */
-            signature_scheme: "standard" | "timestamped" | "split" | "body";
+            signature_scheme: "standard" | "timestamped" | "split" | "body" | "svix" | "outpost" | "outpost_legacy";
             /** @default {} */
             signature_headers: {
                 signature?: string;
                 timestamp?: string;
                 id?: string;
+                type?: string;
             };
             /**
              * @default none
@@ -1372,12 +1394,13 @@ export interface components {
              * @default standard
              * @enum {string}
              */
-            signature_scheme: "standard" | "timestamped" | "split" | "body";
+            signature_scheme: "standard" | "timestamped" | "split" | "body" | "svix" | "outpost" | "outpost_legacy";
             /** @default {} */
             signature_headers: {
                 signature?: string;
                 timestamp?: string;
                 id?: string;
+                type?: string;
             };
             /**
              * @default none
@@ -2622,12 +2645,13 @@ export interface operations {
                     /** @enum {string} */
                     method?: "POST" | "PUT" | "PATCH";
                     /** @enum {string} */
-                    signature_scheme?: "standard" | "timestamped" | "split" | "body";
+                    signature_scheme?: "standard" | "timestamped" | "split" | "body" | "svix" | "outpost" | "outpost_legacy";
                     /** @example {} */
                     signature_headers?: {
                         signature?: string;
                         timestamp?: string;
                         id?: string;
+                        type?: string;
                     };
                     /** @enum {string} */
                     compression?: "none" | "gzip" | "br";
@@ -2840,12 +2864,13 @@ export interface operations {
                     /** @enum {string} */
                     method?: "POST" | "PUT" | "PATCH";
                     /** @enum {string} */
-                    signature_scheme?: "standard" | "timestamped" | "split" | "body";
+                    signature_scheme?: "standard" | "timestamped" | "split" | "body" | "svix" | "outpost" | "outpost_legacy";
                     /** @example {} */
                     signature_headers?: {
                         signature?: string;
                         timestamp?: string;
                         id?: string;
+                        type?: string;
                     };
                     /** @enum {string} */
                     compression?: "none" | "gzip" | "br";
@@ -2950,6 +2975,59 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Endpoint"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    "endpoints.backfill": {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Events that were accepted from this time on. By default all in the log */
+                    since?: string | number;
+                    /** @description Events that were accepted before this time. By default now */
+                    until?: string | number;
+                    /** @description Only those of the endpoint's types that match this too */
+                    type?: string;
+                    /** @description Only this one of the endpoint's stores */
+                    store_id?: string;
+                    /**
+                     * @description Sends an ordered endpoint also the events that are older than one which it has got of their entity
+                     * @default false
+                     */
+                    include_overtaken?: boolean;
+                    /**
+                     * @description The job only counts
+                     * @default false
+                     */
+                    dry_run?: boolean;
+                    /**
+                     * @description How many the job takes up in a second
+                     * @default 1000
+                     */
+                    per_second?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             default: components["responses"]["Problem"];

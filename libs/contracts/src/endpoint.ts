@@ -25,9 +25,11 @@ export const endpointOptions = z.object({
   withheld_fields: z.array(z.string().min(1).max(200)).max(100).default([]),
   template: endpointTemplate.nullable().default(null).describe('Makes the body, in place of the envelope'),
   method: z.enum(HTTP_METHODS).default('POST'),
-  signature_scheme: z.enum(['standard', 'timestamped', 'split', 'body']).default('standard'),
+  signature_scheme: z
+    .enum(['standard', 'timestamped', 'split', 'body', 'svix', 'outpost', 'outpost_legacy'])
+    .default('standard'),
   signature_headers: z
-    .strictObject({ signature: headerName, timestamp: headerName, id: headerName })
+    .strictObject({ signature: headerName, timestamp: headerName, id: headerName, type: headerName })
     .partial()
     .default({}),
   compression: z.enum(['none', 'gzip', 'br']).default('none'),

@@ -7,7 +7,7 @@ import { parseTarget } from './egress/target.js';
 import { Refusal } from './refusal.js';
 import { causeOf } from './sending/connection.js';
 import { checkHeaders } from './sending/headers.js';
-import { checkSecret } from './signing/secrets.js';
+import { checkSecret, type StoredSigning } from './signing/secrets.js';
 
 function checkTls(tls: EndpointTls): void {
   if (!tls.certificate !== !tls.key) throw new Refusal('tls', 'needs "certificate" and "key" together');
@@ -21,8 +21,13 @@ function checkTls(tls: EndpointTls): void {
 }
 
 /** Throws a {@link Refusal} for the first setting with which no webhook could be sent. Call it before saving. */
-export async function checkEndpoint(egress: Egress, options: EndpointOptions, secrets: EndpointSecrets): Promise<void> {
-  checkSecret(secrets.secret, options.signature_scheme);
+export async function checkEndpoint(
+  egress: Egress,
+  options: EndpointOptions,
+  secrets: EndpointSecrets,
+  stored?: StoredSigning,
+): Promise<void> {
+  checkSecret(secrets.secret, options.signature_scheme, stored);
   checkHeaders({ ...options, secrets });
   if (secrets.tls) checkTls(secrets.tls);
 

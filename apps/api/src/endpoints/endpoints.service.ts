@@ -141,7 +141,11 @@ export class Endpoints {
       // From the locked row, or it would bring back a part of the scope that another edit has just removed.
       const scope = namesScope && grantable(caller, { ...scopeOf(row), ...patch });
       const stored = this.secretsOf(row, patch);
-      const sealed = await this.checked({ ...row.options, ...patch }, stamped(stored, patchSecrets(stored, patch)));
+      const sealed = await this.checked(
+        { ...row.options, ...patch },
+        stamped(stored, patchSecrets(stored, patch)),
+        row,
+      );
       await checkPins(sqlIn(manager), sealed.options.schema_versions, row.options.schema_versions);
       return { ...statusChange(row.status, status), ...scope, ...sealed };
     });
@@ -152,7 +156,7 @@ export class Endpoints {
     const row = await this.change(caller, id, (row) => {
       checkExpected(this.present(row), rotation.expected);
       const stored = this.secretsOf(row);
-      return this.checked(row.options, stamped(stored, rotateSecret(stored, rotation)));
+      return this.checked(row.options, stamped(stored, rotateSecret(stored, rotation)), row);
     });
     return { ...this.present(row), secret: this.box.open<EndpointSecrets>(row.secrets).secret };
   }
@@ -192,9 +196,14 @@ export class Endpoints {
   private async checked(
     given: object,
     secrets: EndpointSecrets,
+    before?: EndpointRow,
   ): Promise<Pick<EndpointRow, 'url' | 'options' | 'secrets'>> {
     const options = endpointOptions.parse(given);
-    await checkEndpoint(this.egress, options, secrets);
+    const stored = before && {
+      secret: openEndpointSecrets(this.box, before.secrets).secrets.secret,
+      scheme: before.options.signature_scheme,
+    };
+    await checkEndpoint(this.egress, options, secrets, stored);
     return { url: parseTarget(secrets.url).display, options, secrets: this.box.seal(secrets) };
   }
 

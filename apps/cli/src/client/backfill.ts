@@ -1,7 +1,5 @@
-import type { JobView } from '../../../api/src/api.types.js';
 import { SetupError } from '../setup.js';
 import { connect } from './connection.js';
-import { endpointPath } from './endpoints.js';
 import { follow } from './jobs.js';
 import type { ClientOptions } from './options.js';
 import { counted, print, printJson, remark } from './output.js';
@@ -20,7 +18,7 @@ export async function backfill(argument: string | undefined, options: BackfillOp
   const { endpoint = argument, since, until, type, store, includeOvertaken, rate, dryRun } = options;
   if (!endpoint || (argument && argument !== endpoint)) throw new SetupError('Name one endpoint, by its id.');
   const api = connect(options);
-  const started = await api.send<JobView>('POST', `${endpointPath(endpoint)}/backfill`, {
+  const body = {
     since,
     until,
     type,
@@ -28,7 +26,8 @@ export async function backfill(argument: string | undefined, options: BackfillOp
     include_overtaken: includeOvertaken,
     dry_run: dryRun,
     per_second: rate,
-  });
+  };
+  const started = await api.post('/v1/endpoints/{id}/backfill', { id: endpoint.trim(), body });
   const job = options.wait ? await follow(api, started, events) : started;
   if (job.status === 'cancelled') process.exitCode = 1;
 

@@ -29,7 +29,7 @@ const withSettings = (command: Command): Command =>
     .option('--store <ids>', 'the stores whose events it gets', list)
     .option('--filter <cel>', 'a CEL expression over the envelope')
     .option('--payload <mode>', 'published, thin or latest')
-    .option('--scheme <name>', 'the signature: standard, timestamped, split or body')
+    .option('--scheme <name>', 'the signature: standard, timestamped, split, body, svix, outpost or outpost_legacy')
     .option('--secret <secret>', 'a signing secret of your own')
     .option('--header <header>', '"Name: value"; repeat it for more', header)
     .option('--ordering <mode>', 'none or entity')

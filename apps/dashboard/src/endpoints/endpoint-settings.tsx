@@ -18,6 +18,9 @@ export const SCHEMES: Labels<'signature_scheme'> = {
   timestamped: 'Timestamped: t=…,v1=…',
   split: 'Split: timestamp and signature headers',
   body: 'HMAC of the body alone',
+  svix: 'As Svix: svix-* beside the standard headers',
+  outpost: 'As Outpost: v0=…',
+  outpost_legacy: 'As Outpost before 0.12: t=…,v0=…',
 };
 export const ORDERINGS: Labels<'ordering'> = { none: 'None', entity: 'In order for each entity' };
 export const ON_FAILURE: Labels<'ordering_on_failure'> = { wait: 'Later events wait', continue: 'Later events go on' };

@@ -33,7 +33,7 @@ export const valuesOf = (endpoint?: EndpointView) => ({
   batch: (endpoint?.batch ?? DEFAULT_BATCH) as Record<keyof typeof DEFAULT_BATCH, Amount>,
   notify_emails: endpoint?.notify_emails ?? [],
   signature_scheme: endpoint?.signature_scheme ?? 'standard',
-  signature_headers: { signature: '', timestamp: '', id: '', ...endpoint?.signature_headers },
+  signature_headers: { signature: '', timestamp: '', id: '', type: '', ...endpoint?.signature_headers },
   key_type: 'hmac' as 'hmac' | 'ed25519',
   secret: '',
   headers: pairsOf(endpoint?.headers),

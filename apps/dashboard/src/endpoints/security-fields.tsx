@@ -24,7 +24,7 @@ export const SignatureFields = ({ form, isNew }: EndpointForm & { isNew: boolean
         {...form.getInputProps('secret')}
       />
     )}
-    <SimpleGrid cols={{ xs: 3 }}>
+    <SimpleGrid cols={{ xs: 2 }}>
       <TextInput
         label="Signature header"
         placeholder="The scheme's own"
@@ -36,6 +36,11 @@ export const SignatureFields = ({ form, isNew }: EndpointForm & { isNew: boolean
         {...form.getInputProps('signature_headers.timestamp')}
       />
       <TextInput label="Id header" placeholder="webhook-id" {...form.getInputProps('signature_headers.id')} />
+      <TextInput
+        label="Header for the event's type"
+        placeholder="The scheme's own, if any"
+        {...form.getInputProps('signature_headers.type')}
+      />
     </SimpleGrid>
   </>
 );

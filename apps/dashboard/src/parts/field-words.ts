@@ -39,6 +39,7 @@ const LABELS: Record<string, string> = {
   'signature_headers.id': 'Id header',
   'signature_headers.signature': 'Signature header',
   'signature_headers.timestamp': 'Timestamp header',
+  'signature_headers.type': "Header for the event's type",
   signature_scheme: 'Scheme',
   source_id: 'Source',
   store_id: 'Store',

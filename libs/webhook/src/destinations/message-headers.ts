@@ -20,15 +20,20 @@ export class MessageHeaders {
   /** With those that only a rotation of the secret adds. */
   get names(): string[] {
     const pairs: string[] = [];
-    this.signer.sign(pairs, '', Buffer.alloc(0), 0, () => '');
+    this.signer.sign(pairs, { id: '', body: Buffer.alloc(0), type: 'any' }, 0, () => '');
     return Object.keys(withPairs({ ...this.fixed, 'webhook-id': '', traceparent: '' }, pairs));
   }
 
-  for({ id, body, traceparent }: Message): Record<string, string> {
+  for({ id, body, type, traceparent }: Message): Record<string, string> {
     const now = Date.now();
     const pairs = ['webhook-id', id, 'traceparent', traceparent];
     // A queue cannot say which secret its reader holds, so the oldest signs until its overlap ends.
-    this.signer.sign(pairs, id, body, now, this.signer.mustChoose(now) ? this.signer.choices(now)[0] : undefined);
+    this.signer.sign(
+      pairs,
+      { id, body, type },
+      now,
+      this.signer.mustChoose(now) ? this.signer.choices(now)[0] : undefined,
+    );
     return withPairs({ ...this.fixed }, pairs);
   }
 }

@@ -110,7 +110,7 @@ export class Sender {
       const headers = route.headers.slice();
       headers.push('webhook-id', message.id, 'traceparent', message.traceparent);
       if (token) headers.push('authorization', `Bearer ${token}`);
-      signer.sign(headers, message.id, message.body, Date.now(), choice);
+      signer.sign(headers, message, Date.now(), choice);
       return this.pool.post(destination, { method, path, headers, body: wire, startedAt, timeoutMs });
     };
     return signer.mustChoose(Date.now()) ? this.postWithEachSecret(signer, postSigned) : postSigned();

@@ -1,10 +1,11 @@
 import { createPrivateKey, createPublicKey, randomBytes, type KeyObject } from 'node:crypto';
-import type { EndpointOptions } from '#contracts';
 import { Refusal } from '../refusal.js';
+import type { SchemeName } from './schemes.js';
 
 const HMAC_PREFIX = 'whsec_';
 const ED25519_PREFIX = 'whsk_';
 const SEED_BYTES = 32;
+const SHORTEST_KEY_BYTES = 24;
 /** What PKCS #8 puts before an ed25519 seed (RFC 8410). */
 const PKCS8_HEAD = Buffer.from('302e020100300506032b657004220420', 'hex');
 const BASE64 = /^[A-Za-z0-9+/]{2,}={0,2}$/;
@@ -26,19 +27,43 @@ export function publicKeyOf(secret: string): string | null {
   return `whpk_${der.subarray(-SEED_BYTES).toString('base64')}`;
 }
 
-/** Only Standard Webhooks decodes its secrets. The other schemes' receivers use the text as it is. */
-export const hmacKeyOf = (secret: string, scheme: EndpointOptions['signature_scheme']): Buffer =>
-  scheme === 'standard' && secret.startsWith(HMAC_PREFIX)
-    ? Buffer.from(secret.slice(HMAC_PREFIX.length), 'base64')
-    : Buffer.from(secret);
+/**
+ * The base64 of a secret's key, or undefined where the text itself is the key. Only Standard Webhooks and Svix decode
+ * their secrets, and Svix's libraries do so with or without the prefix.
+ */
+function encodedKeyOf(secret: string, scheme: SchemeName): string | undefined {
+  if (scheme !== 'standard' && scheme !== 'svix') return undefined;
+  return secret.startsWith(HMAC_PREFIX) ? secret.slice(HMAC_PREFIX.length) : scheme === 'svix' ? secret : undefined;
+}
 
-export function checkSecret(secret: string, scheme: EndpointOptions['signature_scheme']): void {
+export function hmacKeyOf(secret: string, scheme: SchemeName): Buffer {
+  const encoded = encodedKeyOf(secret, scheme);
+  return encoded === undefined ? Buffer.from(secret) : Buffer.from(encoded, 'base64');
+}
+
+/** What an endpoint has signed with so far. */
+export interface StoredSigning {
+  secret: string;
+  scheme: SchemeName;
+}
+
+/** A short key is refused only if it is new: receivers hold the `stored` one, and it must block no other change. */
+export function checkSecret(secret: string, scheme: SchemeName, stored?: StoredSigning): void {
   if (secret.trim() === '' || secret.length > 1024) throw new Refusal('secret', 'must be 1 to 1024 characters');
   if (secret.startsWith('whpk_')) throw new Refusal('secret', 'is a public key; signing needs the private "whsk_" one');
   if (isPrivateKey(secret)) {
     if (scheme !== 'standard') throw new Refusal('secret', 'is an ed25519 key, which needs the "standard" scheme');
     if (seedOf(secret).length !== SEED_BYTES)
       throw new Refusal('secret', `must have ${SEED_BYTES} bytes in base64 after "${ED25519_PREFIX}"`);
-  } else if (scheme === 'standard' && secret.startsWith(HMAC_PREFIX) && !BASE64.test(secret.slice(HMAC_PREFIX.length)))
-    throw new Refusal('secret', `must be base64 after "${HMAC_PREFIX}"`);
+    return;
+  }
+  const encoded = encodedKeyOf(secret, scheme);
+  if (encoded === undefined) return;
+  if (!BASE64.test(encoded)) throw new Refusal('secret', `must be base64 after "${HMAC_PREFIX}"`);
+  const key = hmacKeyOf(secret, scheme);
+  if (key.length < SHORTEST_KEY_BYTES && !(stored && key.equals(hmacKeyOf(stored.secret, stored.scheme))))
+    throw new Refusal(
+      'secret',
+      `has ${key.length} bytes after "${HMAC_PREFIX}", and Standard Webhooks needs at least ${SHORTEST_KEY_BYTES}`,
+    );
 }

@@ -1,9 +1,9 @@
 import { createHash, createHmac, sign } from 'node:crypto';
 import type { Endpoint } from '#contracts';
+import { SCHEMES, type Scheme, type SchemeName } from './schemes.js';
 import { hmacKeyOf, isPrivateKey, privateKeyOf } from './secrets.js';
 
 export type SigningChoices = Pick<Endpoint, 'signature_scheme' | 'signature_headers' | 'secrets'>;
-type Scheme = Endpoint['signature_scheme'];
 export type Sign = (id: string, seconds: string, body: Buffer) => string;
 
 type HeaderNames = {
@@ -11,28 +11,30 @@ type HeaderNames = {
   timestamp: string | undefined;
   /** A further header for the id, beside `webhook-id`. */
   id: string | undefined;
+  type: string | undefined;
   /** Where a scheme with room for one signature carries the new secret's, while the old one still signs. */
   next: string | undefined;
+  repeatedId: string | undefined;
+  repeatedTimestamp: string | undefined;
+  repeatedSignature: string | undefined;
 };
 
-const DEFAULT_NAMES: Record<Scheme, { signature: string; timestamp?: string }> = {
-  standard: { signature: 'webhook-signature', timestamp: 'webhook-timestamp' },
-  timestamped: { signature: 'X-Cartwire-Signature' },
-  split: { signature: 'X-Webhook-Signature', timestamp: 'X-Webhook-Timestamp' },
-  body: { signature: 'shopware-shop-signature' },
-};
-
-export function signatureHeaderNames({ signature_scheme: scheme, signature_headers }: SigningChoices): HeaderNames {
-  const { signature, timestamp, id } = { ...DEFAULT_NAMES[scheme], ...signature_headers };
+export function signatureHeaderNames({ signature_scheme, signature_headers }: SigningChoices): HeaderNames {
+  const { names, separator, repeatAs } = SCHEMES[signature_scheme];
+  const { signature, timestamp, id, type } = { ...names, ...signature_headers };
   return {
     signature,
     timestamp,
     id: id?.toLowerCase() === 'webhook-id' ? undefined : id,
-    next: scheme === 'split' || scheme === 'body' ? `${signature}-Next` : undefined,
+    type,
+    next: separator ? undefined : `${signature}-Next`,
+    repeatedId: repeatAs && `${repeatAs}id`,
+    repeatedTimestamp: repeatAs && `${repeatAs}timestamp`,
+    repeatedSignature: repeatAs && `${repeatAs}signature`,
   };
 }
 
-function signWith(secret: string, scheme: Scheme, endpointId: string): Sign {
+function signWith(secret: string, scheme: SchemeName, endpointId: string): Sign {
   if (scheme === 'standard' && isPrivateKey(secret)) {
     const key = privateKeyOf(secret);
     return (id, seconds, body) => {
@@ -41,17 +43,9 @@ function signWith(secret: string, scheme: Scheme, endpointId: string): Sign {
     };
   }
   const key = hmacKeyOf(secret, scheme);
-  const hmac = (head: string, body: Buffer) => createHmac('sha256', key).update(head).update(body);
-  switch (scheme) {
-    case 'standard':
-      return (id, seconds, body) => `v1,${hmac(`${id}.${seconds}.`, body).digest('base64')}`;
-    case 'timestamped':
-      return (_id, seconds, body) => `v1=${hmac(`${seconds}.`, body).digest('hex')}`;
-    case 'split':
-      return (_id, seconds, body) => hmac(`${seconds}.`, body).digest('hex');
-    case 'body':
-      return (_id, _seconds, body) => hmac('', body).digest('hex');
-  }
+  const { head, label, encoding } = SCHEMES[scheme];
+  return (id, seconds, body) =>
+    label + createHmac('sha256', key).update(head(id, seconds)).update(body).digest(encoding);
 }
 
 /** Signs for one endpoint, with its current secret and with the rotated ones whose overlap has not ended. */
@@ -65,11 +59,11 @@ export class Signer {
   private accepted: Sign | undefined;
 
   constructor(endpoint: SigningChoices & Pick<Endpoint, 'id'>) {
-    this.scheme = endpoint.signature_scheme;
+    this.scheme = SCHEMES[endpoint.signature_scheme];
     this.names = signatureHeaderNames(endpoint);
-    this.current = signWith(endpoint.secrets.secret, this.scheme, endpoint.id);
+    this.current = signWith(endpoint.secrets.secret, endpoint.signature_scheme, endpoint.id);
     this.previous = endpoint.secrets.previous
-      .map(({ secret, until }) => ({ sign: signWith(secret, this.scheme, endpoint.id), until }))
+      .map(({ secret, until }) => ({ sign: signWith(secret, endpoint.signature_scheme, endpoint.id), until }))
       .sort((a, b) => a.until - b.until);
   }
 
@@ -89,19 +83,27 @@ export class Signer {
   }
 
   /** Appends names and values to `headers`. `choice` is needed where {@link mustChoose} says so. */
-  sign(headers: string[], id: string, body: Buffer, now: number, choice?: Sign): void {
+  sign(
+    headers: string[],
+    { id, body, type }: { id: string; body: Buffer; type?: string },
+    now: number,
+    choice?: Sign,
+  ): void {
     const { names, scheme } = this;
     const seconds = String(Math.floor(now / 1000));
     let signature = this.current(id, seconds, body);
     if (!names.next) {
       for (const old of this.previous)
-        if (old.until > now) signature += (scheme === 'standard' ? ' ' : ',') + old.sign(id, seconds, body);
+        if (old.until > now) signature += scheme.separator! + old.sign(id, seconds, body);
     } else if (choice) {
       headers.push(names.next, signature);
       signature = choice(id, seconds, body);
     }
-    headers.push(names.signature, scheme === 'timestamped' ? `t=${seconds},${signature}` : signature);
-    if (names.timestamp) headers.push(names.timestamp, seconds);
+    headers.push(names.signature, scheme.opening ? scheme.opening(seconds) + signature : signature);
+    if (names.timestamp) headers.push(names.timestamp, scheme.time?.(seconds) ?? seconds);
     if (names.id) headers.push(names.id, id);
+    if (names.type && type) headers.push(names.type, type);
+    if (names.repeatedId)
+      headers.push(names.repeatedId, id, names.repeatedTimestamp!, seconds, names.repeatedSignature!, signature);
   }
 }
