@@ -92,7 +92,7 @@ export class Client {
     return (text === '' ? undefined : parseJson(text)) as Parsed;
   }
 
-  private async jsonText(method: Method, path: string, call?: AnyCall): Promise<string> {
+  protected async jsonText(method: Method, path: string, call?: AnyCall): Promise<string> {
     const { response, bytes } = await this.exchange(method, path, call);
     if (response.status === 204 || typeOf(response).startsWith('application/json'))
       return new TextDecoder().decode(bytes);

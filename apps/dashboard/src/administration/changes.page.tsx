@@ -46,7 +46,7 @@ export function ChangesPage() {
         <TextFilter label="Target id" w={240} {...filters.bind('target_id')} />
       </FilterBar>
       <ListTable
-        list={useList<ChangeView>('/changes', filters.values)}
+        list={useList('/v1/changes', filters.values)}
         columns={COLUMNS}
         empty={<Empty title="No changes are recorded" />}
       />

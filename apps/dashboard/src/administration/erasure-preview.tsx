@@ -1,5 +1,5 @@
 import { Checkbox, Stack } from '@mantine/core';
-import { request } from '../api/client.js';
+import { api } from '../api/client.js';
 import type { ErasurePreview, ErasureRequest } from '../api/types.js';
 import { Facts } from '../parts/page.js';
 import { digits } from '../parts/words.js';
@@ -12,7 +12,7 @@ export async function loadPreview(
 ): Promise<ErasurePreview> {
   for (let cursor: string | undefined; ;) {
     signal.throwIfAborted();
-    const preview = await request<ErasurePreview>('POST', '/erasures/preview', { ...asked, cursor });
+    const preview = await api.post('/v1/erasures/preview', { body: { ...asked, cursor } });
     if (preview.next_cursor === null) return preview;
     onProgress(preview);
     cursor = preview.next_cursor;

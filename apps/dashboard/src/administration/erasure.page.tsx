@@ -2,7 +2,7 @@ import { Autocomplete, Button, Paper, Progress, SimpleGrid, Stack, Text, TextInp
 import { useForm } from '@mantine/form';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { request, settle } from '../api/client.js';
+import { api, settle } from '../api/client.js';
 import { useInstallation, useStoreIds } from '../api/lookups.js';
 import type { ErasurePreview, ErasureRequest } from '../api/types.js';
 import { CurrentJobs } from '../jobs/job-progress.js';
@@ -31,7 +31,7 @@ function WhatWillGo({ asked, at, onDone }: Shown & { onDone: () => void }) {
   });
   const followed = preview ? linksOf(preview, asked) : [];
   const offered = links?.offered ?? followed;
-  const submit = () => request('POST', '/erasures', { ...asked, linked: followed });
+  const submit = () => api.post('/v1/erasures', { body: { ...asked, linked: followed } });
   return (
     <Paper p="md">
       <Stack>

@@ -1,10 +1,10 @@
 import { Button, Text } from '@mantine/core';
-import { request } from '../api/client.js';
+import { api } from '../api/client.js';
 import { useAction } from '../api/queries.js';
 import { Dialog, Opener } from '../parts/dialog.js';
 import { useRights } from '../session/session.js';
 
-const setPaused = (paused: boolean) => request('PATCH', '/installation', { paused });
+const setPaused = (paused: boolean) => api.patch('/v1/installation', { body: { paused } });
 
 export function PauseSwitch({ isPaused, size }: { isPaused: boolean; size?: string }) {
   const resume = useAction(() => setPaused(false), 'Resumed. Held events are on their way.');

@@ -1,4 +1,4 @@
-import type { FieldFault } from '../parts/field-words.js';
+import { Client, type ApiError as ClientError, type Method } from '#client';
 import { PORTAL_STORE_ID } from '../session/portal.js';
 import { ApiError } from './api-error.js';
 import { noteServerTime } from './clock.js';
@@ -7,11 +7,6 @@ import { idempotencyKeyFor, markAnswered } from './idempotency.js';
 export { ApiError, badInput } from './api-error.js';
 
 export type Query = Record<string, string | number | string[] | undefined>;
-
-interface Problem {
-  detail?: string;
-  errors?: FieldFault[];
-}
 
 /** A query's values as text, without the empty ones. */
 export const settle = (query: Query): Record<string, string> =>
@@ -30,41 +25,33 @@ export function withQuery(path: string, query: Query): string {
 export const path = (parts: TemplateStringsArray, ...values: (string | number)[]): string =>
   String.raw(parts, ...values.map(encodeURIComponent));
 
-/** Also fails if the connection is lost in the middle of the reply. */
-async function fetchWhole(url: string, init: RequestInit): Promise<Response> {
-  const response = await fetch(url, init);
+/** A POST that is sent again, after no answer came, is carried out once. */
+async function fetchOnce(request: Request): Promise<Response> {
+  const identity = request.method === 'POST' && `${request.url} ${await request.clone().text()}`;
+  if (identity) request.headers.set('idempotency-key', idempotencyKeyFor(identity));
+  const response = await fetch(request);
+  // The connection may be lost in the middle of the reply.
   await response.clone().arrayBuffer();
+  noteServerTime(response.headers.get('date'));
+  // A proxy's 502 or 504 does not say whether the API has acted.
+  if (identity && response.status < 500) markAnswered(identity);
   return response;
 }
 
-/** A `body` that is text is sent as it is. */
-export async function send(
-  method: 'GET' | 'POST' | 'PATCH' | 'DELETE',
-  url: string,
-  body?: object | string,
-  token?: string,
-): Promise<Response> {
-  const text = typeof body === 'object' ? JSON.stringify(body) : body;
-  const identity = `${url} ${text}`;
-  const headers = {
-    'x-cartwire-csrf': '1',
-    ...(PORTAL_STORE_ID && { 'x-cartwire-portal': PORTAL_STORE_ID }),
-    ...(body && { 'content-type': 'application/json' }),
-    ...(method === 'POST' && { 'idempotency-key': idempotencyKeyFor(identity) }),
-    ...(token && { authorization: `Bearer ${token}` }),
-  };
-  const response = await fetchWhole(`/v1${url}`, { method, headers, body: text }).catch(() => {
-    throw new ApiError(0, 'The API does not answer.');
-  });
-  noteServerTime(response.headers.get('date'));
-  // A proxy's 502 or 504 does not say whether the API has acted.
-  if (response.status < 500) markAnswered(identity);
-  if (response.ok) return response;
-  const problem = (await response.json().catch(() => ({}))) as Problem;
-  throw new ApiError(response.status, problem.detail ?? `The API answers ${response.status}.`, problem.errors);
+/** Tells a refusal in the words of the dashboard's forms. */
+class DashboardClient extends Client {
+  protected override jsonText(method: Method, path: string, call?: object): Promise<string> {
+    return super.jsonText(method, path, call).catch(({ status, problem, faults }: ClientError) => {
+      const message = problem?.detail ?? (status ? `The API answers ${status}.` : 'The API does not answer.');
+      throw new ApiError(status ?? 0, message, faults);
+    });
+  }
 }
 
-export async function request<Reply>(...call: Parameters<typeof send>): Promise<Reply> {
-  const response = await send(...call);
-  return (response.status === 204 ? undefined : await response.json()) as Reply;
-}
+const headers = { 'x-cartwire-csrf': '1', ...(PORTAL_STORE_ID && { 'x-cartwire-portal': PORTAL_STORE_ID }) };
+
+/** For the calls that trade a token for the sign-in cookie. */
+export const apiWith = (token?: string): Client =>
+  new DashboardClient({ url: location.origin, token, headers, fetch: fetchOnce });
+
+export const api = apiWith();

@@ -1,7 +1,8 @@
 import { notifications } from '@mantine/notifications';
 import { MutationCache, QueryCache, QueryClient, useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
-import { ApiError, request, withQuery, type Query } from './client.js';
-import type { Page } from './types.js';
+import type { InfiniteData, UseInfiniteQueryResult } from '@tanstack/react-query';
+import type { CallArguments, Item, ListPath, Path, Placeholders, Query as ApiQuery, Reply } from '#client';
+import { api, ApiError, settle, type Query } from './client.js';
 
 export const SESSION_KEY = ['session'];
 const REFRESH_MS = 5000;
@@ -26,31 +27,58 @@ export const queryClient: QueryClient = new QueryClient({
   },
 });
 
-interface Reading<Reply> {
+interface Reading<Known> {
   enabled?: boolean;
   /** How long until it is read again, given what is known. */
-  every?: (reply: Reply | undefined) => number | false;
+  every?: (reply: Known | undefined) => number | false;
 }
 
-export const useGet = <Reply>(path: string, query: Query = {}, { enabled, every }: Reading<Reply> = {}) =>
-  useQuery<Reply>({
-    queryKey: [path, query],
-    queryFn: () => request<Reply>('GET', withQuery(path, query)),
+/** A path's placeholders and its query. Values of a query may be text as the address bar has it, or empty. */
+type Params<P extends Path<'get'>> = Placeholders<P> & { [Name in keyof ApiQuery<'get', P>]?: Query[string] };
+
+function read<P extends Path<'get'>>(path: P, params: object): Promise<Reply<'get', P>> {
+  const given = Object.entries(settle(params as Query));
+  const those = (inPath: boolean) =>
+    Object.fromEntries(given.filter(([name]) => path.includes(`{${name}}`) === inPath));
+  return api.get(path, ...([{ ...those(true), query: those(false) }] as unknown as CallArguments<'get', P>));
+}
+
+export const useGet = <P extends Path<'get'>>(
+  path: P,
+  params?: Params<P>,
+  { enabled, every }: Reading<Reply<'get', P>> = {},
+) =>
+  useQuery<Reply<'get', P>>({
+    queryKey: [path, params ?? {}],
+    queryFn: () => read(path, params ?? {}),
     enabled,
     refetchInterval: ({ state }) => every?.(state.data) ?? REFRESH_MS,
   });
 
-export function useList<Item>(path: string, query: Query = {}, refreshMs = REFRESH_MS) {
+interface Page<Row> {
+  data: Row[];
+  next_cursor: string | null;
+}
+
+export interface List<Row, Each = Page<Row>> {
+  pages: UseInfiniteQueryResult<InfiniteData<Each>>;
+  rows: Row[];
+}
+
+export function useList<P extends ListPath>(
+  path: P,
+  params?: Params<P>,
+  refreshMs = REFRESH_MS,
+): List<Item<P>, Reply<'get', P>> {
   const pages = useInfiniteQuery({
-    queryKey: [path, query, 'pages'],
-    queryFn: ({ pageParam }) => request<Page<Item>>('GET', withQuery(path, { ...query, cursor: pageParam })),
+    queryKey: [path, params ?? {}, 'pages'],
+    queryFn: ({ pageParam }) => read(path, { ...params, cursor: pageParam }),
     initialPageParam: '',
-    getNextPageParam: (page) => page.next_cursor,
+    getNextPageParam: (page) => (page as Page<unknown>).next_cursor,
     refetchInterval: refreshMs,
   });
-  return { pages, rows: pages.data?.pages.flatMap(({ data }) => data) ?? [] };
+  return { pages, rows: pages.data?.pages.flatMap((page) => (page as Page<Item<P>>).data) ?? [] };
 }
-export type List<Item> = ReturnType<typeof useList<Item>>;
 
 export const announce = (message: string): void => void notifications.show({ message, color: 'teal' });
 

@@ -4,14 +4,13 @@ import { useLocation } from 'react-router';
 import { PauseSwitch } from '../administration/pause-switch.js';
 import { useInstallation } from '../api/lookups.js';
 import { useGet } from '../api/queries.js';
-import type { EndpointView, Page } from '../api/types.js';
 import { nameOf, whyDisabled } from '../endpoints/endpoint-name.js';
 import { To } from '../parts/page.js';
 
 /** What stops deliveries is shown on every page. */
 export function Banners() {
   const isPaused = useInstallation().data?.paused;
-  const disabled = useGet<Page<EndpointView>>('/endpoints', { status: 'disabled', limit: 2 }).data?.data ?? [];
+  const disabled = useGet('/v1/endpoints', { status: 'disabled', limit: 2 }).data?.data ?? [];
   const [first, second] = disabled;
   const isOnItsPage = useLocation().pathname.includes(`/${first?.id}`) && !second;
   return (

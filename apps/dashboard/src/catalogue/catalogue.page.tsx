@@ -21,7 +21,7 @@ const COLUMNS: Column<CatalogueEntry>[] = [
 ];
 
 export function CataloguePage() {
-  const list = useList<CatalogueEntry>('/event-types', { limit: 200 }, 60_000);
+  const list = useList('/v1/event-types', { limit: 200 }, 60_000);
   const rows = list.rows.map((entry) => ({ ...entry, id: entryLink(entry) }));
   const add = (
     <Opener label="Add event type" variant="filled">

@@ -1,6 +1,6 @@
 import { Badge, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useNavigate, useParams } from 'react-router';
-import { path, request } from '../api/client.js';
+import { api } from '../api/client.js';
 import { useCatalogue } from '../api/lookups.js';
 import { CodeView } from '../parts/code-view.js';
 import { Dialog, Opener } from '../parts/dialog.js';
@@ -10,7 +10,7 @@ import { Origin } from './catalogue.page.js';
 import { VersionDialog } from './version.dialog.js';
 import { useWrittenEntry, type WrittenEntry } from './written-entry.js';
 
-function Actions({ entry, url }: { entry: WrittenEntry; url: string }) {
+function Actions({ entry }: { entry: WrittenEntry }) {
   const navigate = useNavigate();
   const leave = () => void navigate('/catalogue');
   const hasNewer = useCatalogue().some(
@@ -26,7 +26,12 @@ function Actions({ entry, url }: { entry: WrittenEntry; url: string }) {
               title="Withdraw this version?"
               action="Withdraw"
               danger
-              submit={() => request('DELETE', url)}
+              submit={() =>
+                api.delete('/v1/event-types/{type}/versions/{version}', {
+                  type: entry.type,
+                  version: entry.schema_version,
+                })
+              }
               onDone={leave}
               onClose={onClose}
             >
@@ -47,8 +52,7 @@ function Actions({ entry, url }: { entry: WrittenEntry; url: string }) {
 
 export function EventTypePage() {
   const { type = '', version = '' } = useParams();
-  const url = path`/event-types/${type}/versions/${version}`;
-  const query = useWrittenEntry(url);
+  const query = useWrittenEntry(type, version);
   const entry = query.data;
   const may = useRights();
   const badges = entry && (
@@ -63,7 +67,7 @@ export function EventTypePage() {
       parent={['Catalogue', '/catalogue']}
       lead={entry?.description}
       badge={badges}
-      actions={entry && may.administerAll && <Actions entry={entry} url={url} />}
+      actions={entry && may.administerAll && <Actions entry={entry} />}
     >
       <Loaded query={query}>
         {({ schema, example, downgrade }) => (

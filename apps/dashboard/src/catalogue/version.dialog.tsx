@@ -1,7 +1,6 @@
 import { TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { badInput, request, withQuery } from '../api/client.js';
-import type { CatalogueEntry, Page } from '../api/types.js';
+import { api, badInput } from '../api/client.js';
 import { Dialog, type Closable } from '../parts/dialog.js';
 import { CodeInput, jsonOf } from '../parts/inputs.js';
 import { indentedText } from '../parts/json-tokens.js';
@@ -9,7 +8,7 @@ import type { WrittenEntry } from './written-entry.js';
 
 /** To the API, a version 1 under a built-in name means "replace that type", which is not what adding one asks for. */
 async function refuseKnown(type: string): Promise<void> {
-  const [first] = (await request<Page<CatalogueEntry>>('GET', withQuery('/event-types', { type }))).data;
+  const [first] = (await api.get('/v1/event-types', { query: { type } })).data;
   if (!first) return;
   const known = first.built_in ? 'is built in' : 'exists already';
   throw badInput('type', `"${first.type}" ${known}. Choose another name, or add its next version on its page`);
@@ -31,7 +30,7 @@ export function VersionDialog({ after, ...ends }: Closable & { after?: WrittenEn
     const { type, description, ...written } = form.values;
     if (!after) await refuseKnown(type);
     const head = { type: JSON.stringify(type), description: JSON.stringify(description), schema_version: `${version}` };
-    return request('POST', '/event-types', jsonOf({ ...head, ...written }));
+    return api.post('/v1/event-types', { body: jsonOf({ ...head, ...written }) });
   };
   return (
     <Dialog

@@ -1,8 +1,8 @@
 import { Checkbox, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { request, settle, withQuery, type Query } from '../api/client.js';
-import type { CountView, DeliveryStatus, DeliveryView } from '../api/types.js';
+import { api, settle, type Query } from '../api/client.js';
+import type { DeliveryStatus, DeliveryView } from '../api/types.js';
 import { optionalAmountOf } from '../parts/amounts.js';
 import { Dialog, Opener, type Closable } from '../parts/dialog.js';
 import { AmountInput } from '../parts/inputs.js';
@@ -37,7 +37,7 @@ function SelectedDialog({ kind, selection: { ticked, ids, clear }, onClose }: Pr
       title={`${verb} ${describeCount({ count: ids.length, more: false })}?`}
       action={verb}
       danger={kind === 'discard'}
-      submit={() => request('POST', `/deliveries/${kind}`, { ids, versions, status: statuses })}
+      submit={() => api.post(`/v1/deliveries/${kind}`, { body: { ids, versions, status: statuses } })}
       onDone={clear}
       onClose={onClose}
     >
@@ -58,7 +58,7 @@ function MatchingDialog({ onClose, ...props }: Props & Closable) {
   // Counted once, so that the job takes what the question named and nothing that has come since.
   const matching = useQuery({
     queryKey: ['count to confirm', filter],
-    queryFn: () => request<CountView>('GET', withQuery('/deliveries/count', { ...filter, pin: 'true' })),
+    queryFn: () => api.get('/v1/deliveries/count', { query: { ...filter, pin: 'true' } }),
     staleTime: 'static',
     refetchInterval: false,
     gcTime: 0,
@@ -66,7 +66,7 @@ function MatchingDialog({ onClose, ...props }: Props & Closable) {
   const submit = async () => {
     const per_second = optionalAmountOf('per_second', pace) ?? undefined;
     const { pinned } = matching.data ?? (await matching.refetch({ throwOnError: true })).data!;
-    await request('POST', `/deliveries/${kind}`, { ...settle(filter), ...pinned, per_second });
+    await api.post(`/v1/deliveries/${kind}`, { body: { ...settle(filter), ...pinned, per_second } });
   };
   return (
     <Dialog

@@ -13,7 +13,7 @@ export function useFailedOutside(filter: Query): Pick<CountView, 'count' | 'more
   const { failed_since, failed_until } = filter;
   const useCount = (name: string, time: Query[string]) => {
     const query = { ...withoutPeriod(filter), [name]: time };
-    const { data } = useGet<CountView>('/deliveries/count', query, { enabled: Boolean(time) });
+    const { data } = useGet('/v1/deliveries/count', query, { enabled: Boolean(time) });
     return (time ? data : undefined) ?? { count: 0, more: false };
   };
   const before = useCount('failed_until', failed_since);

@@ -1,6 +1,6 @@
 import { Alert, Anchor, Tabs, Text } from '@mantine/core';
 import { useList } from '../api/queries.js';
-import type { DeliveryStatus, DeliveryView } from '../api/types.js';
+import type { DeliveryStatus } from '../api/types.js';
 import { CurrentJobs } from '../jobs/job-progress.js';
 import { boundsOf, FilterBar, PeriodFilter, TextFilter, useFilters } from '../parts/filters.js';
 import { LogFilters } from '../parts/log-filters.js';
@@ -47,7 +47,7 @@ export function DeliveriesPage() {
     // A delivery fails up to a day after its event, and a recent failure is what the reader looks for.
     ...(status === 'failed' ? { failed_since: since, failed_until: until } : { since, until }),
   };
-  const list = useList<DeliveryView>('/deliveries', filter, 3000);
+  const list = useList('/v1/deliveries', filter, 3000);
   const selection = useSelection(list.rows, filter);
   const outside = useFailedOutside(filter);
   const bulk = { filter, selection, disabled: selection.rows.length === 0 };

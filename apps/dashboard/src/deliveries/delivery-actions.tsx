@@ -1,6 +1,6 @@
 import { Button, Text, type ButtonProps } from '@mantine/core';
 import { useState } from 'react';
-import { request } from '../api/client.js';
+import { api } from '../api/client.js';
 import { useAction } from '../api/queries.js';
 import type { DeliveryStatus, DeliveryView } from '../api/types.js';
 import { Dialog, Opener, type Closable } from '../parts/dialog.js';
@@ -16,7 +16,7 @@ const useMayChange = ({ endpoint_url }: DeliveryView) => useRights().deliver && 
 
 export function Redeliver({ delivery, ...look }: Props) {
   const replay = useAction(
-    () => request('POST', `/deliveries/${delivery.id}/replay`, { version: delivery.version }),
+    () => api.post('/v1/deliveries/{id}/replay', { id: delivery.id, body: { version: delivery.version } }),
     'Queued to be sent again.',
   );
   if (!useMayChange(delivery) || !delivery.replayable || !REPLAYABLE.includes(delivery.status)) return null;
@@ -29,7 +29,7 @@ export function Redeliver({ delivery, ...look }: Props) {
 
 function DiscardDialog({ delivery, onClose }: Closable & { delivery: DeliveryView }) {
   const [{ id, version }] = useState(delivery);
-  const submit = () => request('POST', `/deliveries/${id}/discard`, { version });
+  const submit = () => api.post('/v1/deliveries/{id}/discard', { id, body: { version } });
   return (
     <Dialog title="Discard this delivery?" action="Discard" danger submit={submit} onClose={onClose}>
       <Text>It is not sent. It stays in the log as cancelled, where it can still be redelivered.</Text>

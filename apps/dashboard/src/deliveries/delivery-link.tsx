@@ -1,5 +1,4 @@
 import { Navigate, useParams } from 'react-router';
-import { path } from '../api/client.js';
 import { useGet } from '../api/queries.js';
 import type { DeliveryView } from '../api/types.js';
 import { Loaded } from '../parts/page.js';
@@ -8,7 +7,7 @@ import { Loaded } from '../parts/page.js';
 export const deliveryLink = ({ event_id, id }: DeliveryView): string => `/events/${event_id}?delivery=${id}`;
 
 export const DeliveryRedirect = () => (
-  <Loaded query={useGet<DeliveryView>(path`/deliveries/${useParams().id!}`)}>
+  <Loaded query={useGet('/v1/deliveries/{id}', { id: useParams().id! })}>
     {(delivery) => <Navigate replace to={deliveryLink(delivery)} />}
   </Loaded>
 );

@@ -1,7 +1,7 @@
 import { Autocomplete, Button, Checkbox, Group, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useMutation } from '@tanstack/react-query';
-import { request } from '../api/client.js';
+import { api } from '../api/client.js';
 import { useTypePatterns } from '../api/lookups.js';
 import { useGet } from '../api/queries.js';
 import type { EndpointView, JobView } from '../api/types.js';
@@ -13,7 +13,7 @@ const timeOf = (local: string) => (local ? new Date(local).toISOString() : undef
 
 function DryRun({ started }: { started: JobView }) {
   const every = (job?: JobView) => ((job ?? started).status === 'running' ? 400 : false);
-  const { data: job = started } = useGet<JobView>(`/jobs/${started.id}`, {}, { every });
+  const { data: job = started } = useGet('/v1/jobs/{id}', { id: started.id }, { every });
   return (
     <Text role="status" flex={1}>
       {describeJob(job)}
@@ -27,12 +27,15 @@ export function BackfillDialog({ endpoint, onClose }: Closable & { endpoint: End
     onValuesChange: () => dryRun.reset(),
   });
   const start = (dry_run: boolean): Promise<JobView> =>
-    request<JobView>('POST', `/endpoints/${endpoint.id}/backfill`, {
-      since: timeOf(form.values.since),
-      until: timeOf(form.values.until),
-      type: form.values.type.trim() || undefined,
-      include_overtaken: form.values.include_overtaken,
-      dry_run,
+    api.post('/v1/endpoints/{id}/backfill', {
+      id: endpoint.id,
+      body: {
+        since: timeOf(form.values.since),
+        until: timeOf(form.values.until),
+        type: form.values.type.trim() || undefined,
+        include_overtaken: form.values.include_overtaken,
+        dry_run,
+      },
     });
   const dryRun = useMutation({ mutationFn: () => start(true) });
   return (

@@ -2,7 +2,7 @@ import { Accordion, Button, Group, Paper, Stack, TagsInput, Text, TextInput } fr
 import { useForm } from '@mantine/form';
 import { useState, type ReactNode } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
-import { path, request } from '../api/client.js';
+import { api, path } from '../api/client.js';
 import { useTypePatterns } from '../api/lookups.js';
 import { announce, useGet } from '../api/queries.js';
 import type { EndpointView, EndpointWithSecret, NewEndpoint } from '../api/types.js';
@@ -114,7 +114,8 @@ function EndpointForm({ endpoint: latest, save }: FormProps) {
 
 export function NewEndpointPage() {
   const [made, setMade] = useState<EndpointWithSecret>();
-  const save: FormProps['save'] = async (fields) => setMade(await request('POST', '/endpoints', fields));
+  const save: FormProps['save'] = async (fields) =>
+    setMade(await api.post('/v1/endpoints', { body: { url: '', ...fields } }));
   return (
     <Page title={made ? 'Endpoint added' : 'Add an endpoint'} parent={['Endpoints', '/endpoints']}>
       {made ? (
@@ -133,10 +134,11 @@ export function NewEndpointPage() {
 
 export function EditEndpointPage() {
   const navigate = useNavigate();
-  const url = path`/endpoints/${useParams().id!}`;
-  const query = useGet<EndpointView>(url);
+  const id = useParams().id!;
+  const url = path`/endpoints/${id}`;
+  const query = useGet('/v1/endpoints/{id}', { id });
   const save: FormProps['save'] = async (changes) => {
-    await request('PATCH', url, changes);
+    await api.patch('/v1/endpoints/{id}', { id, body: changes });
     announce('Saved.');
     await navigate(url);
   };

@@ -1,8 +1,8 @@
 import { Alert, Button, Text } from '@mantine/core';
 import { Link, useNavigate, useParams } from 'react-router';
-import { path, request, withQuery } from '../api/client.js';
+import { api, withQuery } from '../api/client.js';
 import { useGet } from '../api/queries.js';
-import type { DeliveryView, EndpointView, OverviewView, Page as Listed } from '../api/types.js';
+import type { EndpointView } from '../api/types.js';
 import { DELIVERY_COLUMNS } from '../deliveries/delivery-columns.js';
 import { deliveryLink } from '../deliveries/delivery-link.js';
 import { CurrentJobs } from '../jobs/job-progress.js';
@@ -24,13 +24,13 @@ const SWITCHES = {
   active: { label: 'Pause', status: 'paused', done: 'Paused. Its events are held.' },
   paused: { label: 'Resume', status: 'active', done: 'Resumed. Held events are on their way.' },
   disabled: { label: 'Enable', status: 'active', done: 'Enabled. Held events are on their way.' },
-};
+} as const;
 
 function Actions({ endpoint }: { endpoint: EndpointView }) {
   const navigate = useNavigate();
-  const url = `/endpoints/${endpoint.id}`;
+  const { id } = endpoint;
   const { label, status, done } = SWITCHES[endpoint.status];
-  const act = () => request('PATCH', url, unlessChanged({ status }, endpoint));
+  const act = () => api.patch('/v1/endpoints/{id}', { id, body: unlessChanged({ status }, endpoint) });
   return (
     <>
       <Opener label="Send test">{(onClose) => <TestDialog endpoint={endpoint} onClose={onClose} />}</Opener>
@@ -38,7 +38,7 @@ function Actions({ endpoint }: { endpoint: EndpointView }) {
       <SwitchButton variant={status === 'active' ? 'filled' : 'default'} {...{ act, done }}>
         {label}
       </SwitchButton>
-      <Button variant="default" component={Link} to={`${url}/edit`}>
+      <Button variant="default" component={Link} to={`/endpoints/${id}/edit`}>
         Edit
       </Button>
       <Opener label="Rotate secret">{(onClose) => <RotateDialog endpoint={endpoint} onClose={onClose} />}</Opener>
@@ -48,7 +48,7 @@ function Actions({ endpoint }: { endpoint: EndpointView }) {
             title={`Delete ${nameOf(endpoint)}?`}
             action="Delete endpoint"
             danger
-            submit={() => request('DELETE', url)}
+            submit={() => api.delete('/v1/endpoints/{id}', { id })}
             onDone={() => void navigate('/endpoints')}
             onClose={onClose}
           >
@@ -63,7 +63,7 @@ function Actions({ endpoint }: { endpoint: EndpointView }) {
 }
 
 function RecentDeliveries({ id }: { id: string }) {
-  const query = useGet<Listed<DeliveryView>>('/deliveries', { endpoint_id: id, limit: 10 });
+  const query = useGet('/v1/deliveries', { endpoint_id: id, limit: 10 });
   const all = withQuery('/deliveries', { endpoint_id: id, status: 'all', period: 'all' });
   const columns = DELIVERY_COLUMNS.filter(({ name }) => name !== 'Endpoint');
   return (
@@ -85,8 +85,8 @@ function RecentDeliveries({ id }: { id: string }) {
 
 export function EndpointPage() {
   const id = useParams().id!;
-  const query = useGet<EndpointView>(path`/endpoints/${id}`);
-  const overview = useGet<OverviewView>('/overview', { endpoint_id: id }).data;
+  const query = useGet('/v1/endpoints/{id}', { id });
+  const overview = useGet('/v1/overview', { endpoint_id: id }).data;
   const [endpoint, health] = [query.data, overview?.endpoints[0]];
   const may = useRights();
   return (

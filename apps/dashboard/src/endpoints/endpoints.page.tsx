@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { Link } from 'react-router';
 import { useGet, useList } from '../api/queries.js';
-import type { EndpointView, OverviewView } from '../api/types.js';
+import type { EndpointView } from '../api/types.js';
 import { NoEndpoints } from '../overview/overview.page.js';
 import { ChoiceFilter, FilterBar, TextFilter, useFilters } from '../parts/filters.js';
 import { Empty, Page } from '../parts/page.js';
@@ -15,8 +15,8 @@ import { describeTypes } from './endpoint-settings.js';
 
 export function EndpointsPage() {
   const filters = useFilters({ search: '', status: '' });
-  const list = useList<EndpointView>('/endpoints', filters.values);
-  const overview = useGet<OverviewView>('/overview', { limit: 1000 }).data;
+  const list = useList('/v1/endpoints', filters.values);
+  const overview = useGet('/v1/overview', { limit: 1000 }).data;
   const health = new Map(overview?.endpoints.map((endpoint) => [endpoint.id, endpoint]));
   const stateOf = ({ id, status }: EndpointView) =>
     health.has(id) ? healthOf({ ...health.get(id)!, status }) : status;

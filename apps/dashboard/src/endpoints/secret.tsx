@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useState } from 'react';
-import { request } from '../api/client.js';
+import { api } from '../api/client.js';
 import type { EndpointView, EndpointWithSecret } from '../api/types.js';
 import { Copyable } from '../parts/copy.js';
 import { Dialog, ShownOnce, type Closable } from '../parts/dialog.js';
@@ -32,10 +32,13 @@ export function RotateDialog({ endpoint, onClose }: Closable & { endpoint: Endpo
   const hasOneSignature = ['split', 'body'].includes(endpoint.signature_scheme);
   const form = useForm({ initialValues: { overlap_seconds: '86400', secret: '' } });
   const submit = () =>
-    request<EndpointWithSecret>('POST', `/endpoints/${endpoint.id}/rotate-secret`, {
-      overlap_seconds: Number(form.values.overlap_seconds),
-      secret: form.values.secret.trim() || undefined,
-      expected: { secrets_changed_at },
+    api.post('/v1/endpoints/{id}/rotate-secret', {
+      id: endpoint.id,
+      body: {
+        overlap_seconds: Number(form.values.overlap_seconds),
+        secret: form.values.secret.trim() || undefined,
+        expected: { secrets_changed_at },
+      },
     });
   return (
     <Dialog

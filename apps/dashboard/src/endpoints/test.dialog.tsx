@@ -1,9 +1,9 @@
 import { Autocomplete, Group, Loader, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { request } from '../api/client.js';
+import { api } from '../api/client.js';
 import { useCatalogue } from '../api/lookups.js';
 import { useGet } from '../api/queries.js';
-import type { DeliveryDetail, DeliveryView, EndpointView, Page, TestSendView } from '../api/types.js';
+import type { DeliveryView, EndpointView, TestSendView } from '../api/types.js';
 import { describeAttempt, Exchange } from '../deliveries/delivery-timeline.js';
 import { Dialog, type Closable } from '../parts/dialog.js';
 import { Choice, CodeInput, jsonOf } from '../parts/inputs.js';
@@ -14,13 +14,9 @@ const TEST_TYPE = 'cartwire.test';
 
 function TestOutcome({ test: { event_id, delivery_id } }: { test: TestSendView }) {
   // The log hears of the delivery a moment after it is sent.
-  const hasAttempt = (page?: Page<DeliveryView>) => Boolean(page?.data[0]?.attempt_count);
-  const listed = useGet<Page<DeliveryView>>('/deliveries', { event_id }, { every: (page) => !hasAttempt(page) && 400 });
-  const { data, error } = useGet<DeliveryDetail>(
-    `/deliveries/${delivery_id}`,
-    {},
-    { enabled: hasAttempt(listed.data) },
-  );
+  const hasAttempt = (page?: { data: DeliveryView[] }) => Boolean(page?.data[0]?.attempt_count);
+  const listed = useGet('/v1/deliveries', { event_id }, { every: (page) => !hasAttempt(page) && 400 });
+  const { data, error } = useGet('/v1/deliveries/{id}', { id: delivery_id }, { enabled: hasAttempt(listed.data) });
   const attempt = data?.attempts.at(-1);
   const fault = error ?? listed.error;
   if (fault) return <Fault>{fault.message}</Fault>;
@@ -58,7 +54,7 @@ export function TestDialog({ endpoint, onClose }: Closable & { endpoint: Endpoin
   const schema_version = form.values.schema_version || String(taken ?? '');
   const submit = () => {
     const body = jsonOf({ type: JSON.stringify(type), schema_version, data: form.values.data });
-    return request<TestSendView>('POST', `/endpoints/${endpoint.id}/test`, body);
+    return api.post('/v1/endpoints/{id}/test', { id: endpoint.id, body });
   };
   return (
     <Dialog

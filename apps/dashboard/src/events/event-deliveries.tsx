@@ -3,7 +3,7 @@ import { IconChevronDown, IconChevronRight } from '@tabler/icons-react';
 import { useState } from 'react';
 import { useSearchParams } from 'react-router';
 import { useGet, useList } from '../api/queries.js';
-import type { DeliveryDetail, DeliveryView, EventDetail } from '../api/types.js';
+import type { DeliveryView, EventDetail } from '../api/types.js';
 import { Discard, Redeliver } from '../deliveries/delivery-actions.js';
 import { DeliveryTimeline } from '../deliveries/delivery-timeline.js';
 import { EndpointLabel } from '../endpoints/endpoint-name.js';
@@ -17,7 +17,7 @@ const OPEN_AT_FIRST = 3;
 const REFRESH_MS = 2000;
 
 function Story({ id }: { id: string }) {
-  const query = useGet<DeliveryDetail>(`/deliveries/${id}`, {}, { every: () => REFRESH_MS });
+  const query = useGet('/v1/deliveries/{id}', { id }, { every: () => REFRESH_MS });
   return (
     <Box p="md" pb="xs" style={{ borderTop: '1px solid var(--hairline)' }}>
       <Loaded query={query}>
@@ -64,7 +64,7 @@ export function DeliveryCard(props: { delivery: DeliveryView; startsOpen: boolea
 
 export function EventDeliveries({ event }: { event: EventDetail }) {
   const chosen = useSearchParams()[0].get('delivery');
-  const list = useList<DeliveryView>('/deliveries', { event_id: event.id }, REFRESH_MS);
+  const list = useList('/v1/deliveries', { event_id: event.id }, REFRESH_MS);
   const rows = list.rows.toSorted((a, b) => Number(b.id === chosen) - Number(a.id === chosen));
   return (
     <Section title="Deliveries">

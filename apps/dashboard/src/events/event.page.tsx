@@ -1,8 +1,7 @@
 import { Alert, Anchor, Badge, Grid, Stack, Text } from '@mantine/core';
 import { useParams } from 'react-router';
-import { path } from '../api/client.js';
 import { useGet, useList } from '../api/queries.js';
-import type { EventDetail, EventPage as EventList, MatchView } from '../api/types.js';
+import type { EventDetail } from '../api/types.js';
 import { EndpointLabel } from '../endpoints/endpoint-name.js';
 import { CodeView } from '../parts/code-view.js';
 import { Copyable } from '../parts/copy.js';
@@ -17,7 +16,7 @@ import { storyFilterOf, storyOf } from './story-link.js';
 const SIBLINGS = 8;
 
 function Unmatched({ eventId }: { eventId: string }) {
-  const list = useList<MatchView>(`/events/${eventId}/matches`, {}, 60_000);
+  const list = useList('/v1/events/{id}/matches', { id: eventId }, 60_000);
   const unmatched = list.rows.filter(({ matched }) => !matched);
   if (unmatched.length === 0 && !list.pages.hasNextPage && !list.pages.error) return null;
   return (
@@ -42,7 +41,7 @@ function Unmatched({ eventId }: { eventId: string }) {
 /** The rest of the entity's story. */
 function Siblings({ event }: { event: EventDetail }) {
   const filter = storyFilterOf(event);
-  const events = useGet<EventList>('/events', { ...filter, order: 'desc', limit: SIBLINGS }).data;
+  const events = useGet('/v1/events', { ...filter, order: 'desc', limit: SIBLINGS }).data;
   if (!events || events.data.length < 2) return null;
   return (
     <Panel title="Events of this entity" actions={<To to={storyOf(event)}>Whole story</To>}>
@@ -96,7 +95,7 @@ function Details({ event }: { event: EventDetail }) {
 
 export function EventPage() {
   const every = (event?: EventDetail) => (event ? 30_000 : 2000);
-  const query = useGet<EventDetail>(path`/events/${useParams().id!}`, {}, { every });
+  const query = useGet('/v1/events/{id}', { id: useParams().id! }, { every });
   return (
     <Page
       title={query.data?.type ?? 'Event'}

@@ -1,7 +1,7 @@
 import { Alert, Code } from '@mantine/core';
 import { useInstallation } from '../api/lookups.js';
 import { useList } from '../api/queries.js';
-import type { EventPage, EventView } from '../api/types.js';
+import type { EventView } from '../api/types.js';
 import { boundsOf, FilterBar, PeriodFilter, TextFilter, useFilters } from '../parts/filters.js';
 import { LogFilters } from '../parts/log-filters.js';
 import { Empty, Mono, Page, To } from '../parts/page.js';
@@ -34,10 +34,10 @@ export function EventsPage() {
   });
   const { period, from, to, ...plain } = filters.values;
   const { since, until } = boundsOf({ period, from, to });
-  const list = useList<EventView>('/events', { ...plain, order: 'desc', created_after: since, created_before: until });
+  const list = useList('/v1/events', { ...plain, order: 'desc', created_after: since, created_before: until });
   const installation = useInstallation().data;
   const isViewer = useSession().role === 'viewer';
-  const isIndexing = (list.pages.data?.pages[0] as EventPage | undefined)?.indexing;
+  const isIndexing = list.pages.data?.pages[0]?.indexing;
   const empty = filters.isNarrowed ? (
     <Empty title="No events match">
       {plain.q && 'A value is found only whole, in any letter case. '}

@@ -42,8 +42,8 @@ const Chapter = ({ event, deliveries, isWhole }: ChapterProps) => (
 );
 
 function Story({ filter }: { filter: Record<'store_id' | 'type' | 'entity_id', string> }) {
-  const events = useList<EventView>('/events', { ...filter, order: 'desc', limit: EVENTS_AT_ONCE });
-  const deliveries = useList<DeliveryView>('/deliveries', { ...filter, limit: 1000 });
+  const events = useList('/v1/events', { ...filter, order: 'desc', limit: EVENTS_AT_ONCE });
+  const deliveries = useList('/v1/deliveries', { ...filter, limit: 1000 });
   // Both lists are newest first, so deliveries are read on until they have passed the oldest event that is shown.
   const { hasNextPage, isFetching, isError, isSuccess, fetchNextPage } = deliveries.pages;
   const oldest = events.rows.at(-1)?.accepted_at;

@@ -1,8 +1,8 @@
 import { Box, Button, Group, Paper, Progress, Text } from '@mantine/core';
-import { path, request } from '../api/client.js';
+import { api } from '../api/client.js';
 import { onServerClock } from '../api/clock.js';
 import { useAction, useGet } from '../api/queries.js';
-import type { JobKind, JobView, Page } from '../api/types.js';
+import type { JobKind, JobView } from '../api/types.js';
 import { IN_ROW } from '../parts/dialog.js';
 import { colourOf, Status } from '../parts/status.js';
 import { digits } from '../parts/words.js';
@@ -71,7 +71,7 @@ export const JobBar = ({ job }: { job: JobView }) => (
 
 export function StopJob({ job }: { job: JobView }) {
   const may = useRights();
-  const stop = useAction(() => request('POST', path`/jobs/${job.id}/cancel`), 'Stopped. What was done stays done.');
+  const stop = useAction(() => api.post('/v1/jobs/{id}/cancel', { id: job.id }), 'Stopped. What was done stays done.');
   if (job.status !== 'running' || !(job.kind === 'erase' ? may.administer : may.deliver)) return null;
   return (
     <Button {...IN_ROW} loading={stop.isPending} onClick={() => stop.mutate()}>
@@ -82,8 +82,8 @@ export function StopJob({ job }: { job: JobView }) {
 
 /** The jobs that run or have just ended, whoever started them. */
 export function CurrentJobs({ kinds, endpointId }: { kinds: JobKind[]; endpointId?: string }) {
-  const every = (page?: Page<JobView>) => (page?.data.some(({ status }) => status === 'running') ? 700 : 5000);
-  const { data, dataUpdatedAt } = useGet<Page<JobView>>('/jobs', { limit: 20, endpoint_id: endpointId }, { every });
+  const every = (page?: { data: JobView[] }) => (page?.data.some(({ status }) => status === 'running') ? 700 : 5000);
+  const { data, dataUpdatedAt } = useGet('/v1/jobs', { limit: 20, endpoint_id: endpointId }, { every });
   const isCurrent = ({ kind, purpose, finished_at }: JobView) =>
     kinds.includes(kind) &&
     !purpose.dry_run &&

@@ -21,7 +21,7 @@ const COLUMNS: Column<JobView>[] = [
 export const JobsPage = () => (
   <Page title="Jobs" lead="Work on many records at once. It goes on after you close the page.">
     <ListTable
-      list={useList<JobView>('/jobs', {}, 2000)}
+      list={useList('/v1/jobs', {}, 2000)}
       columns={COLUMNS}
       empty={<Empty title="No jobs yet">Redelivering, discarding, resubmitting or erasing in bulk starts one.</Empty>}
     />

@@ -1,9 +1,9 @@
 import { Badge, Select, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { badInput, request } from '../api/client.js';
+import { api, badInput } from '../api/client.js';
 import { useEndpoints } from '../api/lookups.js';
 import { useList } from '../api/queries.js';
-import type { KeyView, KeyWithToken, NewKey, Role } from '../api/types.js';
+import type { KeyView, NewKey, Role } from '../api/types.js';
 import { EndpointLabel, nameOf } from '../endpoints/endpoint-name.js';
 import { Dialog, IN_ROW, Opener, ShownOnce, type Closable } from '../parts/dialog.js';
 import { Choice } from '../parts/inputs.js';
@@ -45,8 +45,8 @@ function KeyDialog({ onClose }: Closable) {
     if (role === 'receiver' && !endpoint_id) throw badInput('endpoint_id', 'must be chosen');
     const key: NewKey =
       role === 'receiver' ? { name, role: 'viewer', endpoint_id } : { name, role, ...scopeOf(form.values) };
-    const expires_at = lifetime ? new Date(Date.now() + secondsIn(lifetime) * 1000) : null;
-    return request<KeyWithToken>('POST', '/keys', { ...key, expires_at });
+    const expires_at = lifetime ? new Date(Date.now() + secondsIn(lifetime) * 1000).toISOString() : null;
+    return api.post('/v1/keys', { body: { ...key, expires_at } });
   };
   return (
     <Dialog
@@ -81,7 +81,7 @@ const revoke = ({ id, name }: KeyView) => (
         title={`Revoke ${name}?`}
         action="Revoke key"
         danger
-        submit={() => request('DELETE', `/keys/${id}`)}
+        submit={() => api.delete('/v1/keys/{id}', { id })}
         onClose={onClose}
       >
         <Text>It stops working, and so do its sign-ins and portal links. This cannot be undone.</Text>
@@ -116,7 +116,7 @@ export const KeysPage = () => (
     }
   >
     <ListTable
-      list={useList<KeyView>('/keys')}
+      list={useList('/v1/keys')}
       columns={COLUMNS}
       empty={
         <Empty title="No keys yet">Give each person and program their own, so that one can be revoked alone.</Empty>

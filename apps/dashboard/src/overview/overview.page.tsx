@@ -46,7 +46,7 @@ const SHARED_COLUMNS: Column<SharedHealthView>[] = [
   ...FIGURES,
 ];
 
-const useOverview = () => useGet<OverviewView>('/overview', { limit: SHOWN });
+const useOverview = () => useGet('/v1/overview', { limit: SHOWN });
 
 export function NoEndpoints() {
   const may = useRights();

@@ -3,7 +3,7 @@ import { lazy, Suspense } from 'react';
 import { Link } from 'react-router';
 import { withQuery, type Query } from '../api/client.js';
 import { useGet } from '../api/queries.js';
-import type { OverviewView, StatsView } from '../api/types.js';
+import type { OverviewView } from '../api/types.js';
 import { ago, PERIODS, useFilters } from '../parts/filters.js';
 import { Fault } from '../parts/page.js';
 import { digits } from '../parts/words.js';
@@ -40,7 +40,7 @@ const Figure = ({ label, note, count, filter, alarming }: FigureProps) => (
 export function Traffic({ sizes, endpointId }: { sizes: OverviewView | undefined; endpointId?: string }) {
   const period = usePeriod().value;
   const own = { endpoint_id: endpointId };
-  const stats = useGet<StatsView>('/stats', { ...own, since: ago(period) });
+  const stats = useGet('/v1/stats', { ...own, since: ago(period) });
   const placeholder = <Skeleton h={232} opacity={0.4} aria-busy />;
   const waiting = (status: string) => ({ ...own, status, period: 'all' });
   return (

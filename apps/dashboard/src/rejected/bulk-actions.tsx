@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import { useState } from 'react';
-import { request, settle, type Query } from '../api/client.js';
+import { api, settle, type Query } from '../api/client.js';
 import type { RejectedView } from '../api/types.js';
 import { Dialog, Opener, type Closable } from '../parts/dialog.js';
 import type { Selection } from '../parts/selection.js';
@@ -26,7 +26,7 @@ function ResubmitMany({ onClose, ...props }: Props & Closable) {
   const [stores, setStores] = useState(new Map<string, string>());
   const unknown = [...new Set(records.flatMap((record) => unknownStoreOf(record) ?? []))];
   const store_map = Object.fromEntries([...stores].filter(([, id]) => id.trim() !== ''));
-  const submit = () => request('POST', '/rejected/resubmit', { ...fields, store_map });
+  const submit = () => api.post('/v1/rejected/resubmit', { body: { ...fields, store_map } });
   return (
     <Dialog title={`Resubmit ${name}?`} action="Resubmit" onDone={props.selection.clear} {...{ submit, onClose }}>
       <Text>
@@ -49,7 +49,7 @@ function ResubmitMany({ onClose, ...props }: Props & Closable) {
 
 function DismissMany({ onClose, ...props }: Props & Closable) {
   const { name, fields } = useChosen(props);
-  const submit = () => request('POST', '/rejected/dismiss', fields);
+  const submit = () => api.post('/v1/rejected/dismiss', { body: fields });
   return (
     <Dialog title={`Dismiss ${name}?`} action="Dismiss" danger onDone={props.selection.clear} {...{ submit, onClose }}>
       <Text>They never become events. They can still be read, but not resubmitted.</Text>

@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import { useLocation, useParams } from 'react-router';
-import { path, request } from '../api/client.js';
+import { api, path } from '../api/client.js';
 import { useGet } from '../api/queries.js';
 import type { RejectedDetail } from '../api/types.js';
 import { CodeView } from '../parts/code-view.js';
@@ -48,7 +48,7 @@ function RecordDetails({ record }: { record: RejectedDetail }) {
 }
 
 function Actions({ record }: { record: RejectedDetail }) {
-  const dismiss = () => request('POST', path`/rejected/${record.id}/dismiss`);
+  const dismiss = () => api.post('/v1/rejected/{id}/dismiss', { id: record.id });
   // The buttons stay while they are disabled, so that a refresh does not take an open dialog away.
   return (
     <>
@@ -67,7 +67,7 @@ function Actions({ record }: { record: RejectedDetail }) {
 }
 
 export function RejectedRecordPage() {
-  const query = useGet<RejectedDetail>(path`/rejected/${useParams().id!}`);
+  const query = useGet('/v1/rejected/{id}', { id: useParams().id! });
   const record = query.data;
   const arrival = useLocation().state as { rejectedAgain?: true } | null;
   return (

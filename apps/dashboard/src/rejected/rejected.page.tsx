@@ -36,7 +36,7 @@ export function RejectedPage() {
   });
   const { status, period, from, to, ...plain } = filters.values;
   const filter = { ...plain, ...boundsOf({ period, from, to }) };
-  const list = useList<RejectedView>('/rejected', { ...filter, status: status === 'all' ? undefined : status }, 3000);
+  const list = useList('/v1/rejected', { ...filter, status: status === 'all' ? undefined : status }, 3000);
   const selection = useSelection(list.rows, filters.values);
   const seen = (field: keyof typeof plain) => [...new Set(list.rows.flatMap((record) => record[field] ?? []))];
   const mayResubmit = useRights().operate && status === 'open';

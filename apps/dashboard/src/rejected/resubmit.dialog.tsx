@@ -1,7 +1,7 @@
 import { Autocomplete, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useNavigate } from 'react-router';
-import { path, request } from '../api/client.js';
+import { api, path } from '../api/client.js';
 import { useStoreIds } from '../api/lookups.js';
 import { announce } from '../api/queries.js';
 import type { RejectedDetail, RejectedView } from '../api/types.js';
@@ -35,9 +35,12 @@ export function ResubmitDialog({ record, onClose }: Closable & { record: Rejecte
   const form = useForm({ initialValues: { to_store_id: '', value: original } });
   const { to_store_id, value } = form.values;
   const submit = () =>
-    request<RejectedDetail>('POST', path`/rejected/${record.id}/resubmit`, {
-      to_store_id: to_store_id.trim() || undefined,
-      value: value === original ? undefined : value,
+    api.post('/v1/rejected/{id}/resubmit', {
+      id: record.id,
+      body: {
+        to_store_id: to_store_id.trim() || undefined,
+        value: value === original ? undefined : value,
+      },
     });
   const onDone = ({ outcome, successor_id }: RejectedDetail) => {
     if (outcome === 'accepted') announce('Ingest has accepted it.');

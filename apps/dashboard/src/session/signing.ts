@@ -1,4 +1,4 @@
-import { request, withQuery, type ApiError } from '../api/client.js';
+import { api, apiWith, withQuery, type ApiError } from '../api/client.js';
 import { queryClient, SESSION_KEY } from '../api/queries.js';
 import type { SessionView, SignInFault, SignInMethods } from '../api/types.js';
 import { IS_PORTAL, PORTAL_STORE_ID, portalPath } from './portal.js';
@@ -11,16 +11,16 @@ function become(session: SessionView | null): void {
 
 export async function signIn(token: string): Promise<void> {
   if (!/^[ -~]+$/.test(token)) throw new Error('That is not a key. Copy it again, with nothing around it.');
-  become(await request<SessionView>('POST', '/session', undefined, token));
+  become(await apiWith(token).post('/v1/session'));
 }
 
 export async function signOut(): Promise<void> {
-  await request('DELETE', '/session');
+  await api.delete('/v1/session');
   become(null);
 }
 
 export const readSession = (): Promise<SessionView | null> =>
-  request<SessionView>('GET', '/session').catch((error: ApiError) => {
+  api.get('/v1/session').catch((error: ApiError) => {
     if (error.status !== 401) throw error;
     return null;
   });
@@ -45,7 +45,7 @@ async function followPortalLink(token: string): Promise<void> {
     history.replaceState(null, '', `${portalPath(PORTAL_STORE_ID)}/endpoints`);
     return signIn(token);
   }
-  const { store_ids } = await request<SessionView>('GET', '/session', undefined, token);
+  const { store_ids } = await apiWith(token).get('/v1/session');
   location.replace(`${portalPath(store_ids![0]!)}${location.hash}`);
   // Nothing is to be shown while the browser leaves.
   return new Promise(() => undefined);

@@ -1,5 +1,5 @@
 // Between a source and the values of its form.
-import { badInput, request } from '../api/client.js';
+import { api, badInput } from '../api/client.js';
 import type { SourceChange, SourceView } from '../api/types.js';
 import { amountOf, type Amount } from '../parts/amounts.js';
 import { changed, unlessChanged } from '../parts/edits.js';
@@ -64,4 +64,4 @@ export const changesOf = (values: SourceValues, seen: SourceView | undefined) =>
   changed(fieldsOf(values), fieldsOf(valuesOf(seen)));
 
 export const saveChanges = (seen: SourceView, changes: SourceChange) =>
-  request<SourceView>('PATCH', `/sources/${seen.id}`, unlessChanged(changes, seen));
+  api.patch('/v1/sources/{id}', { id: seen.id, body: unlessChanged(changes, seen) });

@@ -1,7 +1,7 @@
 import { Alert, Autocomplete, Divider, SimpleGrid, Switch, TagsInput, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useState } from 'react';
-import { request } from '../api/client.js';
+import { api } from '../api/client.js';
 import { useStoreIds } from '../api/lookups.js';
 import type { SourceView } from '../api/types.js';
 import { Dialog, ShownOnce, type Closable } from '../parts/dialog.js';
@@ -49,7 +49,7 @@ export function SourceDialog({ source: latest, ...ends }: Props) {
   );
   const submit = () => {
     const changes = changesOf(form.values, source);
-    return source ? saveChanges(source, changes) : request<SourceView>('POST', '/sources', { platform, ...changes });
+    return source ? saveChanges(source, changes) : api.post('/v1/sources', { body: { platform, ...changes } });
   };
   return (
     <Dialog

@@ -1,10 +1,9 @@
 import { Alert, Badge, Button, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { Link, useNavigate, useParams } from 'react-router';
-import type { z } from 'zod';
-import { path, request, withQuery } from '../api/client.js';
+import { api, withQuery } from '../api/client.js';
 import { useAction, useGet } from '../api/queries.js';
-import type { connectionView, SourceView } from '../api/types.js';
+import type { SourceView } from '../api/types.js';
 import { Copyable } from '../parts/copy.js';
 import { Dialog, Opener } from '../parts/dialog.js';
 import { Facts, Fault, Loaded, Page, Panel, Section, To } from '../parts/page.js';
@@ -76,7 +75,7 @@ function Details({ source }: { source: SourceView }) {
 
 function AdminActions({ source }: { source: SourceView }) {
   const navigate = useNavigate();
-  const submit = () => request('DELETE', `/sources/${source.id}`);
+  const submit = () => api.delete('/v1/sources/{id}', { id: source.id });
   return (
     <>
       <Button variant="default" component={Link} to={withQuery('/sources/connect', { source: source.id })}>
@@ -105,11 +104,11 @@ function AdminActions({ source }: { source: SourceView }) {
 
 export function SourcePage() {
   const may = useRights();
-  const url = path`/sources/${useParams().id!}`;
-  const query = useGet<SourceView>(url);
+  const id = useParams().id!;
+  const query = useGet('/v1/sources/{id}', { id });
   const source = query.data;
-  const test = useMutation({ mutationFn: () => request<z.infer<typeof connectionView>>('POST', `${url}/test`) });
-  const check = useAction(() => request('POST', `${url}/check`), 'The shop has been checked');
+  const test = useMutation({ mutationFn: () => api.post('/v1/sources/{id}/test', { id }) });
+  const check = useAction(() => api.post('/v1/sources/{id}/check', { id }), 'The shop has been checked');
   const actions = source && may.operate && (
     <>
       {(source.api_url ?? source.load_url ?? source.registered_shop_url) && (

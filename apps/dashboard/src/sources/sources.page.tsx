@@ -47,7 +47,7 @@ export function SourcesPage() {
       actions={useRights().administer && add}
     >
       <ListTable
-        list={useList<SourceView>('/sources')}
+        list={useList('/v1/sources')}
         columns={COLUMNS}
         opens={pageOf}
         empty={

@@ -1,7 +1,7 @@
 import { Button, Checkbox, Group, Text } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useState } from 'react';
-import { request } from '../api/client.js';
+import { api } from '../api/client.js';
 import { serverNow } from '../api/clock.js';
 import { useAction, useList } from '../api/queries.js';
 import type { SourceView, SyncView } from '../api/types.js';
@@ -22,8 +22,8 @@ const KINDS: Record<SyncView['kinds'][number], string> = {
 
 export function SyncDialog({ source, onClose }: Closable & { source: SourceView }) {
   const [since, setSince] = useState(() => new Date(serverNow() - UNIT_SECONDS.d * 1000).toISOString());
-  const form = useForm({ initialValues: { kinds: Object.keys(KINDS) } });
-  const submit = () => request('POST', `/sources/${source.id}/syncs`, { since, ...form.values });
+  const form = useForm({ initialValues: { kinds: Object.keys(KINDS) as SyncView['kinds'] } });
+  const submit = () => api.post('/v1/sources/{id}/syncs', { id: source.id, body: { since, ...form.values } });
   return (
     <Dialog title="Sync with the shop" action="Start sync" {...{ form, submit, onClose }}>
       <Text>Pages through the shop and publishes what the log lacks. Endpoints get those events like any other.</Text>
@@ -41,7 +41,7 @@ export function SyncDialog({ source, onClose }: Closable & { source: SourceView 
 
 function StopSync({ sync: { id, source_id, status } }: { sync: SyncView }) {
   const stop = useAction(
-    () => request('POST', `/sources/${source_id}/syncs/${id}/cancel`),
+    () => api.post('/v1/sources/{id}/syncs/{sync_id}/cancel', { id: source_id, sync_id: id }),
     'It stops after this page.',
   );
   if (!useRights().operate || status !== 'running') return null;
@@ -73,7 +73,7 @@ const COLUMNS: Column<SyncView>[] = [
 export const Syncs = ({ source }: { source: SourceView }) => (
   <Section title="Syncs">
     <ListTable
-      list={useList<SyncView>(`/sources/${source.id}/syncs`, { limit: 10 }, 2000)}
+      list={useList('/v1/sources/{id}/syncs', { id: source.id, limit: 10 }, 2000)}
       columns={COLUMNS}
       empty={
         <Empty title="No sync yet">

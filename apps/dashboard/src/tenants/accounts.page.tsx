@@ -1,7 +1,7 @@
 import { TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useState } from 'react';
-import { path, request, withQuery } from '../api/client.js';
+import { api, withQuery } from '../api/client.js';
 import { useList } from '../api/queries.js';
 import type { AccountPatch, AccountView } from '../api/types.js';
 import { Dialog, IN_ROW, Opener, type Closable } from '../parts/dialog.js';
@@ -28,8 +28,8 @@ function AccountDialog({ account: latest, onClose }: Closable & { account?: Acco
   const submit = () => {
     const changes = changed(fieldsOf(form.values), fieldsOf(valuesOf(account)));
     return account
-      ? request('PATCH', path`/accounts/${account.id}`, unlessChanged(changes, account))
-      : request('POST', '/accounts', { id: form.values.id, ...changes });
+      ? api.patch('/v1/accounts/{id}', { id: account.id, body: unlessChanged(changes, account) })
+      : api.post('/v1/accounts', { body: { id: form.values.id, ...changes } });
   };
   return (
     <Dialog title={account ? `Edit ${account.id}` : 'Add an account'} action="Save" {...{ form, submit, onClose }}>
@@ -67,7 +67,7 @@ export function AccountsPage() {
   return (
     <Page title="Accounts" lead="An account is one merchant, with one or more stores." actions={may.administer && add}>
       <ListTable
-        list={useList<AccountView>('/accounts')}
+        list={useList('/v1/accounts')}
         columns={[
           { name: 'Account', cell: ({ id, name }) => <To to={withQuery('/stores', { account_id: id })}>{name}</To> },
           { name: 'Id', cell: ({ id }) => <Mono>{id}</Mono> },

@@ -1,7 +1,7 @@
 import { Autocomplete, TagsInput, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useState } from 'react';
-import { path, request } from '../api/client.js';
+import { api } from '../api/client.js';
 import { useAccountIds } from '../api/lookups.js';
 import type { PortalLinkView, StorePatch, StoreView } from '../api/types.js';
 import { Dialog, ShownOnce, type Closable } from '../parts/dialog.js';
@@ -32,8 +32,8 @@ export function StoreDialog({ store: latest, onClose }: Closable & { store?: Sto
   const submit = () => {
     const changes = changed(fieldsOf(form.values), fieldsOf(valuesOf(store)));
     return store
-      ? request('PATCH', path`/stores/${store.id}`, unlessChanged(changes, store))
-      : request('POST', '/stores', { id: form.values.id, ...changes });
+      ? api.patch('/v1/stores/{id}', { id: store.id, body: unlessChanged(changes, store) })
+      : api.post('/v1/stores', { body: { id: form.values.id, ...changes } });
   };
   return (
     <Dialog title={store ? `Edit ${store.id}` : 'Add a store'} action="Save" {...{ form, submit, onClose }}>
@@ -75,8 +75,11 @@ export function StoreDialog({ store: latest, onClose }: Closable & { store?: Sto
 export function PortalLinkDialog({ store, onClose }: Closable & { store: StoreView }) {
   const form = useForm({ initialValues: { lifetime: '3600' } });
   const submit = () =>
-    request<PortalLinkView>('POST', path`/stores/${store.id}/portal-links`, {
-      expires_in_seconds: Number(form.values.lifetime),
+    api.post('/v1/stores/{id}/portal-links', {
+      id: store.id,
+      body: {
+        expires_in_seconds: Number(form.values.lifetime),
+      },
     });
   const outcome = ({ url, expires_at }: PortalLinkView) => (
     <ShownOnce name="link" text={url}>

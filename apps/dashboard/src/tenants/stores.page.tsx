@@ -1,5 +1,5 @@
 import { Group } from '@mantine/core';
-import { path, request, withQuery } from '../api/client.js';
+import { api, withQuery } from '../api/client.js';
 import { useList } from '../api/queries.js';
 import type { StoreView } from '../api/types.js';
 import { IN_ROW, Opener } from '../parts/dialog.js';
@@ -15,7 +15,7 @@ import { PortalLinkDialog, StoreDialog } from './store.dialogs.js';
 function Actions({ store }: { store: StoreView }) {
   const paused = !store.paused;
   const done = paused ? "Paused. The store's deliveries are held." : 'Resumed.';
-  const act = () => request('PATCH', path`/stores/${store.id}`, { paused });
+  const act = () => api.patch('/v1/stores/{id}', { id: store.id, body: { paused } });
   return (
     <Group gap={4} wrap="nowrap" justify="flex-end">
       <Opener label="Portal link" {...IN_ROW}>
@@ -49,7 +49,7 @@ export function StoresPage() {
         <TextFilter label="Account" suggestions={useAccountIds()} {...filters.bind('account_id')} />
       </FilterBar>
       <ListTable
-        list={useList<StoreView>('/stores', filters.values)}
+        list={useList('/v1/stores', filters.values)}
         columns={[
           { name: 'Store', cell: ({ id, name }) => <To to={withQuery('/events', { store_id: id })}>{name}</To> },
           { name: 'Id', cell: ({ id }) => <Mono>{id}</Mono> },

@@ -1,7 +1,7 @@
 import { Alert, Button, Group, List, Paper, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { IconDownload } from '@tabler/icons-react';
-import { request } from '../../api/client.js';
+import { api } from '../../api/client.js';
 import type { ConnectView, SourceView } from '../../api/types.js';
 import { Copyable } from '../../parts/copy.js';
 import { useSubmit } from '../../parts/dialog.js';
@@ -64,7 +64,7 @@ export function ConnectStep({ source, onOutcome }: { source: SourceView; onOutco
     // An address that is left as it was goes on following the installation's setting.
     const given = form.values.ingest_url.trim();
     const body = { ingest_url: given === known ? undefined : given };
-    const outcome = await request<ConnectView>('POST', `/sources/${source.id}/connect`, body);
+    const outcome = await api.post('/v1/sources/{id}/connect', { id: source.id, body });
     // Orders flow in spite of some missing permissions, such as the one for stock.
     onOutcome(outcome.ok || outcome.health.status === 'warning');
     return outcome;

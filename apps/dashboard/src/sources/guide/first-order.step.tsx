@@ -1,6 +1,6 @@
 import { Alert, Group, Loader, Stack, Text } from '@mantine/core';
 import { useGet } from '../../api/queries.js';
-import type { DeliveryView, EventView, Page, SourceView } from '../../api/types.js';
+import type { SourceView } from '../../api/types.js';
 import { Facts, To } from '../../parts/page.js';
 import { Status } from '../../parts/status.js';
 import { Time } from '../../parts/time.js';
@@ -13,10 +13,9 @@ const every = () => 1000;
 export function useFirstOrder(source: SourceView | undefined, endpointId: string) {
   const wanted = { type: 'order.placed', source_id: source?.id, created_after: source?.created_at };
   const enabled = source !== undefined && endpointId !== '';
-  const event = useGet<Page<EventView>>('/events', { ...wanted, order: 'desc', limit: 1 }, { enabled, every }).data
-    ?.data[0];
-  const delivery = useGet<Page<DeliveryView>>(
-    '/deliveries',
+  const event = useGet('/v1/events', { ...wanted, order: 'desc', limit: 1 }, { enabled, every }).data?.data[0];
+  const delivery = useGet(
+    '/v1/deliveries',
     { event_id: event?.id, endpoint_id: endpointId },
     { enabled: event !== undefined, every },
   ).data?.data[0];

@@ -2,9 +2,7 @@ import { Box, Group, Paper, Stack, ThemeIcon, Title } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
-import { path } from '../../api/client.js';
 import { useGet } from '../../api/queries.js';
-import type { SourceView } from '../../api/types.js';
 import { Fault, Page } from '../../parts/page.js';
 import { ConnectStep } from './connect.step.js';
 import { FirstOrderStep, useFirstOrder } from './first-order.step.js';
@@ -38,7 +36,7 @@ export function GuidePage() {
     setSearch({ ...Object.fromEntries(search), [name]: value }, { replace: true });
   const sourceId = search.get('source') ?? '';
   const endpointId = search.get('endpoint') ?? '';
-  const query = useGet<SourceView>(path`/sources/${sourceId}`, {}, { enabled: sourceId !== '', every: () => 2000 });
+  const query = useGet('/v1/sources/{id}', { id: sourceId }, { enabled: sourceId !== '', every: () => 2000 });
   const source = query.data;
   const [connectedNow, setConnectedNow] = useState<boolean>();
   const isConnected = source !== undefined && (connectedNow ?? (endpointId !== '' || source.activity.signed.count > 0));

@@ -1,8 +1,8 @@
 import { Button, Code, Group, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { path, request } from '../../api/client.js';
+import { api, path } from '../../api/client.js';
 import { useGet } from '../../api/queries.js';
-import type { EndpointView, EndpointWithSecret, Page, SourceView } from '../../api/types.js';
+import type { SourceView } from '../../api/types.js';
 import { nameOf } from '../../endpoints/endpoint-name.js';
 import { NewSecret } from '../../endpoints/secret.js';
 import { useSubmit } from '../../parts/dialog.js';
@@ -15,12 +15,14 @@ interface Props {
 }
 
 export function ReceiverStep({ source, endpointId, onChosen }: Props) {
-  const endpoints = useGet<Page<EndpointView>>('/endpoints', { limit: 200 }).data?.data ?? [];
+  const endpoints = useGet('/v1/endpoints', { limit: 200 }).data?.data ?? [];
   const form = useForm({ initialValues: { url: '' } });
   const { mutation, onSubmit } = useSubmit(async () => {
-    const made = await request<EndpointWithSecret>('POST', '/endpoints', {
-      ...form.values,
-      store_ids: [source.store_id],
+    const made = await api.post('/v1/endpoints', {
+      body: {
+        ...form.values,
+        store_ids: [source.store_id],
+      },
     });
     onChosen(made.id);
     return made;

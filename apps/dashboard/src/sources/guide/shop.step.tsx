@@ -1,9 +1,9 @@
 import { Autocomplete, Button, Group, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useState } from 'react';
-import { ApiError, badInput, request, withQuery } from '../../api/client.js';
+import { api, ApiError, badInput } from '../../api/client.js';
 import { useStoreIds } from '../../api/lookups.js';
-import type { Page, Platform, SourceChange, SourceView } from '../../api/types.js';
+import type { Platform, SourceChange, SourceView } from '../../api/types.js';
 import { useSubmit } from '../../parts/dialog.js';
 import { leaves } from '../../parts/edits.js';
 import { Choice, SecretInput } from '../../parts/inputs.js';
@@ -20,15 +20,17 @@ interface Props {
 /** A second source for the same shop and store would tell every order twice, so one that exists gets the keys. */
 async function addShop(platform: Platform, fields: SourceChange, isFirstTry = true): Promise<SourceView> {
   if (!fields.api_url) throw badInput('api_url', "must be the shop's address");
-  const { data } = await request<Page<SourceView>>('GET', withQuery('/sources', { api_url: fields.api_url }));
+  const { data } = await api.get('/v1/sources', { query: { api_url: fields.api_url } });
   const known = data.find((one) => one.platform === platform && (fields.store_id ?? one.store_id) === one.store_id);
   if (!known)
-    return request<SourceView>('POST', '/sources', { platform, ...fields }).catch((error: unknown) => {
+    return api.post('/v1/sources', { body: { platform, ...fields } }).catch((error: unknown) => {
       // Somebody else has just made it.
       if (isFirstTry && error instanceof ApiError && error.status === 409) return addShop(platform, fields, false);
       throw error;
     });
-  return fields.credentials ? request('PATCH', `/sources/${known.id}`, { credentials: fields.credentials }) : known;
+  return fields.credentials
+    ? api.patch('/v1/sources/{id}', { id: known.id, body: { credentials: fields.credentials } })
+    : known;
 }
 
 function ShopForm({ source: latest, onSaved }: Props) {
