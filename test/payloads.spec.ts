@@ -3,6 +3,7 @@ import { readEnvelope, sourceOptions, writeEnvelope } from '#contracts';
 import { Shops } from '#shops';
 import { LatestObjects } from '#webhook';
 import { closeReceivers, dataOf, inTurn, subscribe } from './flows/subscribe.js';
+import { templates } from './flows/templates.js';
 import { install, receive, type Installation } from './rig/index.js';
 import { signedBy } from './shops/signing.js';
 
@@ -158,3 +159,5 @@ test.concurrent('latest replaces the object alone, and never by a load from befo
     expect(textOf({ body: refreshed })).toBe(dataWith(orderAt(load)));
   }
 });
+
+describe('templates', () => templates(() => cw));

@@ -25,6 +25,19 @@ export function orderMaker(bytes: number): (number: number) => string {
   return (number) => `{"id":"${number}",${variants[number % variants.length]}`;
 }
 
+/** Gives every field of such an order another name, and keeps its number where {@link orderNumbers} finds it. */
+export const ORDER_TEMPLATE = {
+  content_type: 'application/json',
+  body: `{%- assign order = data.object -%}
+{"event":"{{ type }}","object":{"id":"{{ order.id }}","buyer":{{ order.email | downcase | json }},
+"amount":{{ order.total_price }},"currency":"{{ order.currency }}","positions":[
+{%- for line in order.line_items -%}
+{"ref":{{ line.id }},"article":"{{ line.sku }}","text":"{{ line.title }}","count":{{ line.quantity }},"price":{{ line.price }}}
+{%- unless forloop.last %},{% endunless -%}
+{%- endfor -%}
+]}}`,
+};
+
 /** The numbers of the orders in a webhook's body. */
 export function* orderNumbers(body: Buffer, isBatch = false): Iterable<number> {
   for (let at = 0; (at = body.indexOf(NUMBER_MARK, at)) >= 0;) {

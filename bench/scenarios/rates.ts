@@ -1,5 +1,6 @@
 import type { Installation } from '../../test/rig/index.js';
 import { selfSigned } from '../load/certificate.js';
+import { ORDER_TEMPLATE } from '../load/orders.js';
 import { figure, report, share } from '../report.js';
 import type { Stack } from '../stack.js';
 import { Trial, type Shape } from './trial.js';
@@ -61,6 +62,7 @@ export async function features({ cw }: Stack): Promise<void> {
     'CEL filters': () => rateOf(cw, { options: { filter: FILTER } }),
     'filters and withheld fields': () => rateOf(cw, { options: shaping }),
     'plain, while other endpoints have those': () => Trial.run(cw, { stores: 100, options: shaping }, () => rateOf(cw)),
+    'a template over the whole order': () => rateOf(cw, { options: { template: ORDER_TEMPLATE } }),
     'ordered, over 5,000 entities': () => rateOf(cw, { entities: 5000, options: { ordering: 'entity' } }),
     'ordered, over 500 entities': () => rateOf(cw, { entities: 500, options: { ordering: 'entity' } }),
     'in batches of up to 100': () => rateOf(cw, { options: { batch: { max_wait_ms: 100 } } }),

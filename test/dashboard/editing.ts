@@ -52,6 +52,33 @@ export function editing(world) {
     await root().remove(path);
   });
 
+  test('a held event says why, its template is mended beside a live preview, and it then goes', async () => {
+    const { page, cw } = world;
+    const erp = await subscribe(cw, undefined, { template: { body: '{{ 1 | divided_by: data.none }}' } });
+    const held = await erp.settled(await erp.publish({ data: { object: { number: 'A&1' } } }), 'held');
+    await page.goto(`/deliveries/${held.id}`);
+    await sees(page.getByRole('alert'), 'The template fails: line 1: division by zero');
+
+    await page.goto(`/endpoints/${erp.id}/edit`);
+    await page.getByRole('button', { name: /^Template/ }).click();
+    await sees(page.getByRole('alert'), 'This event would be held: line 1: division by zero');
+    await field(page, 'Template').fill('{{ order.number }}');
+    await sees(page.getByRole('alert'), '"order" is unknown');
+    const preview = page.getByRole('group', { name: 'Preview' });
+    await field(page, 'Starter').selectOption('xml');
+    await sees(preview, '<number>A&amp;1</number>');
+    await field(page, 'Preview with').selectOption('example');
+    await sees(preview, '<order id="test"');
+    await field(page, 'Method').selectOption('PUT');
+    expect(erp.requests).toEqual([]);
+
+    await button(page, 'Save changes').click();
+    await erp.arrived(1);
+    expect(erp.requests).toMatchObject([{ method: 'PUT', headers: { 'content-type': 'application/xml' } }]);
+    await saved(page);
+    await root().remove(`/v1/endpoints/${erp.id}`);
+  });
+
   test("saving a store keeps a colleague's change, and is refused if both changed one field", async () => {
     const { page } = world;
     const path = `/v1/stores/${(await root().post('/v1/stores', { id: 'edited' })).id}`;

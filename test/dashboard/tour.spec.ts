@@ -34,7 +34,7 @@ const ROLES = [
     role: 'operator',
     closed: FOR_ADMINS,
     look: {},
-    does: ['rejected: Dismiss all', 'stores: Resume', 'jobs: Stop'],
+    does: ['rejected: Dismiss all', 'stores: Resume', 'jobs: Stop', 'endpoints/:id/edit: Copy preview'],
   },
   {
     role: 'admin',

@@ -82,6 +82,20 @@ beforeAll(async () => {
     batch: { max_wait_ms: 300 },
   });
 
+  // The first template poses as an envelope, with personal data under harmless names.
+  const posing = `{"id":"{{ id }}","type":"order.placed","store_id":"{{ data }}","data":{"object":{"number":"{{ data.object.customer.email }}"}}}`;
+  const templated = await Promise.all(
+    [{ body: posing }, { content_type: 'application/x-www-form-urlencoded', body: 'a={{ data }}' }].map((template) =>
+      subscribe(cw, undefined, { event_types: ['order.placed'], template, store_ids: ['home'] }),
+    ),
+  );
+  const batchingCsv = await subscribe(cw, echo(200), {
+    event_types: ['order.placed'],
+    store_ids: ['home', 'neighbour'],
+    batch: { max_wait_ms: 300 },
+    template: { content_type: 'text/csv', body: '{{ data | upcase }}' },
+  });
+
   days = await Promise.all(readRecordings().map((one) => replay(cw, inRecording(movedToNow(one)), { gist })));
   shopify = await newSource(cw, 'shopify', 'home');
   const hers = eventsOf(GONE, 20, HER);
@@ -101,11 +115,15 @@ beforeAll(async () => {
   await eventually(async () => expect((await root.get('/v1/rejected')).data).toHaveLength(4));
   await eventually(async () => expect((await shopify.show()).activity.rejected.last_reason).toMatch(ERASED));
   await settled();
-  await batching.change({ store_ids: ['neighbour'] });
-  const batches = await batching.deliveries('store_id=neighbour');
+  const batches = [];
+  for (const endpoint of [batching, batchingCsv]) {
+    await endpoint.change({ store_ids: ['neighbour'] });
+    batches.push(...(await endpoint.deliveries('store_id=neighbour')));
+  }
+  const rendered = await Promise.all(templated.map((endpoint) => endpoint.deliveries()));
   addresses = [
     ...(await addressesIn(cw, random)),
-    ...batches.map(({ id }) => `/v1/deliveries/${id}`),
+    ...[...batches, ...rendered.flat()].map(({ id }) => `/v1/deliveries/${id}`),
     '/v1/events?payload=latest&type=order.placed&limit=5',
   ];
 }, 120_000);
@@ -118,6 +136,7 @@ test('the admin finds markers wherever they were planted', async () => {
   for (const resource of ['events', 'endpoints', 'rejected', 'sources'])
     expect([...routes]).toEqual(expect.arrayContaining([`/v1/${resource}`, `/v1/${resource}/{id}`]));
   expect(routes).toContain('/v1/deliveries/{id}');
+  expect(found.filter((find) => find.includes('%22'))).not.toEqual([]);
 });
 
 test(`a viewer finds none, and can still tell orders apart (seed ${SEED})`, async () => {

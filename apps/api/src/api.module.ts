@@ -20,6 +20,7 @@ import { PrivacyModule } from './privacy/privacy.module.js';
 import { RejectedModule } from './rejected/rejected.module.js';
 import { SourcesModule } from './sources/sources.module.js';
 import { StorageModule } from './storage/storage.module.js';
+import { TemplatesModule } from './templates/templates.module.js';
 import { TenantsModule } from './tenants/tenants.module.js';
 
 @Module({
@@ -40,6 +41,7 @@ import { TenantsModule } from './tenants/tenants.module.js';
     TenantsModule,
     KeysModule,
     EventsModule,
+    TemplatesModule,
     DeliveriesModule,
     ChangesModule,
     CatalogueModule,

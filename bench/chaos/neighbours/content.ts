@@ -44,6 +44,21 @@ export const conversion: Harm = async (scene) => {
   };
 };
 
+/** 20 endpoints whose templates use up their budget on every event, and one whose template is quick. */
+export const template: Harm = async (scene) => {
+  const body =
+    '{% for a in (1..1000) %}{% for b in (1..1000) %}{% assign c = b | times: 1.19 %}{% endfor %}{% endfor %}';
+  const [id] = await scene.endpoints(20, takeAll, () => ({ template: { content_type: 'text/plain', body } }));
+  const quick = await scene.endpoints(1, takeAll, () => ({ template: { body: '{{ data | json }}' } }));
+  return async () => {
+    for (let sent = 0; sent < 10; sent++) await Promise.all([scene.publish(eventsOf(4)), sleep(500)]);
+    return [
+      await reaches('delivered with the quick template', () => countLogged(scene.cw, quick, 'delivered'), 40),
+      await reaches('held, naming the cause', () => countHeld(scene, id!, /template_(error|busy)/), 40),
+    ];
+  };
+};
+
 /** One endpoint's secrets cannot be decrypted. */
 export const secret: Harm = async (scene) => {
   const { cw } = scene;

@@ -1,6 +1,6 @@
 import type { Checks } from '../checks.js';
 import { inbox, slowReceiver, wide } from '../neighbours/bulk.js';
-import { conversion, filter, secret } from '../neighbours/content.js';
+import { conversion, filter, secret, template } from '../neighbours/content.js';
 import { deploys, descriptors, hanging, withheld } from '../neighbours/hanging.js';
 import { inflation, oversized, uploads } from '../neighbours/input.js';
 import { longUrl, refusedWrite, strayBytes } from '../neighbours/records.js';
@@ -10,6 +10,7 @@ import { Servers } from '../servers.js';
 export const HARMS: Record<string, Harm> = {
   filter,
   conversion,
+  template,
   secret,
   'long-url': longUrl,
   'refused-write': refusedWrite,

@@ -278,6 +278,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/endpoints/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The body that an endpoint would be sent for an event. Nothing is sent or saved */
+        post: operations["endpoints.preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/endpoints/{id}/replay": {
         parameters: {
             query?: never;
@@ -938,6 +955,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/templates/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The same for an endpoint that is not added yet */
+        post: operations["templates.preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/templates/starters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Templates to begin with */
+        get: operations["templates.list_starters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1139,6 +1190,8 @@ export interface components {
             response_truncated: boolean;
             /** @description Null where it was the event's own body */
             request_body: string | null;
+            /** @description Set where a template made the body */
+            content_type: string | null;
             batch_size: number | null;
         };
         EndpointWithSecret: {
@@ -1506,6 +1559,15 @@ export interface components {
             created_at: string;
             /** Format: date-time */
             enabled_at: string;
+        };
+        BodyPreview: {
+            /** @enum {string} */
+            method: "POST" | "PUT" | "PATCH";
+            content_type: string;
+            /** @description Before compression, and without the frame of a batch */
+            body: string | null;
+            /** @description Why the delivery would be held. `body` is then null, or the malformed result */
+            error: string | null;
         };
         ErasurePreview: {
             /** @description Their accounts */
@@ -3090,6 +3152,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Job"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    "endpoints.preview": {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description Makes the body, in place of the envelope
+                     * @example null
+                     */
+                    template?: {
+                        /**
+                         * @description It also decides how values are escaped
+                         * @default application/json
+                         */
+                        content_type?: string;
+                        /** @description Liquid over the envelope's fields, such as `{{ data.object.number }}` */
+                        body: string;
+                    } | null;
+                    /** @enum {string} */
+                    method?: "POST" | "PUT" | "PATCH";
+                    /** @enum {string} */
+                    payload?: "published" | "thin" | "latest";
+                    /**
+                     * @description Whether a source's events also bring the platform's own object
+                     * @example false
+                     */
+                    platform_object?: boolean;
+                    /**
+                     * @description The pinned version, by type
+                     * @example {}
+                     */
+                    schema_versions?: {
+                        [key: string]: number;
+                    };
+                    /** @example [] */
+                    withheld_fields?: string[];
+                    /** @description A logged event */
+                    event_id?: string;
+                    /**
+                     * @description Without `event_id`, the catalogue's example of this is taken
+                     * @default order.placed
+                     */
+                    type?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BodyPreview"];
                 };
             };
             default: components["responses"]["Problem"];
@@ -4884,6 +5014,107 @@ export interface operations {
                         token: string;
                         /** Format: date-time */
                         expires_at: string;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    "templates.preview": {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description Makes the body, in place of the envelope
+                     * @example null
+                     */
+                    template?: {
+                        /**
+                         * @description It also decides how values are escaped
+                         * @default application/json
+                         */
+                        content_type?: string;
+                        /** @description Liquid over the envelope's fields, such as `{{ data.object.number }}` */
+                        body: string;
+                    } | null;
+                    /** @enum {string} */
+                    method?: "POST" | "PUT" | "PATCH";
+                    /** @enum {string} */
+                    payload?: "published" | "thin" | "latest";
+                    /**
+                     * @description Whether a source's events also bring the platform's own object
+                     * @example false
+                     */
+                    platform_object?: boolean;
+                    /**
+                     * @description The pinned version, by type
+                     * @example {}
+                     */
+                    schema_versions?: {
+                        [key: string]: number;
+                    };
+                    /** @example [] */
+                    withheld_fields?: string[];
+                    /** @description A logged event */
+                    event_id?: string;
+                    /**
+                     * @description Without `event_id`, the catalogue's example of this is taken
+                     * @default order.placed
+                     */
+                    type?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BodyPreview"];
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    "templates.list_starters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: {
+                            id: string;
+                            name: string;
+                            template: {
+                                /**
+                                 * @description It also decides how values are escaped
+                                 * @default application/json
+                                 */
+                                content_type: string;
+                                /** @description Liquid over the envelope's fields, such as `{{ data.object.number }}` */
+                                body: string;
+                            };
+                        }[];
                     };
                 };
             };

@@ -14,6 +14,7 @@ export * from './public-records.js';
 export * from './records.js';
 export * from './scalars.js';
 export * from './scope.js';
+export * from './template-starters.js';
 export * from './template.js';
 export * from './time.js';
 export * from './topics.js';

@@ -47,7 +47,14 @@ export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
 /** Why a request could not be made, through no fault of the receiver. */
 export type OwnFault =
-  'payload_error' | 'event_not_logged' | 'shop_unavailable' | 'no_socket' | 'filter_over_budget' | 'secrets_unreadable';
+  | 'payload_error'
+  | 'event_not_logged'
+  | 'shop_unavailable'
+  | 'no_socket'
+  | 'filter_over_budget'
+  | 'secrets_unreadable'
+  | 'template_error'
+  | 'template_busy';
 export type HoldReason =
   | OwnFault
   | 'overflow'
@@ -73,6 +80,8 @@ export interface Attempt {
   response_truncated?: true;
   /** The body that was sent, where it differs from the event. */
   request_body?: string;
+  /** That of `request_body`, where a template made it. */
+  content_type?: string;
   /** How many events the request carried, where it was a batch. */
   batch_size?: number;
   /** The stores of a batch of several events. Left out where they are many, and by version 0.1.0. */

@@ -2,6 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import type { EndpointOptions, EndpointSecrets, EndpointTls } from '#contracts';
 import { filterFault } from './content/filter.js';
 import { pathFault } from './content/fields.js';
+import { templateFault } from './content/template/templates.js';
 import { secureContextFor, type Egress } from './egress/egress.js';
 import { parseTarget } from './egress/target.js';
 import { Refusal } from './refusal.js';
@@ -20,6 +21,14 @@ function checkTls(tls: EndpointTls): void {
   }
 }
 
+/** The part of {@link checkEndpoint} that is about the body. */
+export async function checkContent({ withheld_fields, template }: EndpointOptions): Promise<void> {
+  const withheld = withheld_fields.map(pathFault).find(Boolean);
+  if (withheld) throw new Refusal('withheld_fields', withheld);
+  const fault = template && (await templateFault(template));
+  if (fault) throw new Refusal('template.body', `is not usable: ${fault}`);
+}
+
 /** Throws a {@link Refusal} for the first setting with which no webhook could be sent. Call it before saving. */
 export async function checkEndpoint(
   egress: Egress,
@@ -33,8 +42,7 @@ export async function checkEndpoint(
 
   const filter = options.filter?.trim() && filterFault(options.filter);
   if (filter) throw new Refusal('filter', filter);
-  const withheld = options.withheld_fields.map(pathFault).find(Boolean);
-  if (withheld) throw new Refusal('withheld_fields', withheld);
+  await checkContent(options);
 
   await egress.check(secrets.url);
   if (secrets.auth?.type !== 'oauth2') return;

@@ -33,7 +33,13 @@ export async function stockOf(cw: Installation) {
   const shopUrl = () => new URL(fresh(), shop.url).href;
   await root.post('/v1/stores', { id: STORE, name: LONG_NAME, account_id: 'a'.repeat(60) });
   const addEndpoint = (type: string) =>
-    root.post('/v1/endpoints', { url: refuser.url, description: LONG_NAME, store_ids: [STORE], event_types: [type] });
+    root.post('/v1/endpoints', {
+      url: refuser.url,
+      description: LONG_NAME,
+      store_ids: [STORE],
+      event_types: [type],
+      template: { body: '{{ data | json }}' },
+    });
   const endpoint = await addEndpoint('order.placed');
   const count = async (rows: string) => (await cw.sql(`SELECT count(*) FROM ${rows}`))[0].count;
 

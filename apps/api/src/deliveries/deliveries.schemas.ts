@@ -74,6 +74,7 @@ const attemptView = z
     response: z.string().nullable(),
     response_truncated: z.boolean(),
     request_body: z.string().nullable().describe("Null where it was the event's own body"),
+    content_type: z.string().nullable().describe('Set where a template made the body'),
     batch_size: z.int().nullable(),
   })
   .meta({ id: 'Attempt' });

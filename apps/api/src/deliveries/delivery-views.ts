@@ -55,6 +55,7 @@ export function presentDetail(caller: Caller, row: DeliveryRecord, owned: boolea
           response: seesWholeRequest(caller, attempt) ? content(attempt.response) : null,
           response_truncated: attempt.response_truncated ?? false,
           request_body: content(attempt.request_body),
+          content_type: (owned && attempt.content_type) || null,
           batch_size: attempt.batch_size ?? null,
         });
       return {

@@ -15,7 +15,7 @@ export interface TestData {
 /** What a test event is published as. Delivery then converts it for the endpoint, as it does any other. */
 export async function testDataFor(
   database: Queryable,
-  { options, created_at }: EndpointRow,
+  { options, created_at }: Pick<EndpointRow, 'options' | 'created_at'>,
   { type, schema_version: declared }: TestSend,
   given: string | undefined,
 ): Promise<TestData> {

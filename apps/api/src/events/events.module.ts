@@ -12,5 +12,6 @@ import { Matches } from './matches.service.js';
   imports: [EndpointsModule],
   controllers: [EventsController],
   providers: [EventsRepository, EventBodies, EventPages, Events, FilterVerdicts, Matches],
+  exports: [Events, EventBodies],
 })
 export class EventsModule {}

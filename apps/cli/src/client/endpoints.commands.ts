@@ -1,6 +1,7 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { ListOptions, RotateOptions, SettingOptions, TestOptions } from './endpoints.js';
 import { list, number, seconds, withConnection, type ClientOptions } from './options.js';
+import type { PreviewOptions } from './template.js';
 
 const load = () => import('./endpoints.js');
 
@@ -21,8 +22,15 @@ function field(text: string, earlier: Record<string, unknown> = {}): Record<stri
   }
 }
 
-const withSettings = (command: Command): Command =>
+const withTemplate = (command: Command): Command =>
   command
+    .option('--template <file>', 'a Liquid template for the body, such as order.xml.liquid')
+    .addOption(new Option('--starter <id>', 'a ready template: chat, xml, csv or data').conflicts('template'))
+    .option('--content-type <type>', "the template's, where the name of its file does not tell");
+
+const withSettings = (command: Command): Command =>
+  withTemplate(command)
+    .option('--method <name>', 'POST, PUT or PATCH')
     .option('--uid <name>', 'a unique name of your own, which works in place of its id')
     .option('--description <text>', 'what it is for')
     .option('--type <types>', 'event types, such as order.*,product.updated', list)
@@ -73,6 +81,12 @@ export function registerEndpoints(program: Command): void {
     .option('--type <type>', 'its event type')
     .option('--store <id>', 'its store')
     .action(async (id: string, options: TestOptions) => (await load()).test(id, options));
+
+  withTemplate(command('preview <id> [event]', 'print the body that it would be sent for a logged event'))
+    .option('--type <type>', "without an event, take the catalogue's example of this (default: order.placed)")
+    .action(async (id: string, event: string | undefined, options: PreviewOptions) =>
+      (await import('./template.js')).preview(id, event, options),
+    );
 
   command('rotate <id>', 'take a new signing secret, and show it once')
     .option('--overlap <span>', 'how long the old secret goes on signing (default: 24h)', seconds)

@@ -5,6 +5,7 @@ import type { Api } from './api.js';
 import { connect } from './connection.js';
 import type { ClientOptions } from './options.js';
 import { print, printJson, printTable, Progress, remark } from './output.js';
+import { templateField, type TemplateOptions } from './template.js';
 
 /** The longest timeout of an endpoint, and time for the log to hear of it. */
 const TEST_WAIT_MS = 45_000;
@@ -18,6 +19,7 @@ const FIELDS = {
   store: 'store_ids',
   filter: 'filter',
   payload: 'payload',
+  method: 'method',
   scheme: 'signature_scheme',
   secret: 'secret',
   header: 'headers',
@@ -27,18 +29,21 @@ const FIELDS = {
   rateLimit: 'rate_limit_per_second',
 } as const;
 
-export type SettingOptions = ClientOptions & Partial<Record<keyof typeof FIELDS, unknown>> & { set?: object };
+export type SettingOptions = ClientOptions &
+  TemplateOptions &
+  Partial<Record<keyof typeof FIELDS, unknown>> & { set?: object };
 export type ListOptions = ClientOptions & Pick<Query<'get', '/v1/endpoints'>, 'status' | 'search'>;
 export type TestOptions = ClientOptions & { type?: string; store?: string };
 export type RotateOptions = ClientOptions & { overlap?: number; secret?: string };
 
 /** `--set` takes any field, so these are for the API to check. */
-const fieldsOf = (options: SettingOptions): object => ({
+const fieldsOf = async (options: SettingOptions): Promise<object> => ({
   ...Object.fromEntries(
     Object.entries(options).flatMap(([name, value]) =>
       name in FIELDS ? [[FIELDS[name as keyof typeof FIELDS], value]] : [],
     ),
   ),
+  ...(await templateField(connect(options), options)),
   ...options.set,
 });
 
@@ -71,7 +76,10 @@ export async function listEndpoints({ status, search, ...options }: ListOptions)
 }
 
 export async function create(options: SettingOptions): Promise<void> {
-  presentSecret(await connect(options).post('/v1/endpoints', { body: JSON.stringify(fieldsOf(options)) }), options);
+  presentSecret(
+    await connect(options).post('/v1/endpoints', { body: JSON.stringify(await fieldsOf(options)) }),
+    options,
+  );
 }
 
 export async function show(id: string, options: ClientOptions): Promise<void> {
@@ -79,7 +87,7 @@ export async function show(id: string, options: ClientOptions): Promise<void> {
 }
 
 export async function update(id: string, options: SettingOptions): Promise<void> {
-  const fields = fieldsOf(options);
+  const fields = await fieldsOf(options);
   if (Object.keys(fields).length === 0) throw new SetupError('Nothing to change. Run with --help for the options.');
   present(await connect(options).patch('/v1/endpoints/{id}', { id, body: fields }), options);
 }
@@ -106,7 +114,7 @@ async function attempted(api: Api, deliveryId: string): Promise<Schemas['Deliver
     const delivery = await api.get('/v1/deliveries/{id}', { id: deliveryId }).catch((error: ApiError) => {
       if (error.status !== 404) throw error;
     });
-    if (delivery && delivery.attempts.length > 0) return delivery;
+    if (delivery && (delivery.attempts.length > 0 || delivery.error)) return delivery;
   }
   throw new SetupError(`The log has no attempt of ${deliveryId} yet. Are the delivery and audit services running?`);
 }
@@ -119,6 +127,7 @@ export async function test(id: string, { type, store, ...options }: TestOptions)
   const delivery = await attempted(api, sent.delivery_id).finally(() => progress.clear());
   if (delivery.status !== 'delivered') process.exitCode = 1;
   if (options.json) return printJson(delivery);
+  if (delivery.attempts.length === 0) return print(`Held: ${delivery.error}`);
   const { status_code, error, latency_ms, response } = delivery.attempts.at(-1)!;
   const verdict = delivery.status === 'delivered' ? 'Delivered' : 'Failed';
   print(`${verdict}: ${status_code ?? error} after ${Math.round(latency_ms)} ms`);

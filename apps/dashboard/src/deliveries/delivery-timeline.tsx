@@ -1,7 +1,7 @@
 import { Group, Stack, Text, Timeline } from '@mantine/core';
 import type { AttemptView, DeliveryDetail } from '../api/types.js';
 import { CodeView } from '../parts/code-view.js';
-import { Mono } from '../parts/page.js';
+import { Fault, Mono } from '../parts/page.js';
 import { colourOf } from '../parts/status.js';
 import { RelativeTime, Time } from '../parts/time.js';
 import { capitalised, milliseconds } from '../parts/words.js';
@@ -11,7 +11,7 @@ export function Exchange({ attempt }: { attempt: AttemptView }) {
   const { url, batch_size, request_body, response, response_truncated } = attempt;
   return (
     <Stack gap="xs">
-      {url && <Mono>POST {url}</Mono>}
+      {url && <Mono>{url}</Mono>}
       {batch_size !== null && <Text c="dimmed">Sent in a batch of {batch_size}.</Text>}
       {request_body !== null && <CodeView label="Request body" text={request_body} />}
       {response ? (
@@ -25,6 +25,10 @@ export function Exchange({ attempt }: { attempt: AttemptView }) {
 
 export const describeAttempt = ({ status_code, latency_ms }: AttemptView): string =>
   `${status_code ?? 'no answer'} after ${milliseconds(latency_ms)}`;
+
+/** What keeps Cartwire from sending a delivery. Otherwise `error` is that of its last attempt. */
+export const ownFaultOf = ({ status, error, attempts }: DeliveryDetail): string | null =>
+  status === 'held' && error !== attempts.at(-1)?.error ? error : null;
 
 const Heading = ({ text, at }: { text: string; at: string }) => (
   <Group justify="space-between" gap="xs">
@@ -54,6 +58,7 @@ export function DeliveryTimeline({ delivery }: { delivery: DeliveryDetail }) {
           <Timeline.Item key={index} styles={dot(colourOf(step.status))} title={<Heading text={text} at={step.at} />}>
             <Text>{attempt?.error}</Text>
             <Text c="dimmed">{explain(step.reason)}</Text>
+            {index === timeline.length - 1 && <Fault>{ownFaultOf(delivery)}</Fault>}
             {attempt && (
               <details open={attempt === attempts.at(-1) && status !== 'delivered'}>
                 <summary style={{ marginBlock: 2 }}>Request and response</summary>

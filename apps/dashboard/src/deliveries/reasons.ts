@@ -18,6 +18,8 @@ const REASONS: Record<HoldReason | EndReason, string> = {
   no_socket: 'Cartwire has no connection to spare',
   filter_over_budget: "The endpoint's filter takes too many steps for this event",
   secrets_unreadable: "The endpoint's secrets cannot be decrypted",
+  template_error: "The endpoint's template fails on this event. It is sent once the template is mended",
+  template_busy: "The endpoint's template is costly, and waits for its turn",
   filtered: "The endpoint's filter does not take it",
   exhausted: 'No retry is left',
   refused: 'This answer is not retried',

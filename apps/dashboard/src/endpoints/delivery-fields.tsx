@@ -73,7 +73,7 @@ export const OrderFields = ({ form }: EndpointForm) => (
     </SimpleGrid>
     <Switch
       label="Send events in batches"
-      description='The body becomes {"events": […]}, so the receiver must expect it.'
+      description='The body becomes {"events": […]}, or the like in the format of its template, so the receiver must expect it.'
       {...form.getInputProps('batched', { type: 'checkbox' })}
     />
     {form.values.batched && (

@@ -17,6 +17,7 @@ import { changesOf, valuesOf } from './endpoint-values.js';
 import { UrlMoveWarning } from './move-warnings.js';
 import { NewSecret } from './secret.js';
 import { AuthFields, SignatureFields } from './security-fields.js';
+import { TemplateFields } from './template-fields.js';
 
 const WIDTH = 760;
 
@@ -84,6 +85,9 @@ function EndpointForm({ endpoint: latest, save }: FormProps) {
         >
           <Part title="Content" hint="Filter, payload, withheld fields and pinned versions">
             <ContentFields form={form} />
+          </Part>
+          <Part title="Template" hint="Another body than the envelope: a chat message, XML, CSV or a form">
+            <TemplateFields {...{ form, endpoint }} />
           </Part>
           <Part title="Retries and limits" hint="Schedule, timeout, concurrency and rate">
             <RetryFields form={form} />

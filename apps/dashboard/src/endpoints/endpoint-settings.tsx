@@ -65,6 +65,8 @@ export function EndpointSettings({ endpoint }: { endpoint: EndpointView }) {
             Filter: endpoint.filter && <Mono>{endpoint.filter}</Mono>,
             Payload: PAYLOADS[endpoint.payload],
             "Platform's own object": endpoint.platform_object && 'Added',
+            Template: endpoint.template?.content_type,
+            Method: endpoint.method !== 'POST' && endpoint.method,
             Gets: endpoint.versions.length > 0 && versionLines(endpoint).map((line) => <div key={line}>{line}</div>),
             'Pinned versions': listed(endpoint.schema_versions, ' v'),
             'Withheld fields': endpoint.withheld_fields.join(', '),

@@ -21,6 +21,8 @@ export const valuesOf = (endpoint?: EndpointView) => ({
   platform_object: endpoint?.platform_object ?? false,
   schema_versions: pairsOf(endpoint?.schema_versions),
   withheld_fields: endpoint?.withheld_fields ?? [],
+  template: endpoint?.template ?? { content_type: 'application/json', body: '' },
+  method: endpoint?.method ?? 'POST',
   compression: endpoint?.compression ?? 'none',
   retry_schedule_seconds: endpoint?.retry_schedule_seconds.map(span).join(', ') ?? '5s, 1m, 5m, 30m, 2h, 12h',
   retry_on: endpoint?.retry_on ?? 'retryable',
@@ -79,18 +81,25 @@ const batchOf = ({ max_events, max_bytes, max_wait_ms }: EndpointValues['batch']
   max_wait_ms: amountOf('batch.max_wait_ms', max_wait_ms),
 });
 
-const fieldsOf = (values: EndpointValues): NewEndpoint => ({
-  url: values.url.trim(),
-  description: values.description.trim(),
-  event_types: values.event_types.length > 0 ? values.event_types : ['*'],
-  ...scopeOf(values),
-  filter: values.filter.trim() || null,
+/** The fields that decide the body. */
+export const contentOf = (values: EndpointValues) => ({
   payload: values.payload,
   platform_object: values.platform_object,
   schema_versions: recordOf('schema_versions', values.schema_versions, (version) =>
     amountOf('schema_versions', version),
   ),
   withheld_fields: values.withheld_fields,
+  template: values.template.body.trim() ? values.template : null,
+});
+
+const fieldsOf = (values: EndpointValues): NewEndpoint => ({
+  url: values.url.trim(),
+  description: values.description.trim(),
+  event_types: values.event_types.length > 0 ? values.event_types : ['*'],
+  ...scopeOf(values),
+  filter: values.filter.trim() || null,
+  ...contentOf(values),
+  method: values.method,
   compression: values.compression,
   retry_schedule_seconds: waitsOf('retry_schedule_seconds', values.retry_schedule_seconds),
   retry_on: values.retry_on,

@@ -4,7 +4,7 @@ import { api } from '../api/client.js';
 import { useCatalogue } from '../api/lookups.js';
 import { useGet } from '../api/queries.js';
 import type { DeliveryView, EndpointView, TestSendView } from '../api/types.js';
-import { describeAttempt, Exchange } from '../deliveries/delivery-timeline.js';
+import { describeAttempt, Exchange, ownFaultOf } from '../deliveries/delivery-timeline.js';
 import { Dialog, type Closable } from '../parts/dialog.js';
 import { Choice, CodeInput, jsonOf } from '../parts/inputs.js';
 import { Fault } from '../parts/page.js';
@@ -14,12 +14,13 @@ const TEST_TYPE = 'cartwire.test';
 
 function TestOutcome({ test: { event_id, delivery_id } }: { test: TestSendView }) {
   // The log hears of the delivery a moment after it is sent.
-  const hasAttempt = (page?: { data: DeliveryView[] }) => Boolean(page?.data[0]?.attempt_count);
-  const listed = useGet('/v1/deliveries', { event_id }, { every: (page) => !hasAttempt(page) && 400 });
-  const { data, error } = useGet('/v1/deliveries/{id}', { id: delivery_id }, { enabled: hasAttempt(listed.data) });
+  const hasOutcome = (page?: { data: DeliveryView[] }) => Boolean(page?.data[0]?.attempt_count || page?.data[0]?.error);
+  const listed = useGet('/v1/deliveries', { event_id }, { every: (page) => !hasOutcome(page) && 400 });
+  const { data, error } = useGet('/v1/deliveries/{id}', { id: delivery_id }, { enabled: hasOutcome(listed.data) });
   const attempt = data?.attempts.at(-1);
   const fault = error ?? listed.error;
   if (fault) return <Fault>{fault.message}</Fault>;
+  if (data && ownFaultOf(data)) return <Fault>{`It is held. ${ownFaultOf(data)}`}</Fault>;
   if (!data || !attempt)
     return (
       <Group role="status" gap="xs">

@@ -45,6 +45,8 @@ const LABELS: Record<string, string> = {
   store_id: 'Store',
   store_ids: 'Stores',
   sync_interval_seconds: 'Sync every (in seconds)',
+  'template.body': 'Template',
+  'template.content_type': 'Content type',
   timeout_ms: 'Timeout (ms)',
   tls: 'TLS',
   'tls.ca': 'CA certificate',

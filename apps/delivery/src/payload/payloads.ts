@@ -1,19 +1,13 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import {
-  Catalogue,
-  entityIdOf,
-  readEnvelope,
-  writeEnvelope,
-  type CarriedEvent,
-  type Endpoint,
-  type Envelope,
-} from '#contracts';
+import { Catalogue, entityIdOf, type CarriedEvent, type Endpoint, type Envelope } from '#contracts';
 import { Settings } from '#database';
 import { CONFIG, describeError, VERSION, within, type Config } from '#runtime';
 import { Shops } from '#shops';
-import { applyFilter, LatestObjects, shapeFor } from '#webhook';
+import { applyFilter, LatestObjects, shapeFor, thinEnvelope } from '#webhook';
+import type { Job } from '../jobs/job.js';
 import { LoggedEvents } from './logged-events.js';
 import { PayloadFault } from './payload-fault.js';
+import { Renderings } from './renderings.js';
 
 /** With the longest send after it, still inside the time that a stopping process has. */
 export const LOAD_MS = 8000;
@@ -24,24 +18,29 @@ export class Payloads implements OnApplicationShutdown {
   private readonly catalogue: Catalogue;
   private readonly shops: Shops;
   private readonly latest: LatestObjects;
-  private readonly eventsUrl: string;
+  private readonly renderings = new Renderings();
 
   constructor(
-    @Inject(CONFIG) config: Config,
+    @Inject(CONFIG) private readonly config: Config,
     private readonly settings: Settings,
     private readonly logged: LoggedEvents,
   ) {
     this.catalogue = new Catalogue(settings.eventTypes);
     this.shops = new Shops({ ...config, userAgent: `Cartwire/${VERSION}` });
     this.latest = new LatestObjects(this.shops);
-    this.eventsUrl = `${config.publicUrl?.replace(/\/+$/, '') ?? `http://localhost:${config.apiPort}`}/v1/events`;
   }
 
-  /** `event.body` itself for a plain endpoint. An error holds the delivery, and spends no attempt. */
-  prepare(endpoint: Endpoint, event: CarriedEvent): Buffer | Promise<Buffer> {
-    if (endpoint.payload === 'published') return shapeFor(endpoint, this.catalogue, event.type, event.body);
+  /** The event's own body for a plain endpoint. An error holds the delivery, and spends no attempt. */
+  prepare(endpoint: Endpoint, job: Job): Buffer | Promise<Buffer> {
+    const { event } = job;
+    if (endpoint.payload === 'published') return this.shaped(endpoint, job, event.body);
     const making = endpoint.payload === 'thin' ? this.thin(endpoint, event) : this.refreshed(event);
-    return making.then((body) => shapeFor(endpoint, this.catalogue, event.type, body));
+    return making.then((body) => this.shaped(endpoint, job, body));
+  }
+
+  /** Says that the bodies of these jobs are no longer held. */
+  release(endpoint: Endpoint, jobs: readonly Job[]): void {
+    if (endpoint.template) for (const job of jobs) this.renderings.release(job);
   }
 
   /** Runs the filter that fanout could not finish. Throws if it is still past its budget. */
@@ -55,13 +54,15 @@ export class Payloads implements OnApplicationShutdown {
     return this.shops.close();
   }
 
+  /** A template comes last, so it sees no more than the endpoint would be sent without it. */
+  private shaped(endpoint: Endpoint, job: Job, body: Buffer): Buffer | Promise<Buffer> {
+    const envelope = shapeFor(endpoint, this.catalogue, job.event.type, body);
+    return endpoint.template ? this.renderings.render(endpoint.template, job, envelope) : envelope;
+  }
+
   private async thin(endpoint: Endpoint, event: CarriedEvent): Promise<Buffer> {
     await this.logged.waitFor(event);
-    const { head } = readEnvelope(event.body);
-    head.schema_version = Math.min(head.schema_version, this.catalogue.versionFor(endpoint, event.type));
-    const entityId = entityIdOf(event.entity);
-    const object = entityId === event.id ? undefined : { id: entityId };
-    return writeEnvelope(head, JSON.stringify({ object, url: `${this.eventsUrl}/${event.id}` }));
+    return thinEnvelope(endpoint, this.catalogue, this.config, entityIdOf(event.entity), event.body);
   }
 
   private async refreshed({ source_id, entity, accepted_at, body }: CarriedEvent): Promise<Buffer> {

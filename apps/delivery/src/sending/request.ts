@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
-import type { Attempt, Endpoint, EventRef } from '#contracts';
+import { LIMITS, type Attempt, type Endpoint, type EventRef } from '#contracts';
+import { joinRendered } from '#webhook';
 
 const OPEN = Buffer.from('{"events":[');
 const COMMA = Buffer.from(',');
@@ -8,15 +9,31 @@ const CLOSE = Buffer.from(']}');
 export const BATCH_FRAME_BYTES = OPEN.length + CLOSE.length;
 
 /** The id and body of a request that carries several events. The same events always get the same id. */
-export function batchOf(events: readonly EventRef[], bodies: readonly Buffer[]): { id: string; body: Buffer } {
+export function batchOf(
+  { template }: Endpoint,
+  events: readonly EventRef[],
+  bodies: readonly Buffer[],
+): { id: string; body: Buffer } {
   return {
     id: `batch_${hash('sha256', events.map(({ id }) => id).join()).slice(0, 24)}`,
-    body: Buffer.concat([OPEN, ...bodies.flatMap((body) => [COMMA, body]).slice(1), CLOSE]),
+    body: template
+      ? joinRendered(template, bodies)
+      : Buffer.concat([OPEN, ...bodies.flatMap((body) => [COMMA, body]).slice(1), CLOSE]),
   };
 }
 
 /** A batch mixes entities, so a queue keeps their order only if it keeps that of all batches. */
 export const batchKeyOf = ({ id, ordering }: Endpoint, batchId: string): string => (ordering === 'none' ? batchId : id);
+
+const CONTROL_CHARACTER = /[^\t\n\r -\uffff]/;
+
+/** What the log keeps of a body that differs from its event. */
+export function loggedBodyOf({ template }: Endpoint, body: Buffer): string {
+  const text = body.toString('utf8', 0, LIMITS.loggedBodyBytes);
+  if (!template || !CONTROL_CHARACTER.test(text)) return text;
+  // Postgres stores no NUL. And in a record, each of these takes three times the room of any other character.
+  return body.toString('utf8', 0, LIMITS.loggedBodyBytes / 3).replaceAll('\0', '\uFFFD');
+}
 
 /** Every event's step repeats the list. */
 const MOST_LOGGED_STORES = 20;

@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { LIMITS, RUN_LENGTH, type Attempt, type Endpoint } from '#contracts';
+import { RUN_LENGTH, type Attempt, type Endpoint } from '#contracts';
 import { CONFIG, describeError, traceparentOf, VERSION, type Config } from '#runtime';
 import { Sender, type SendResult } from '#webhook';
 import type { Job } from '../jobs/job.js';
@@ -7,7 +7,7 @@ import { PayloadFault } from '../payload/payload-fault.js';
 import { Payloads } from '../payload/payloads.js';
 import type { Input } from '../state/delivery-state.js';
 import { verdictOf, type Verdict } from '../state/rules.js';
-import { batchKeyOf, batchOf, describeBatch, type BatchFacts } from './request.js';
+import { batchKeyOf, batchOf, describeBatch, loggedBodyOf, type BatchFacts } from './request.js';
 import { endSpan, startSpan } from './spans.js';
 import { Turns } from './turns.js';
 
@@ -58,10 +58,11 @@ export class Requests implements OnApplicationShutdown {
     const preparing = jobs.map((job) => this.prepare(endpoint, job));
     const prepared = preparing.every(isReady) ? preparing : await this.finishPreparing(jobs, preparing);
     const bodies = prepared.filter(isBody);
-    if (bodies.length === 0) return { inputs: prepared as Input[] };
-
     const sent = bodies.length === jobs.length ? jobs : jobs.filter((_, index) => isBody(prepared[index]!));
-    const result = await this.post(endpoint, sent, bodies);
+    const result = bodies.length > 0 ? await this.post(endpoint, sent, bodies) : undefined;
+    this.payloads.release(endpoint, jobs);
+    if (!result) return { inputs: prepared as Input[] };
+
     const at = Date.now();
     const verdict = verdictOf(result.status_code);
     const batch = endpoint.batch ? describeBatch(sent.map(({ event }) => event)) : undefined;
@@ -99,7 +100,7 @@ export class Requests implements OnApplicationShutdown {
       if (job.unfiltered && !this.payloads.passesFilter(endpoint, job.event))
         return { type: 'filtered_out', at: Date.now() };
       job.unfiltered = false;
-      const body = this.payloads.prepare(endpoint, job.event);
+      const body = this.payloads.prepare(endpoint, job);
       return Buffer.isBuffer(body) ? body : body.catch(faultOf);
     } catch (error) {
       return faultOf(error);
@@ -121,6 +122,7 @@ export class Requests implements OnApplicationShutdown {
     const { event } = jobs[0]!;
     const { id, body } = endpoint.batch
       ? batchOf(
+          endpoint,
           jobs.map(({ event }) => event),
           bodies,
         )
@@ -151,6 +153,7 @@ const attemptOf = (
   error: result.error,
   response: result.response,
   response_truncated: result.response_truncated,
-  request_body: shapedBody?.toString('utf8', 0, LIMITS.loggedBodyBytes),
+  request_body: shapedBody && loggedBodyOf(endpoint, shapedBody),
+  content_type: endpoint.template?.content_type,
   ...batch,
 });

@@ -40,9 +40,11 @@ const LONGEST_FAULT_WAIT_MS: Record<OwnFault, number> = {
   event_not_logged: 10_000,
   shop_unavailable: 60_000,
   secrets_unreadable: 60_000,
+  template_busy: 60_000,
   // Only a change of settings mends these, and such a change ends the wait at once.
   payload_error: 600_000,
   filter_over_budget: 600_000,
+  template_error: 600_000,
 };
 
 /** How long to wait after a fault of ours: a quarter of the event's age, so that tries become rare while it lasts. */

@@ -1,4 +1,4 @@
-// Filters and conversions are written by tenants and run on a thread that all tenants share. Their work is counted in
+// Filters, conversions and templates are written by tenants and run on a thread that all tenants share. Their work is counted in
 // steps, not in time, so that the same event and settings give the same result on every machine and every retry.
 
 /** A step is about the work of one operator of an expression. */
@@ -17,13 +17,13 @@ let spent = 0;
 export const stepsSpent = (): number => spent;
 
 /** Runs synchronous work with a fresh budget. */
-export function withinBudget<Result>(work: () => Result): Result {
+export function withinBudget<Result>(work: () => Result, steps = BUDGET_STEPS): Result {
   const outer = stepsLeft;
-  stepsLeft = BUDGET_STEPS;
+  stepsLeft = steps;
   try {
     return work();
   } finally {
-    spent += BUDGET_STEPS - Math.max(0, stepsLeft);
+    spent += steps - Math.max(0, stepsLeft);
     stepsLeft = outer;
   }
 }

@@ -62,7 +62,7 @@ export const OPERATOR_COSTS: Partial<Record<string, (left: unknown, right: unkno
 };
 
 /** At worst, a search compares all that it looks for at every position. */
-const searchSteps = (text: unknown, wanted: unknown): number => (lengthOf(text) * lengthOf(wanted)) / 64;
+export const searchSteps = (text: unknown, wanted: unknown): number => (lengthOf(text) * lengthOf(wanted)) / 64;
 
 /** `operands` begin with the receiver, if the function has one. */
 export function spendOnCall(name: string, operands: unknown[]): void {

@@ -67,6 +67,7 @@ test.each([
   'The body is not JSON in UTF-8: Unexpected end of JSON input',
   "The shop's API fails. The shop answered 503: Service Unavailable",
   'the endpoint was made after the event was accepted',
+  'template_error template_busy The template fails: the result is not JSON',
   'it would match today, so its settings have changed since',
   'payload_error event_not_logged shop_unavailable no_socket filter_over_budget secrets_unreadable overflow breaker_open',
   'handover unknown_endpoint ordering replay recovered log_behind exhausted refused expired endpoint_deleted discarded',

@@ -29,7 +29,8 @@ function maskString(name: string, text: string, holder: Holder): string {
   switch (name) {
     case 'body':
     case 'request_body':
-      return maskBody(text);
+      // A template can put anything under a harmless name, also in the shape of an envelope.
+      return holder.content_type ? maskText(text) : maskBody(text);
     case 'entity_id':
       return isId(text) ? text : MASK;
     case 'order_number':

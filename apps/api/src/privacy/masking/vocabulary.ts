@@ -46,5 +46,6 @@ export const WORDS = wordsIn(`
   write writes written wrong yet you your zero zip
   audit avro backfill binary cbor cloudevent converter debezium encoding framing gzip kafka latin like looks messagepack outbox plain
   fanout handle ingest protobuf registry router serializer tombstone xml zstd
+  backslash costly csv deeply digits division follows large quote quotes range results root skip stand tag template templates
   eai econnrefused econnreset ehostunreach emfile enetunreach enotfound epipe eproto err etimedout getaddrinfo ssl und
 `);

@@ -1,0 +1,92 @@
+import type { ForTag } from 'liquidjs';
+import { spend } from '../budget.js';
+import { compileToken } from './expressions.js';
+import type { Run } from './formats/writer.js';
+import { integerOf } from './numbers.js';
+import { LocatedError, type Names, type Scope } from './scope.js';
+import { dataOf, Fields, isNil, type Data } from './values.js';
+
+const NO_MEMBERS = new Map<string, Data>();
+const OPTIONS = ['offset', 'limit', 'reversed'];
+
+/** `forloop`. */
+class Loop extends Fields {
+  readonly json = '{}';
+  readonly members = NO_MEMBERS;
+  index = 0;
+
+  constructor(
+    private readonly length: number,
+    private readonly parent: Data,
+  ) {
+    super();
+  }
+
+  override get(name: string): Data {
+    const { index, length } = this;
+    switch (name) {
+      case 'first':
+        return index === 0;
+      case 'last':
+        return index === length - 1;
+      case 'index':
+        return index + 1;
+      case 'index0':
+        return index;
+      case 'rindex':
+        return length - index;
+      case 'rindex0':
+        return length - index - 1;
+      case 'length':
+        return length;
+      default:
+        return name === 'parentloop' ? this.parent : undefined;
+    }
+  }
+}
+
+/** An object gives pairs of a name and a value. */
+function itemsIn(value: Data): Data[] {
+  if (Array.isArray(value)) return value;
+  if (!(value instanceof Fields)) return typeof value === 'string' && value ? [value] : [];
+  spend(value.members.size);
+  return [...value.members];
+}
+
+function compileItems({ collection, hash: { hash }, token }: ForTag, names: Names): (scope: Scope) => Data[] {
+  const all = compileToken(collection, names);
+  const unknown = Object.keys(hash).find((name) => !OPTIONS.includes(name));
+  if (unknown) throw new LocatedError(`"for" has no option "${unknown}"`, token);
+  if (Object.keys(hash).length === 0) return (scope) => itemsIn(dataOf(all(scope)));
+
+  const [offset, limit] = [hash.offset, hash.limit].map((option) => option && compileToken(option, names));
+  return (scope) => {
+    const start = Math.max(0, integerOf(dataOf(offset?.(scope))));
+    const most = dataOf(limit?.(scope));
+    const end = isNil(most) ? undefined : start + Math.max(0, integerOf(most));
+    const items = itemsIn(dataOf(all(scope))).slice(start, end);
+    spend(items.length / 8);
+    return 'reversed' in hash ? items.reverse() : items;
+  };
+}
+
+export function compileLoop(tag: ForTag, names: Names, body: Run, otherwise: Run): Run {
+  const itemsOf = compileItems(tag, names);
+  const [itemSlot, loopSlot] = [names.define(tag.variable), names.define('forloop')];
+  return (scope, sink) => {
+    const { values } = scope;
+    const items = itemsOf(scope);
+    if (items.length === 0) return otherwise(scope, sink);
+    const [outerItem, outerLoop] = [values[itemSlot], values[loopSlot]];
+    const loop = (values[loopSlot] = new Loop(items.length, dataOf(outerLoop)));
+    for (; loop.index < items.length; loop.index++) {
+      values[itemSlot] = items[loop.index];
+      body(scope, sink);
+      const { jump } = scope;
+      scope.jump = undefined;
+      if (jump === 'break') break;
+    }
+    values[itemSlot] = outerItem;
+    values[loopSlot] = outerLoop;
+  };
+}

@@ -1,0 +1,95 @@
+// Reads an event's data, which is known to be JSON. JSON.parse would round its numbers and reorder its members.
+import { spend } from '../budget.js';
+import { Fields, numberFrom, type Data } from './values.js';
+
+const [SPACE, QUOTE, COMMA, BACKSLASH] = [32, 34, 44, 92];
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
+const STEPS_PER_VALUE = 0.5;
+const STEPS_PER_OBJECT = 2;
+
+class JsonObject extends Fields {
+  constructor(
+    readonly json: string,
+    private read?: ReadonlyMap<string, Data>,
+  ) {
+    super();
+  }
+
+  get members(): ReadonlyMap<string, Data> {
+    return (this.read ??= (new Reader(this.json).value() as Fields).members);
+  }
+}
+
+class Reader {
+  private at = 0;
+  /** The position of the next backslash, once it has been looked for. */
+  private escapeAt = -1;
+
+  constructor(private readonly text: string) {}
+
+  value(): Data {
+    spend(STEPS_PER_VALUE);
+    const code = this.peek();
+    if (code === QUOTE) return this.string();
+    if (code === OPEN_OBJECT) return this.object();
+    return code === OPEN_ARRAY ? this.array() : this.word();
+  }
+
+  /** The next character that is no white space. */
+  private peek(): number {
+    let code;
+    while ((code = this.text.charCodeAt(this.at)) <= SPACE) this.at++;
+    return code;
+  }
+
+  /** Steps to the next entry of a list, or past its end. */
+  private hasEntry(closer: number): boolean {
+    const code = this.peek();
+    if (code === closer || code === COMMA) this.at++;
+    return code !== closer;
+  }
+
+  private object(): Fields {
+    spend(STEPS_PER_OBJECT);
+    const start = this.at++;
+    const members = new Map<string, Data>();
+    while (this.hasEntry(CLOSE_OBJECT)) {
+      this.peek();
+      const name = this.string();
+      this.peek();
+      this.at++;
+      members.set(name, this.value());
+    }
+    return new JsonObject(this.text.slice(start, this.at), members);
+  }
+
+  private array(): Data[] {
+    const elements: Data[] = [];
+    for (this.at++; this.hasEntry(CLOSE_ARRAY);) elements.push(this.value());
+    return elements;
+  }
+
+  private string(): string {
+    const { text, at: start } = this;
+    if (this.escapeAt < start) this.escapeAt = (text.indexOf('\\', start) + 1 || text.length + 1) - 1;
+    let end = text.indexOf('"', start + 1);
+    const isEscaped = this.escapeAt < end;
+    if (isEscaped)
+      for (end = this.escapeAt; end < text.length && text.charCodeAt(end) !== QUOTE;)
+        end += text.charCodeAt(end) === BACKSLASH ? 2 : 1;
+    this.at = end + 1;
+    return isEscaped ? (JSON.parse(text.slice(start, end + 1)) as string) : text.slice(start + 1, end);
+  }
+
+  private word(): Data {
+    const { text, at: start } = this;
+    for (let code; (code = text.charCodeAt(this.at)) > SPACE; this.at++)
+      if (code === COMMA || code === CLOSE_ARRAY || code === CLOSE_OBJECT) break;
+    const word = text.slice(start, this.at);
+    return word === 'null' ? null : word === 'true' ? true : word === 'false' ? false : numberFrom(word);
+  }
+}
+
+/** An object is read only once a template looks inside it. */
+export const readJson = (text: string): Data =>
+  text.startsWith('{') ? new JsonObject(text) : new Reader(text).value();

@@ -1,0 +1,59 @@
+// Renders templates on a thread that all stores share, and loads liquidjs only once there is one.
+import type { EndpointTemplate } from '#contracts';
+import { BUDGET_STEPS, OverBudgetError, stepsSpent } from '../budget.js';
+import { CostlyWork } from './costly-work.js';
+import type * as Engine from './engine.js';
+
+/** What a rendering may take at once: about a millisecond, and more in step with its event, like any other work on it. */
+const quickSteps = (envelope: Buffer): number => Math.min(BUDGET_STEPS, 10_000 + envelope.length / 4);
+/** Parsing such a template is costly by itself. */
+const isLong = ({ body }: EndpointTemplate): boolean => body.length > 4096;
+/** In the queue, all checks count as one store. */
+const CHECKS = '';
+
+const costlyWork = new CostlyWork();
+/** Whether a template's last rendering took more than its quick steps. */
+const wasCostly = new WeakMap<EndpointTemplate, boolean>();
+
+let engine: typeof Engine | undefined;
+let loading: Promise<typeof Engine> | undefined;
+const load = async () => (engine = await (loading ??= import('./engine.js')));
+
+/** Why a template could serve no event. */
+export async function templateFault(template: EndpointTemplate): Promise<string | undefined> {
+  const { faultOf } = await load();
+  return isLong(template) ? costlyWork.run(CHECKS, () => faultOf(template)) : faultOf(template);
+}
+
+/**
+ * The body for an envelope, at once unless that is costly: then it waits for its store's turn. Fails with a
+ * `TemplateError`, or with a `TemplateBusyError` if the turn does not come.
+ */
+export function renderTemplate(
+  template: EndpointTemplate,
+  envelope: Buffer,
+  storeId: string,
+): Buffer | Promise<Buffer> {
+  if (!engine) return load().then(() => renderTemplate(template, envelope, storeId));
+  const { render } = engine;
+  const quick = quickSteps(envelope);
+  if (!(wasCostly.get(template) ?? isLong(template)))
+    try {
+      return render(template, envelope, quick);
+    } catch (error) {
+      if (!(error instanceof OverBudgetError)) throw error;
+      wasCostly.set(template, true);
+    }
+  return costlyWork.run(storeId, () => {
+    const before = stepsSpent();
+    try {
+      return render(template, envelope);
+    } finally {
+      wasCostly.set(template, stepsSpent() - before > quick);
+    }
+  });
+}
+
+/** The body of a batch, from bodies that {@link renderTemplate} gave. */
+export const joinRendered = (template: EndpointTemplate, bodies: readonly Buffer[]): Buffer =>
+  engine!.join(template, bodies);
