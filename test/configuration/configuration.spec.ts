@@ -1,9 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { clientOf } from '../api/client.js';
 import { install, scratchDir } from '../rig/index.js';
 import { requestTests } from './requests.js';
-import { ENV, EXAMPLE, FILE, HERE, storedIn, TEMPLATE, writesIn } from './set-up.js';
+import { boxOf, ENV, EXAMPLE, FILE, HERE, storedIn, TEMPLATE, writesIn } from './set-up.js';
 
 let cw, empty, root;
 const scratch = scratchDir();
@@ -166,7 +166,7 @@ test.each([
   ['sources[0].platform: cannot be changed', { sources: [{ uid: 'woo', platform: 'shopify' }] }],
   ['types[0].schema: cannot be changed', { types: [{ type: 'gift.sent', schema: {} }] }],
   ['types[0].type: "order.placed" is built in', { types: [{ type: 'order.placed', schema: {} }] }],
-  ['types: "gift.sent@1" cannot be deleted. Version 1 of gift.sent is in use', { types: [] }],
+  ['types: "gift.sent@2" cannot be deleted. Version 2 of gift.sent is in use', { types: [] }],
 ])('nothing is saved beside the fault %s', async (detail, configuration) => {
   const before = await writesIn(cw);
   const reply = await post({ stores: [{ id: 'fine' }], ...configuration }, { delete: true });
@@ -195,6 +195,32 @@ test('it deletes only when asked, and only from the lists that the file has', as
   ]);
   expect(told(JSON.parse((await apply(file, ['--delete', '--json'])).stdout))).toEqual(['delete woo']);
   expect(Object.keys(await storedIn(cw)).sort()).toEqual(before.filter((uid) => uid !== 'woo').sort());
+});
+
+test("what Shopware's handshake has stored outlives an apply, and stays out of an export", async () => {
+  const source = { uid: 'ware', platform: 'shopware', secret: 'MARK-app' };
+  const [{ id }] = (await post({ sources: [source] })).body.changes;
+  const registration = { shop_id: 'one', shop_url: HERE, secret: 'MARK-issued' };
+  const credentials = { type: 'client_credentials', client_id: 'MARK-id', client_secret: 'MARK-key' };
+  await cw.sql('UPDATE sources SET secrets = $2, options = options || $3 WHERE id = $1', [
+    id,
+    boxOf(cw).seal({ secret: source.secret, registration, credentials }),
+    { api_url: HERE },
+  ]);
+  const renamed = await post({ sources: [{ ...source, name: 'Shop' }] });
+  expect(renamed.body.changes).toMatchObject([{ fields: [{ path: ['name'] }] }]);
+  expect((await storedIn(cw)).ware).toMatchObject({ registration, credentials, api_url: HERE });
+  expect((await root.get('/v1/configuration')).configuration.sources).toContainEqual({
+    ...source,
+    name: 'Shop',
+    secret: '***',
+  });
+});
+
+test("the manual's file can be applied", async () => {
+  const [, file] = /```yaml\n(.*?)```/s.exec(readFileSync('docs/configuration.md', 'utf8'));
+  const local = file.replace('https://erp.example.com', HERE);
+  expect(await apply(local, ['--dry-run'], { ERP_TOKEN: 'MARK-token' })).toMatchObject({ code: 0, stderr: '' });
 });
 
 test('a configuration may be larger than other bodies', async () => {

@@ -69,9 +69,12 @@ endpoints:
 export const writesIn = (cw: Installation) =>
   cw.sql('SELECT version, (SELECT count(*) FROM changes) AS changes FROM installation');
 
+export const boxOf = ({ env }: Installation) =>
+  new SecretBox({ encryptionKey: env.CARTWIRE_ENCRYPTION_KEY, oldEncryptionKeys: [] });
+
 /** The endpoints and sources as they are stored, with their secrets, by uid. */
 export async function storedIn(cw: Installation) {
-  const box = new SecretBox({ encryptionKey: cw.env.CARTWIRE_ENCRYPTION_KEY, oldEncryptionKeys: [] });
+  const box = boxOf(cw);
   const rows = await cw.sql(
     `SELECT id, options, secrets, to_json(store_ids) AS stores, status FROM endpoints WHERE deleted_at IS NULL
      UNION ALL SELECT id, options, secrets, to_json(store_id), platform FROM sources WHERE deleted_at IS NULL`,

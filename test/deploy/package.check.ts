@@ -6,12 +6,17 @@ import { daemon, endDaemons } from './rig/daemon.js';
 import { succeed, tool } from './rig/tools.js';
 
 const USER_CODE = `
+import { Client } from 'cartwire/client';
 import type { Envelope } from 'cartwire/contracts';
 import { verify, VerificationError } from 'cartwire/receiver';
 
 export const storeOf = (event: Envelope): string => event.store_id;
 // @ts-expect-error The declarations are real ones, not \`any\`.
 export const wrong = (event: Envelope): number => event.store_id;
+const api = new Client({ url: 'http://127.0.0.1:9' });
+export const urlOf = async (id: string): Promise<string> => (await api.get('/v1/endpoints/{id}', { id })).url;
+// @ts-expect-error The client knows each route's fields.
+export const mistyped = () => api.post('/v1/endpoints', { body: { address: '' } });
 try {
   verify('{}', {}, { secret: 'whsec_c2VjcmV0' });
 } catch (error) {
@@ -38,7 +43,10 @@ afterAll(async () => {
 
 async function pack(): Promise<string> {
   await succeed('npm', ['pack'], { cwd: source, env });
-  return join(source, readdirSync(source).find((name) => name.endsWith('.tgz'))!);
+  return join(
+    source,
+    readdirSync(source).find((name) => name.endsWith('.tgz'))!,
+  );
 }
 
 test.each([

@@ -8,6 +8,10 @@ import { routeOf, type ApiRequest, type RouteSpec } from '../http/route.js';
 import { waitUntil } from '../jobs/wait-until.js';
 import { KeyedRequests, type KeyedRequest } from './keyed-requests.repository.js';
 
+function refuseOther(first: KeyedRequest | undefined, fingerprint: string): void {
+  if (first && first.fingerprint !== fingerprint) throw badField('Idempotency-Key', 'was used for another request');
+}
+
 /** Carries out a request with an `Idempotency-Key` once, so that a caller who got no reply can send it again. */
 @Injectable()
 export class IdempotencyInterceptor implements NestInterceptor {
@@ -32,9 +36,11 @@ export class IdempotencyInterceptor implements NestInterceptor {
   ) {
     const { id, fingerprint, box } = this.derive(request, key);
     if (!(await this.requests.claim(id, fingerprint))) {
-      const sealed = await this.firstReply(id, fingerprint);
-      if (onRepeat === 'rerun') return handle();
-      const kept = box.openOr<unknown>(sealed, () => null).secrets;
+      if (onRepeat === 'rerun') {
+        refuseOther(await this.requests.find(id), fingerprint);
+        return handle();
+      }
+      const kept = box.openOr<unknown>(await this.firstReply(id, fingerprint), () => null).secrets;
       if (kept === null) throw conflict('This request has been carried out already');
       // An earlier version kept the reply as an object, and not as its text.
       return typeof kept === 'string' ? new RawJson(kept) : kept;
@@ -51,7 +57,7 @@ export class IdempotencyInterceptor implements NestInterceptor {
   private async firstReply(id: string, fingerprint: string): Promise<string> {
     let first: KeyedRequest | undefined;
     await waitUntil(async () => (first = await this.requests.find(id))?.reply !== null);
-    if (first && first.fingerprint !== fingerprint) throw badField('Idempotency-Key', 'was used for another request');
+    refuseOther(first, fingerprint);
     if (!first?.reply)
       throw conflict(
         'The first try of this request has not ended well. Look whether it took effect before you try again',
