@@ -12,7 +12,7 @@ const LIBS = {
   contracts: [],
   client: [],
   receiver: ['contracts'],
-  webhook: ['contracts'],
+  webhook: ['contracts', 'kafka'],
   shops: ['contracts', 'webhook'],
   runtime: ['contracts'],
   kafka: ['contracts', 'runtime'],

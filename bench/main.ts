@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { against } from './against.js';
 import { chosen } from './report.js';
+import { destinations } from './scenarios/destinations.js';
 import { firstLoad } from './scenarios/first-load.js';
 import { indexing, queries } from './scenarios/log-queries.js';
 import { features, rateOf, shapes, sizes, ways } from './scenarios/rates.js';
@@ -29,6 +30,7 @@ const SCENARIOS = {
   sources: onStack(sources, { warm: false }),
   sizes: onStack(sizes),
   features: onStack(features),
+  destinations: onStack(destinations),
   backlog: onStack(backlog),
   tracing,
   queries,

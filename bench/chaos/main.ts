@@ -2,6 +2,7 @@ import { chosen, figure, report } from '../report.js';
 import type { Checks } from './checks.js';
 import { SEED } from './seeded.js';
 import { crashes } from './trials/crashes.js';
+import { destinations } from './trials/destinations.js';
 import { jitter } from './trials/jitter.js';
 import { HARMS, neighbours } from './trials/neighbours.js';
 import { ordered } from './trials/ordered.js';
@@ -40,6 +41,7 @@ const trials: Record<string, Trial> = {
   shortened,
   wiped,
   restored,
+  destinations,
   neighbours,
 };
 

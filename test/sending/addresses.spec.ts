@@ -37,7 +37,7 @@ test.each(['', 'erp.test/hook', 'ftp://erp.test', 'https://', 'https://a b', 'ht
 test('what was saved is what is sent: an underscore, spaces around, no path', async () => {
   const receiver = await fixtures.receiver();
   const endpoint = endpointAt(` http://order_sync:${receiver.port} `);
-  await checkEndpoint(new Egress({ allowedNetworks: LOOPBACK, resolve }), endpoint, endpoint.secrets);
+  await checkEndpoint(new Egress({ allowedNetworks: LOOPBACK, resolve }), endpoint, endpoint.secrets, 'cartwire');
   expect(await fixtures.sender().send(endpoint, message())).toMatchObject({ status_code: 200 });
   expect(receiver.requests[0]).toMatchObject({ url: '/', headers: { host: `order_sync:${receiver.port}` } });
 });
@@ -50,7 +50,7 @@ test.each(['127.0.0.1', '[::ffff:127.0.0.1]', '2130706433', '0x7f.1', 'erp.test'
     const egress = new Egress({ allowedNetworks: [], resolve });
     for (const protocol of ['http', 'https']) {
       const endpoint = endpointAt(`${protocol}://${host}:${port}/`);
-      await expect(checkEndpoint(egress, endpoint, endpoint.secrets)).rejects.toThrow(SETTING);
+      await expect(checkEndpoint(egress, endpoint, endpoint.secrets, 'cartwire')).rejects.toThrow(SETTING);
       const result = await fixtures.sender({ allowedNetworks: [] }).send(endpoint, message());
       expect(result).toMatchObject({ status_code: null, error: expect.stringContaining(SETTING) });
       const dispatcher = fixtures.keep(egress.dispatcher());
@@ -88,7 +88,7 @@ test('a token URL passes the same guard', async () => {
   } as const;
   const endpoint = endpointAt('http://127.0.0.2:9/', {}, { auth });
   const options = { allowedNetworks: ['127.0.0.2'] };
-  await expect(checkEndpoint(new Egress(options), endpoint, endpoint.secrets)).rejects.toMatchObject({
+  await expect(checkEndpoint(new Egress(options), endpoint, endpoint.secrets, 'cartwire')).rejects.toMatchObject({
     field: 'auth.token_url',
     message: expect.stringContaining(SETTING),
   });

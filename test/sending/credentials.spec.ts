@@ -12,7 +12,7 @@ afterAll(() => fixtures.close());
 
 function save(secrets: Partial<EndpointSecrets>, options: Partial<EndpointOptions> = {}) {
   const endpoint = endpointAt('http://127.0.0.1:9/', options, secrets);
-  return checkEndpoint(new Egress({ allowedNetworks: LOOPBACK }), endpoint, endpoint.secrets);
+  return checkEndpoint(new Egress({ allowedNetworks: LOOPBACK }), endpoint, endpoint.secrets, 'cartwire');
 }
 
 test.each<[Partial<EndpointSecrets>, Partial<EndpointOptions>, string]>([

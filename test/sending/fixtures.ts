@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { endpointOptions, type Endpoint, type EndpointOptions, type EndpointSecrets } from '#contracts';
-import { generateSecret, parseTarget, Sender, type Message, type SenderOptions } from '#webhook';
+import { generateSecret, parseEndpointUrl, Sender, type Message, type SenderOptions } from '#webhook';
 import { execute, program, receive, scratchDir, type Answer, type Received, type Receiver } from '../rig/index.js';
 
 export const LOOPBACK = ['127.0.0.0/8'];
@@ -20,7 +20,7 @@ export function endpointAt(
   options: Partial<EndpointOptions> = {},
   secrets: Partial<EndpointSecrets> = {},
 ): Endpoint {
-  const { dial, display, auth } = parseTarget(url);
+  const { dial, display, auth } = parseEndpointUrl(url);
   return {
     ...endpointOptions.parse(options),
     id: 'ep_0123456789abcdef',

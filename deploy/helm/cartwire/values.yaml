@@ -129,7 +129,8 @@ networkPolicy:
   # Peers that may read metrics.
   monitoring:
     - namespaceSelector: {}
-  # If any rules are given, they and DNS are all that the services may reach.
+  # If any rules are given, they and DNS are all that the services may reach. Besides Kafka, Postgres and HTTPS, allow
+  # the ports of endpoints' queues and folders: 5671 for RabbitMQ, 22 for SFTP, and every broker of a Kafka cluster.
   egress: []
 
 monitoring:

@@ -1196,7 +1196,7 @@ export interface components {
         };
         EndpointWithSecret: {
             id: string;
-            /** @description With the values of its query masked */
+            /** @description With the values of an HTTP query masked */
             url: string;
             /** @enum {string} */
             status: "active" | "paused" | "disabled";
@@ -1354,6 +1354,17 @@ export interface components {
                  * @enum {string}
                  */
                 client_auth: "basic" | "body";
+            } | {
+                /** @constant */
+                type: "aws";
+                access_key_id: string;
+                secret_access_key: string;
+                session_token?: string;
+            } | {
+                /** @constant */
+                type: "ssh_key";
+                username: string;
+                private_key: string;
             }) | null;
             /** @description With its values masked */
             tls: {
@@ -1361,7 +1372,7 @@ export interface components {
                 certificate?: string;
                 key?: string;
             } | null;
-            auth_type: ("basic" | "bearer" | "oauth2") | null;
+            auth_type: ("basic" | "bearer" | "oauth2" | "aws" | "ssh_key") | null;
             has_client_certificate: boolean;
             has_private_ca: boolean;
             /** @description Set for an ed25519 secret */
@@ -1380,7 +1391,7 @@ export interface components {
         };
         Endpoint: {
             id: string;
-            /** @description With the values of its query masked */
+            /** @description With the values of an HTTP query masked */
             url: string;
             /** @enum {string} */
             status: "active" | "paused" | "disabled";
@@ -1538,6 +1549,17 @@ export interface components {
                  * @enum {string}
                  */
                 client_auth: "basic" | "body";
+            } | {
+                /** @constant */
+                type: "aws";
+                access_key_id: string;
+                secret_access_key: string;
+                session_token?: string;
+            } | {
+                /** @constant */
+                type: "ssh_key";
+                username: string;
+                private_key: string;
             }) | null;
             /** @description With its values masked */
             tls: {
@@ -1545,7 +1567,7 @@ export interface components {
                 certificate?: string;
                 key?: string;
             } | null;
-            auth_type: ("basic" | "bearer" | "oauth2") | null;
+            auth_type: ("basic" | "bearer" | "oauth2" | "aws" | "ssh_key") | null;
             has_client_certificate: boolean;
             has_private_ca: boolean;
             /** @description Set for an ed25519 secret */
@@ -2649,7 +2671,7 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": {
-                    /** @description A user and password in it become Basic `auth`. Another origin gets no stored credentials or headers */
+                    /** @description HTTP, Kafka, RabbitMQ, SQS or SFTP, by its scheme. A user and password in it become Basic `auth`. Another origin gets no stored credentials or headers */
                     url: string;
                     /** @enum {string} */
                     status?: "active" | "paused" | "disabled";
@@ -2784,6 +2806,17 @@ export interface operations {
                          * @enum {string}
                          */
                         client_auth?: "basic" | "body";
+                    } | {
+                        /** @constant */
+                        type: "aws";
+                        access_key_id: string;
+                        secret_access_key: string;
+                        session_token?: string;
+                    } | {
+                        /** @constant */
+                        type: "ssh_key";
+                        username: string;
+                        private_key: string;
                     }) | null;
                     /** @description Replaces all. The value "***" keeps the stored one */
                     tls?: {
@@ -2868,7 +2901,7 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": {
-                    /** @description A user and password in it become Basic `auth`. Another origin gets no stored credentials or headers */
+                    /** @description HTTP, Kafka, RabbitMQ, SQS or SFTP, by its scheme. A user and password in it become Basic `auth`. Another origin gets no stored credentials or headers */
                     url?: string;
                     /** @enum {string} */
                     status?: "active" | "paused" | "disabled";
@@ -3003,6 +3036,17 @@ export interface operations {
                          * @enum {string}
                          */
                         client_auth?: "basic" | "body";
+                    } | {
+                        /** @constant */
+                        type: "aws";
+                        access_key_id: string;
+                        secret_access_key: string;
+                        session_token?: string;
+                    } | {
+                        /** @constant */
+                        type: "ssh_key";
+                        username: string;
+                        private_key: string;
                     }) | null;
                     /** @description Replaces all. The value "***" keeps the stored one */
                     tls?: {

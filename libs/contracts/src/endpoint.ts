@@ -85,6 +85,13 @@ export const endpointAuth = z.discriminatedUnion('type', [
     audience: credential.optional(),
     client_auth: z.enum(['basic', 'body']).default('basic'),
   }),
+  z.strictObject({
+    type: z.literal('aws'),
+    access_key_id: credential,
+    secret_access_key: credential,
+    session_token: credential.optional(),
+  }),
+  z.strictObject({ type: z.literal('ssh_key'), username: credential, private_key: pem }),
 ]);
 export type EndpointAuth = z.infer<typeof endpointAuth>;
 

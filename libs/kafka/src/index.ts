@@ -3,6 +3,7 @@ import './decoding.js';
 import './produce-encoding.js';
 export * from './batch.js';
 export { prefixed } from './client.js';
+export * from './foreign-broker.js';
 export * from './groups.js';
 export * from './group-offsets.js';
 export * from './kafka.module.js';

@@ -3,11 +3,13 @@ import type { EndpointOptions, EndpointSecrets, EndpointTls } from '#contracts';
 import { filterFault } from './content/filter.js';
 import { pathFault } from './content/fields.js';
 import { templateFault } from './content/template/templates.js';
+import { checkDestination } from './destinations/destination-check.js';
+import { destinationFor } from './destinations/destination-url.js';
 import { secureContextFor, type Egress } from './egress/egress.js';
 import { parseTarget } from './egress/target.js';
 import { Refusal } from './refusal.js';
-import { causeOf } from './sending/connection.js';
 import { checkHeaders } from './sending/headers.js';
+import { causeOf } from './sending/transport.js';
 import { checkSecret, type StoredSigning } from './signing/secrets.js';
 
 function checkTls(tls: EndpointTls): void {
@@ -34,6 +36,7 @@ export async function checkEndpoint(
   egress: Egress,
   options: EndpointOptions,
   secrets: EndpointSecrets,
+  topicPrefix: string,
   stored?: StoredSigning,
 ): Promise<void> {
   checkSecret(secrets.secret, options.signature_scheme, stored);
@@ -44,6 +47,10 @@ export async function checkEndpoint(
   if (filter) throw new Refusal('filter', filter);
   await checkContent(options);
 
+  const destination = destinationFor(secrets.url);
+  if (destination) return checkDestination(destination, { ...options, id: '', secrets }, egress, topicPrefix);
+  if (secrets.auth?.type === 'aws') throw new Refusal('url', 'must begin with sqs:// in place of https:// for SQS');
+  if (secrets.auth?.type === 'ssh_key') throw new Refusal('auth.type', 'can be "ssh_key" only for an sftp:// URL');
   await egress.check(secrets.url);
   if (secrets.auth?.type !== 'oauth2') return;
   const { dial, auth } = parseTarget(secrets.auth.token_url, 'auth.token_url');

@@ -1,5 +1,5 @@
 import type { EndpointAuth, EndpointSecrets, EndpointTls } from '#contracts';
-import { generateSecret, parseTarget, publicKeyOf } from '#webhook';
+import { generateSecret, isHttp, parseEndpointUrl, parseTarget, publicKeyOf } from '#webhook';
 import { MASK, sameOrigin, unmasked, unmaskedCredentials, unmaskedUrl } from '../http/masks.js';
 import { badField, conflict } from '../http/problem.js';
 import type { EndpointPatch, EndpointView, Rotation } from './endpoints.schemas.js';
@@ -35,10 +35,16 @@ const withoutCredentials = (secrets: EndpointSecrets): EndpointSecrets => ({
   tls: secrets.tls?.ca ? { ca: secrets.tls.ca } : null,
 });
 
+/** Only an HTTP URL has secrets in its query, and so masks. */
+function targetOf(url: string, stored: string) {
+  const target = parseEndpointUrl(url);
+  return isHttp(target.dial) ? parseTarget(unmaskedUrl('url', url, stored)) : target;
+}
+
 export function patchSecrets(stored: EndpointSecrets, patch: EndpointPatch): EndpointSecrets {
   const { url, secret, headers, auth, tls } = patch;
-  const target = url === undefined ? undefined : parseTarget(unmaskedUrl('url', url, stored.url));
-  if (auth && target?.auth) throw badField('auth', 'cannot be given when the URL holds a user and password');
+  const target = url === undefined ? undefined : targetOf(url, stored.url);
+  if (auth && target?.auth) throw badField('auth', 'cannot be given when the URL holds a user or password');
   const moved = target !== undefined && stored.url !== '' && !sameOrigin(target.dial, stored.url);
   return {
     ...(moved ? withoutCredentials(stored) : stored),

@@ -24,7 +24,9 @@ const REPLACES = `Replaces all. The value "${MASK}" keeps the stored one`;
 const endpointFields = z.strictObject({
   url: z
     .string()
-    .describe('A user and password in it become Basic `auth`. Another origin gets no stored credentials or headers'),
+    .describe(
+      'HTTP, Kafka, RabbitMQ, SQS or SFTP, by its scheme. A user and password in it become Basic `auth`. Another origin gets no stored credentials or headers',
+    ),
   status: choice(ENDPOINT_STATUSES).optional(),
   ...scopeInput,
   ...optionInputs,
@@ -77,7 +79,7 @@ export type TestSendView = z.infer<typeof testSendView>;
 
 const endpointShown = z.object({
   id: z.string(),
-  url: z.string().describe('With the values of its query masked'),
+  url: z.string().describe('With the values of an HTTP query masked'),
   status: z.enum(ENDPOINT_STATUSES),
   disabled_reason: z.enum(['gone', 'failing', 'manual']).nullable(),
   ...scopeFields,
@@ -88,7 +90,7 @@ const endpointShown = z.object({
   headers: z.record(z.string(), z.literal(MASK)),
   auth: endpointAuth.nullable().describe('With its credentials masked'),
   tls: endpointTls.nullable().describe('With its values masked'),
-  auth_type: z.enum(['basic', 'bearer', 'oauth2']).nullable(),
+  auth_type: z.enum(['basic', 'bearer', 'oauth2', 'aws', 'ssh_key']).nullable(),
   has_client_certificate: z.boolean(),
   has_private_ca: z.boolean(),
   public_key: z.string().nullable().describe('Set for an ed25519 secret'),

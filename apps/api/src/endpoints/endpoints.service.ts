@@ -3,7 +3,7 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { Catalogue, endpointOptions, newId, type EndpointSecrets, type EndpointStatus } from '#contracts';
 import { openEndpointSecrets, Settings } from '#database';
 import { CONFIG, SecretBox, sharedClock, type Config } from '#runtime';
-import { checkEndpoint, Egress, generateSecret, parseTarget } from '#webhook';
+import { checkEndpoint, Egress, generateSecret, parseEndpointUrl, parseTarget } from '#webhook';
 import { scopeOf, type Caller } from '../access/caller.js';
 import { grantable, Scopes } from '../access/scopes.service.js';
 import { Changes } from '../changes/changes.service.js';
@@ -43,7 +43,7 @@ export class Endpoints {
   private readonly egress: Egress;
 
   constructor(
-    @Inject(CONFIG) config: Config,
+    @Inject(CONFIG) private readonly config: Config,
     private readonly source: DataSource,
     private readonly changes: Changes,
     private readonly box: SecretBox,
@@ -203,8 +203,8 @@ export class Endpoints {
       secret: openEndpointSecrets(this.box, before.secrets).secrets.secret,
       scheme: before.options.signature_scheme,
     };
-    await checkEndpoint(this.egress, options, secrets, stored);
-    return { url: parseTarget(secrets.url).display, options, secrets: this.box.seal(secrets) };
+    await checkEndpoint(this.egress, options, secrets, this.config.topicPrefix, stored);
+    return { url: parseEndpointUrl(secrets.url).display, options, secrets: this.box.seal(secrets) };
   }
 
   /** Holds the row meanwhile, so that two changes at once do not undo each other. */

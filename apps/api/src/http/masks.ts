@@ -1,5 +1,5 @@
 // A reply shows a mask for a secret value. Sent back, the mask keeps that value, but never for another origin.
-import { parseTarget } from '#webhook';
+import { originOf, parseTarget } from '#webhook';
 import { badField } from './problem.js';
 
 export const MASK = '***';
@@ -7,7 +7,7 @@ export const MASK = '***';
 const MOVED = 'must be given again for an address on another host';
 export const NOT_STORED = `holds "${MASK}", but there is no stored value to keep`;
 
-export const sameOrigin = (one: string, other: string): boolean => new URL(one).origin === new URL(other).origin;
+export const sameOrigin = (one: string, other: string): boolean => originOf(one) === originOf(other);
 
 /** A copy of `given` in which each mask is what `storedFor` has under its name. `moved` refuses every mask. */
 export function unmasked<Given extends Record<string, string | undefined>>(

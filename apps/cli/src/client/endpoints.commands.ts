@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { ListOptions, RotateOptions, SettingOptions, TestOptions } from './endpoints.js';
 import { list, number, seconds, withConnection, type ClientOptions } from './options.js';
@@ -22,6 +23,17 @@ function field(text: string, earlier: Record<string, unknown> = {}): Record<stri
   }
 }
 
+/** A value may come from a file, so that a secret need not stand on the command line. */
+function authMember(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, fromFile, value] = /^(\w+)(@?)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined || value === undefined) throw new InvalidArgumentError('It must be name=value or name@=file.');
+  try {
+    return { ...earlier, [name]: fromFile ? readFileSync(value, 'utf8') : value };
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
 const withTemplate = (command: Command): Command =>
   command
     .option('--template <file>', 'a Liquid template for the body, such as order.xml.liquid')
@@ -40,6 +52,7 @@ const withSettings = (command: Command): Command =>
     .option('--scheme <name>', 'the signature: standard, timestamped, split, body, svix, outpost or outpost_legacy')
     .option('--secret <secret>', 'a signing secret of your own')
     .option('--header <header>', '"Name: value"; repeat it for more', header)
+    .option('--auth <name=value>', 'a member of auth, such as type=ssh_key; name@=file reads a file', authMember)
     .option('--ordering <mode>', 'none or entity')
     .option('--timeout-ms <ms>', 'how long an attempt may take', number)
     .option('--concurrency <count>', 'requests at one time', number)
@@ -56,9 +69,9 @@ export function registerEndpoints(program: Command): void {
     .option('--search <text>', 'part of the id, URL or description')
     .action(async (options: ListOptions) => (await load()).listEndpoints(options));
 
-  withSettings(command('create <target>', 'add an endpoint at a URL, and show its secret once')).action(
-    async (target: string, options: SettingOptions) => (await load()).create({ ...options, target }),
-  );
+  withSettings(
+    command('create <target>', 'add an endpoint at an https, kafkas, amqps, sqs or sftp URL, and show its secret once'),
+  ).action(async (target: string, options: SettingOptions) => (await load()).create({ ...options, target }));
 
   command('show <id>', "show an endpoint's settings").action(async (id: string, options: ClientOptions) =>
     (await load()).show(id, options),

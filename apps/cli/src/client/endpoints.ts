@@ -23,6 +23,7 @@ const FIELDS = {
   scheme: 'signature_scheme',
   secret: 'secret',
   header: 'headers',
+  auth: 'auth',
   ordering: 'ordering',
   timeoutMs: 'timeout_ms',
   concurrency: 'max_concurrency',
@@ -131,5 +132,6 @@ export async function test(id: string, { type, store, ...options }: TestOptions)
   const { status_code, error, latency_ms, response } = delivery.attempts.at(-1)!;
   const verdict = delivery.status === 'delivered' ? 'Delivered' : 'Failed';
   print(`${verdict}: ${status_code ?? error} after ${Math.round(latency_ms)} ms`);
+  if (status_code !== null && error) print(error);
   response?.split(/\r?\n/).forEach(print);
 }

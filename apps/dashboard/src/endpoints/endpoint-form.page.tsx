@@ -12,6 +12,7 @@ import { Fault, Loaded, Page } from '../parts/page.js';
 import { ScopeFields } from '../parts/scope.js';
 import { useRights } from '../session/session.js';
 import { ContentFields, OrderFields, RetryFields } from './delivery-fields.js';
+import { DestinationHint } from './destination-hint.js';
 import { nameOf } from './endpoint-name.js';
 import { changesOf, valuesOf } from './endpoint-values.js';
 import { UrlMoveWarning } from './move-warnings.js';
@@ -61,6 +62,7 @@ function EndpointForm({ endpoint: latest, save }: FormProps) {
               autoFocus
               {...form.getInputProps('url')}
             />
+            <DestinationHint url={form.values.url} />
             <UrlMoveWarning {...{ form, endpoint }} />
             <TextInput label="Description" description="Its name in lists." {...form.getInputProps('description')} />
             <TagsInput

@@ -30,6 +30,8 @@ export const AUTHS: Labels<'auth_type'> = {
   basic: 'Basic',
   bearer: 'Bearer token',
   oauth2: 'OAuth2 client credentials',
+  aws: 'AWS access key',
+  ssh_key: 'SSH key',
 };
 
 export const describeTypes = ({ event_types }: EndpointView): string =>

@@ -50,6 +50,10 @@ export const valuesOf = (endpoint?: EndpointView) => ({
     scope: '',
     audience: '',
     client_auth: 'basic' as 'basic' | 'body',
+    access_key_id: '',
+    secret_access_key: '',
+    session_token: '',
+    private_key: '',
     ...endpoint?.auth,
   },
   tls_mode: endpoint?.has_client_certificate || endpoint?.has_private_ca ? ('own' as const) : ('none' as const),
@@ -63,6 +67,7 @@ const filled = (texts: Record<string, string>) =>
 
 function authOf({ auth_type: type, auth }: EndpointValues): NewEndpoint['auth'] {
   const { username, password, token, token_url, client_id, client_secret, scope, audience, client_auth } = auth;
+  const { access_key_id, secret_access_key, session_token, private_key } = auth;
   switch (type) {
     case 'none':
       return null;
@@ -72,6 +77,10 @@ function authOf({ auth_type: type, auth }: EndpointValues): NewEndpoint['auth'] 
       return { type, token };
     case 'oauth2':
       return { type, token_url, client_id, client_secret, client_auth, ...filled({ scope, audience }) };
+    case 'aws':
+      return { type, access_key_id, secret_access_key, ...filled({ session_token }) };
+    case 'ssh_key':
+      return { type, username, private_key };
   }
 }
 

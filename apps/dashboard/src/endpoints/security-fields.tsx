@@ -70,6 +70,23 @@ export const AuthFields = ({ form, endpoint }: EndpointForm & { endpoint: Endpoi
         <TextInput label="Audience" {...form.getInputProps('auth.audience')} />
       </SimpleGrid>
     )}
+    {form.values.auth_type === 'aws' && (
+      <SimpleGrid cols={{ xs: 2 }}>
+        <MaskedInput label="Access key id" {...form.getInputProps('auth.access_key_id')} />
+        <SecretInput label="Secret access key" {...form.getInputProps('auth.secret_access_key')} />
+        <SecretInput
+          label="Session token"
+          placeholder="Only for a temporary key"
+          {...form.getInputProps('auth.session_token')}
+        />
+      </SimpleGrid>
+    )}
+    {form.values.auth_type === 'ssh_key' && (
+      <>
+        <MaskedInput label="User" {...form.getInputProps('auth.username')} />
+        <CodeInput label="Private key" description="With no passphrase." {...form.getInputProps('auth.private_key')} />
+      </>
+    )}
     {form.values.auth_type === 'oauth2' && <TokenUrlMoveWarning {...{ form, endpoint }} />}
     <PairsInput
       label="Custom headers"

@@ -27,7 +27,9 @@ export function unlessChanged<Changes extends object>(changes: Changes, seen: ob
 
 function originOf(url: string | null): string | undefined {
   try {
-    return new URL(url ?? '').origin;
+    const { origin, protocol, host, searchParams } = new URL(url ?? '');
+    // The URL of a queue or a folder has no origin of its own. Further Kafka brokers get the credentials too.
+    return origin === 'null' ? [protocol, host, ...searchParams.getAll('broker').sort()].join().toLowerCase() : origin;
   } catch {
     return undefined;
   }

@@ -136,7 +136,7 @@ export class Requests implements OnApplicationShutdown {
       key: endpoint.batch ? batchKeyOf(endpoint, id) : event.entity,
       run: Math.floor(jobs[0]!.state.sequence / RUN_LENGTH),
     });
-    for (const span of spans) if (span) endSpan(span, result, verdictOf(result.status_code) === 'delivered');
+    for (const span of spans) if (span) endSpan(span, endpoint, result, verdictOf(result.status_code) === 'delivered');
     return result;
   }
 }

@@ -1,17 +1,25 @@
 import { SpanKind, SpanStatusCode, type Attributes, type Span } from '@opentelemetry/api';
 import { deliveryIdFor, RUN_LENGTH, type Endpoint } from '#contracts';
 import { continueTrace } from '#runtime';
-import type { SendResult } from '#webhook';
+import { destinationFor, isHttp, type SendResult } from '#webhook';
 import type { Job } from '../jobs/job.js';
 
 const CLIENT = { kind: SpanKind.CLIENT };
+const PRODUCER = { kind: SpanKind.PRODUCER };
 
 export function startSpan(endpoint: Endpoint, { event, state: { failures, sequence } }: Job): Span | undefined {
-  return continueTrace('POST', event.traceparent, CLIENT)?.setAttributes({
-    'http.request.method': 'POST',
-    'http.request.resend_count': failures || undefined,
+  const span = isHttp(endpoint.url)
+    ? continueTrace(endpoint.method, event.traceparent, CLIENT)?.setAttributes({
+        'http.request.method': endpoint.method,
+        'http.request.resend_count': failures || undefined,
+        ...serverOf(endpoint.url),
+      })
+    : continueTrace('send', event.traceparent, PRODUCER)?.setAttribute(
+        'cartwire.destination',
+        destinationFor(endpoint.url)!.name,
+      );
+  return span?.setAttributes({
     'url.full': endpoint.url,
-    ...serverOf(endpoint.url),
     'cartwire.delivery.id': deliveryIdFor(event.id, endpoint.id),
     'cartwire.delivery.replay': sequence >= RUN_LENGTH || undefined,
     'cartwire.endpoint.id': endpoint.id,
@@ -23,8 +31,8 @@ function serverOf(url: string): Attributes {
   return { 'server.address': hostname, 'server.port': Number(port || (protocol === 'https:' ? 443 : 80)) };
 }
 
-export function endSpan(span: Span, { status_code }: SendResult, delivered: boolean): void {
-  if (status_code !== null) span.setAttribute('http.response.status_code', status_code);
+export function endSpan(span: Span, endpoint: Endpoint, { status_code }: SendResult, delivered: boolean): void {
+  if (status_code !== null && isHttp(endpoint.url)) span.setAttribute('http.response.status_code', status_code);
   if (!delivered)
     span.setAttribute('error.type', String(status_code ?? '_OTHER')).setStatus({ code: SpanStatusCode.ERROR });
   span.end();

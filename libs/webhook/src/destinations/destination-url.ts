@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import type { Address } from '../egress/egress.js';
-import { hostOf, parseTarget, userOf, LONGEST_URL, type Target } from '../egress/target.js';
+import { addressIn, parseTarget, userOf, LONGEST_URL, type Target } from '../egress/target.js';
 import { Refusal } from '../refusal.js';
 import type { Destination, Place } from './destination.js';
 import { DESTINATIONS } from './registry.js';
@@ -13,18 +13,11 @@ export function destinationFor(url: string): Destination | undefined {
   return DESTINATIONS.find(({ schemes }) => Object.hasOwn(schemes, protocol));
 }
 
-/** `URL` tidies a host only under a scheme that it knows. */
-export function addressIn(authority: string, defaults: Omit<Address, 'host'>): Address | undefined {
-  if (!/^[^/?#@\\]+$/.test(authority) || !URL.canParse(`http://${authority}`) || authority.includes(',')) return;
-  const port = Number(/:(\d+)$/.exec(authority)?.[1] ?? defaults.port);
-  return port > 0 ? { ...defaults, host: hostOf(new URL(`http://${authority}`)), port } : undefined;
-}
-
 export function placeOf(destination: Destination, text: string): Place {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   const address = url && addressIn(url.host, destination.schemes[url.protocol]!);
-  if (!url || !address || text.includes('#'))
-    throw new Refusal('url', `must be an address such as "${destination.example}", with "#" written as %23`);
+  if (!url || !address || /#|%[01][\da-f]/i.test(text))
+    throw new Refusal('url', `must be an address such as "${destination.example}"`);
   // A "+" is itself, as in a key's fingerprint.
   const parameters = new URLSearchParams(url.search.replaceAll('+', '%2B'));
   if ([...parameters.keys()].some((name) => !destination.parameters.includes(name)))

@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
-import type { Endpoint, EndpointAuth } from '#contracts';
+import type { Endpoint, EndpointAuth, EndpointOptions } from '#contracts';
 import type { Address } from '../egress/egress.js';
 
-/** A kind of receiver that is no HTTP server. Only `connect` may load its client library. */
+/** A kind of receiver that is no HTTP server. Its client library is loaded only once an endpoint needs it. */
 export interface Destination {
   name: string;
   /** A URL to show to whoever wrote a wrong one. */
@@ -26,9 +26,12 @@ export interface Place extends Address {
   parameters: URLSearchParams;
 }
 
+/** As much of an endpoint as is known before it is saved. */
+export type EndpointSettings = EndpointOptions & Pick<Endpoint, 'id' | 'secrets'>;
+
 export interface DestinationSettings {
   place: Place;
-  endpoint: Pick<Endpoint, 'id' | 'compression' | 'timeout_ms' | 'secrets'>;
+  endpoint: EndpointSettings;
   contentType: string;
   /** Of every header that a message may carry. */
   headerNames: string[];
@@ -42,7 +45,11 @@ export interface LinkControls {
   dial(host?: string, port?: number): Promise<Socket>;
   /** Fails all sends that are under way. The next one connects again. */
   close(cause: unknown): void;
+  /** Lets the sends that are under way end. The next one connects again. */
+  retire(): void;
   onClose(listener: () => void): void;
+  /** Why the far side is not confirming, if it has said so. A timeout then names it. */
+  obstacle: string | undefined;
 }
 
 export interface Outgoing {

@@ -5,6 +5,14 @@ import { secureContextFor, type Egress } from '../egress/egress.js';
 import { LocalFault } from '../egress/local-fault.js';
 import type { SocketShares } from '../sending/socket-shares.js';
 import type { Destination, DestinationSettings, LinkControls, Outgoing, Publisher } from './destination.js';
+import type { ConnectionPool } from './http/connection-pool.js';
+
+/** What links share with HTTP. */
+export interface Network {
+  egress: Egress;
+  shares: SocketShares;
+  pool: ConnectionPool;
+}
 
 /** One endpoint's connection to its destination, which carries all its sends at once. */
 export class Link implements LinkControls {
@@ -12,6 +20,7 @@ export class Link implements LinkControls {
   idleSince = Infinity;
   /** It takes no more sends, and closes once those under way have ended. */
   retired = false;
+  obstacle: string | undefined;
   private readonly publisher: Promise<Publisher>;
   private readonly closing = new AbortController();
   private readonly sends = new Set<(cause: unknown) => void>();
@@ -21,8 +30,7 @@ export class Link implements LinkControls {
   constructor(
     destination: Destination,
     private readonly settings: DestinationSettings,
-    private readonly egress: Egress,
-    private readonly shares: SocketShares,
+    private readonly network: Network,
   ) {
     setMaxListeners(0, this.closing.signal);
     this.publisher = this.connect(destination);
@@ -49,7 +57,9 @@ export class Link implements LinkControls {
       };
       // The connection may be dead. The other sends on it still get their own time.
       const timer = setTimeout(() => {
-        fail(new Error(`timeout: no confirmation within ${timeout_ms} ms`));
+        fail(
+          new Error(`timeout: no confirmation within ${timeout_ms} ms${this.obstacle ? `, as ${this.obstacle}` : ''}`),
+        );
         this.latencyMs = Infinity;
         this.retire();
       }, timeout_ms);
@@ -65,14 +75,19 @@ export class Link implements LinkControls {
 
   async dial(host = this.settings.place.host, port = this.settings.place.port): Promise<Socket> {
     const { endpoint, place } = this.settings;
+    const { egress, shares, pool } = this.network;
     const { signal } = this.closing;
     const { tls } = endpoint.secrets;
     signal.throwIfAborted();
-    if (!this.shares.take(endpoint.id)) throw new LocalFault(this.shares.shortage);
-    const release = () => this.shares.release(endpoint, { status_code: null, latency_ms: this.latencyMs });
+    if (!shares.take(endpoint.id)) throw new LocalFault(shares.shortage);
+    const giveBack = pool.lend();
+    const release = () => {
+      giveBack();
+      shares.release(endpoint, { status_code: null, latency_ms: this.latencyMs });
+    };
     try {
       if (tls) this.context ??= secureContextFor(tls);
-      const socket = await this.egress.open({ ...place, host, port }, signal, this.context);
+      const socket = await egress.open({ ...place, host, port }, signal, this.context);
       const drop = () => {
         signal.removeEventListener('abort', drop);
         socket.off('close', drop).destroy();

@@ -1,14 +1,11 @@
 import { LIMITS, type Endpoint } from '#contracts';
-import type { Egress } from '../egress/egress.js';
 import { isLocalFault, LocalFault } from '../egress/local-fault.js';
 import { COMPRESS } from '../sending/compression.js';
-import { causeOf, type SendResult } from '../sending/connection.js';
 import { redact, secretTexts } from '../sending/redaction.js';
-import type { Message } from '../sending/sender.js';
-import type { SocketShares } from '../sending/socket-shares.js';
+import { causeOf, type Message, type SendResult, type Transport } from '../sending/transport.js';
 import { destinationFor, placeOf } from './destination-url.js';
-import { Rejection, STATUS, type Destination, type DestinationSettings } from './destination.js';
-import { Link } from './link.js';
+import { Rejection, STATUS, type Destination, type DestinationSettings, type EndpointSettings } from './destination.js';
+import { Link, type Network } from './link.js';
 import { MessageHeaders } from './message-headers.js';
 
 const IDLE_MS = 30_000;
@@ -22,7 +19,7 @@ interface Route {
 }
 
 /** All that follows from the settings of an endpoint that is no HTTP server. */
-export function routeOf(destination: Destination, endpoint: Endpoint, topicPrefix: string): Route {
+export function routeOf(destination: Destination, endpoint: EndpointSettings, topicPrefix: string): Route {
   const headers = new MessageHeaders(endpoint);
   const { contentType, names: headerNames } = headers;
   const place = placeOf(destination, endpoint.secrets.url);
@@ -30,15 +27,14 @@ export function routeOf(destination: Destination, endpoint: Endpoint, topicPrefi
 }
 
 /** Sends to the endpoints that are no HTTP servers, over one link each. A socket holds its share while it is open. */
-export class Links {
+export class Links implements Transport {
   private readonly current = new Map<string, Route & { link: Link }>();
   private readonly open = new Set<Link>();
   private sweeper: NodeJS.Timeout | undefined;
   private sparedAt = 0;
 
   constructor(
-    private readonly egress: Egress,
-    private readonly shares: SocketShares,
+    private readonly network: Network,
     private readonly topicPrefix: string,
   ) {}
 
@@ -55,7 +51,6 @@ export class Links {
     this.closeIdle(SPARE_MS);
   }
 
-  /** Never rejects: a failure is a result. */
   async send(endpoint: Endpoint, message: Message): Promise<SendResult> {
     const startedAt = performance.now();
     const latency = () => Math.round(performance.now() - startedAt);
@@ -85,7 +80,7 @@ export class Links {
     if (known?.settings.endpoint === endpoint && !known.link.retired) return known;
     known?.link.retire();
     const route = routeOf(destinationFor(endpoint.secrets.url)!, endpoint, this.topicPrefix);
-    const link = new Link(route.destination, route.settings, this.egress, this.shares);
+    const link = new Link(route.destination, route.settings, this.network);
     const linked = { ...route, link };
     this.current.set(endpoint.id, linked);
     this.open.add(link);

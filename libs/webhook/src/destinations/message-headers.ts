@@ -1,7 +1,7 @@
-import type { Endpoint } from '#contracts';
 import { fixedHeaders } from '../sending/headers.js';
-import type { Message } from '../sending/sender.js';
+import type { Message } from '../sending/transport.js';
 import { Signer } from '../signing/signer.js';
+import type { EndpointSettings } from './destination.js';
 
 /** Makes the headers of one endpoint's messages: those of a webhook, less what only HTTP needs. */
 export class MessageHeaders {
@@ -9,7 +9,7 @@ export class MessageHeaders {
   private readonly fixed: Record<string, string>;
   private readonly signer: Signer;
 
-  constructor(endpoint: Endpoint) {
+  constructor(endpoint: EndpointSettings) {
     const withoutLogin = { ...endpoint, secrets: { ...endpoint.secrets, auth: null } };
     this.fixed = withPairs({}, fixedHeaders(withoutLogin, ''));
     delete this.fixed['user-agent'];
@@ -24,16 +24,12 @@ export class MessageHeaders {
     return Object.keys(withPairs({ ...this.fixed, 'webhook-id': '', traceparent: '' }, pairs));
   }
 
-  for({ id, body, type, traceparent }: Message): Record<string, string> {
+  for(message: Message): Record<string, string> {
     const now = Date.now();
-    const pairs = ['webhook-id', id, 'traceparent', traceparent];
+    const pairs = ['webhook-id', message.id, 'traceparent', message.traceparent];
     // A queue cannot say which secret its reader holds, so the oldest signs until its overlap ends.
-    this.signer.sign(
-      pairs,
-      { id, body, type },
-      now,
-      this.signer.mustChoose(now) ? this.signer.choices(now)[0] : undefined,
-    );
+    const choice = this.signer.mustChoose(now) ? this.signer.choices(now)[0] : undefined;
+    this.signer.sign(pairs, message, now, choice);
     return withPairs({ ...this.fixed }, pairs);
   }
 }

@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { EndpointAuth } from '#contracts';
 import { Refusal } from '../refusal.js';
+import type { Address } from './egress.js';
 
 export const LONGEST_URL = 4096;
 
@@ -38,6 +39,13 @@ export const isHttp = (url: string): boolean => url.startsWith('http');
 
 /** The host as a resolver or a socket takes it: an IPv6 address loses its brackets. */
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
+
+/** Reads `host:port`. `URL` tidies a host only under a scheme that it knows, hence the `http`. */
+export function addressIn(authority: string, defaults: Omit<Address, 'host'>): Address | undefined {
+  if (!/^[^/?#@\\]+$/.test(authority) || !URL.canParse(`http://${authority}`) || authority.includes(',')) return;
+  const port = Number(/:(\d+)$/.exec(authority)?.[1] ?? defaults.port);
+  return port > 0 ? { ...defaults, host: hostOf(new URL(`http://${authority}`)), port } : undefined;
+}
 
 export const basicAuth = (username: string, password: string): string =>
   `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;

@@ -16,6 +16,7 @@ export function secretTexts({ url, secret, previous, headers, auth }: EndpointSe
   ];
   if (auth?.type === 'basic') texts.push(auth.password, basicAuth(auth.username, auth.password).slice('Basic '.length));
   if (auth?.type === 'bearer') texts.push(auth.token.trim());
+  if (auth?.type === 'aws') texts.push(auth.access_key_id, auth.secret_access_key, auth.session_token ?? '');
   return [...new Set(texts)].filter((text) => text.length >= SHORTEST).sort((a, b) => b.length - a.length);
 }
 

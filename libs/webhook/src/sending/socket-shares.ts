@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Endpoint } from '#contracts';
-import type { SendResult } from './connection.js';
+import type { SendResult } from './transport.js';
 
 /** More than this would take too much memory: a TLS connection holds about 100 KB. */
 const MOST_SOCKETS = 4096;

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { EndpointTls } from '#contracts';
-import { secureContextFor, type Egress, type Peer } from '../egress/egress.js';
-import { Connection, type Post, type SendResult } from './connection.js';
+import { secureContextFor, type Egress, type Peer } from '../../egress/egress.js';
+import type { SendResult } from '../../sending/transport.js';
+import { Connection, type Post } from './connection.js';
 
 /** How late a deadline may be noticed. */
 const SWEEP_MS = 50;
@@ -52,6 +53,8 @@ class Origin {
 export class ConnectionPool {
   private readonly origins = new Map<string, Origin>();
   private readonly connections = new Set<Connection>();
+  /** Sockets that count against `maxSockets` and are not HTTP's. */
+  private lent = 0;
   private sweeper: NodeJS.Timeout | undefined;
 
   constructor(
@@ -65,17 +68,25 @@ export class ConnectionPool {
     return connection.send(post);
   }
 
+  /** Makes room for a socket of another protocol. Gives the function to call once that has closed. */
+  lend(): () => void {
+    this.makeRoom();
+    this.lent++;
+    return () => this.lent--;
+  }
+
   close(): void {
     for (const connection of this.connections) connection.close('Cartwire is stopping', true);
     this.sweep();
   }
 
   private open(origin: Origin): Connection {
-    if (this.connections.size >= this.maxSockets) this.closeAnIdleOne();
+    this.makeRoom();
     return origin.add(new Connection(this.egress, origin.peer, origin));
   }
 
-  private closeAnIdleOne(): void {
+  private makeRoom(): void {
+    if (this.connections.size + this.lent < this.maxSockets) return;
     for (const { idle } of this.origins.values()) if (idle[0]) return idle[0].close();
   }
 

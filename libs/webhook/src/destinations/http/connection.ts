@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net';
 import { LIMITS, type HttpMethod } from '#contracts';
-import type { Egress, Peer } from '../egress/egress.js';
-import { isLocalFault } from '../egress/local-fault.js';
+import type { Egress, Peer } from '../../egress/egress.js';
+import { isLocalFault } from '../../egress/local-fault.js';
+import { causeOf, type SendResult } from '../../sending/transport.js';
 import { AnswerReader } from './answer-reader.js';
 import { headOf, writeSoon } from './request-writer.js';
 
@@ -12,18 +13,6 @@ const IDLE_MARGIN_MS = 2000;
 const LONGEST_HEAD_BYTES = 32 << 10;
 /** Every connection reads into this, which spares each answer a buffer of its own. */
 const READ_BUFFER = Buffer.allocUnsafeSlow(64 << 10);
-
-export interface SendResult {
-  /** Null if no answer began. A status stands even if its body then failed, as `error` says. */
-  status_code: number | null;
-  latency_ms: number;
-  error?: string;
-  response?: string;
-  response_truncated?: true;
-  retry_after?: string;
-  /** This machine lacked something, such as a socket. It says nothing about the receiver, and must cost no attempt. */
-  local_fault?: true;
-}
 
 export interface Post {
   /** By default POST. */
@@ -37,14 +26,6 @@ export interface Post {
   timeoutMs: number;
   /** How much of the answer to read, if not the usual. */
   answerBytes?: number;
-}
-
-export function causeOf(error: unknown): string {
-  if (error instanceof AggregateError) return error.errors.map(causeOf).join('; ');
-  const { message, code, reason } = error as NodeJS.ErrnoException & { reason?: string };
-  // OpenSSL's own message is a line of its source code's coordinates.
-  const text = reason ?? message;
-  return code && !text.includes(code) ? `${text} (${code})` : text;
 }
 
 /** One kept-alive connection, with one request at a time. It has no timer of its own: its pool looks at `expiresAt`. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { EndpointAuth, EndpointTls } from '#contracts';
-import { LocalFault } from '../egress/local-fault.js';
-import { basicAuth } from '../egress/target.js';
+import { LocalFault } from '../../egress/local-fault.js';
+import { basicAuth } from '../../egress/target.js';
 import { destinationOf, type ConnectionPool } from './connection-pool.js';
 
 type Credentials = Extract<EndpointAuth, { type: 'oauth2' }>;

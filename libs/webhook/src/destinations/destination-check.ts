@@ -1,0 +1,23 @@
+import type { Egress } from '../egress/egress.js';
+import { Refusal } from '../refusal.js';
+import { addressesOf } from './destination-url.js';
+import type { Destination, EndpointSettings } from './destination.js';
+import { routeOf } from './links.js';
+
+/** Throws a {@link Refusal} for the first setting that does not suit the destination. It connects to nothing. */
+export async function checkDestination(
+  destination: Destination,
+  endpoint: EndpointSettings,
+  egress: Egress,
+  topicPrefix: string,
+): Promise<void> {
+  const { name, authTypes } = destination;
+  const { auth, tls } = endpoint.secrets;
+  const { settings } = routeOf(destination, endpoint, topicPrefix);
+  if (auth && !authTypes.includes(auth.type))
+    throw new Refusal('auth.type', `must be ${authTypes.map((type) => `"${type}"`).join(' or ')} for ${name}`);
+  if (tls && settings.place.security !== 'tls') throw new Refusal('tls', 'has no use, as this URL is not one of TLS');
+  if (endpoint.method !== 'POST') throw new Refusal('method', `is only for HTTP, and has no meaning for ${name}`);
+  await destination.check(settings);
+  await Promise.all(addressesOf(destination, settings.place).map((address) => egress.check(address)));
+}

@@ -1,0 +1,44 @@
+import { Refusal } from '../../refusal.js';
+import type { Destination, Place } from '../destination.js';
+
+const FINGERPRINT = /^SHA256:[A-Za-z0-9+/]{43}$/;
+
+/** As `ssh-keygen -l` prints them. */
+export const hostKeysOf = ({ parameters }: Place): string[] =>
+  parameters.getAll('host_key').map((key) =>
+    key
+      .trim()
+      .replace(/^sha256:/i, 'SHA256:')
+      .replace(/=$/, ''),
+  );
+
+export const sftp: Destination = {
+  name: 'SFTP',
+  example: 'sftp://files.example.com/incoming?host_key=SHA256:…',
+  schemes: { 'sftp:': { port: 22, security: 'ssh' } },
+  parameters: ['host_key'],
+  authTypes: ['basic', 'ssh_key'],
+
+  async check({ place, endpoint: { secrets } }) {
+    const { auth, headers } = secrets;
+    const hostKeys = hostKeysOf(place);
+    if (hostKeys.length === 0 || !hostKeys.every((key) => FINGERPRINT.test(key)))
+      throw new Refusal(
+        'url',
+        "must end in ?host_key=SHA256:…, the fingerprint of the server's key. " +
+          `Ask its owner, or run: ssh-keyscan -p ${place.port} ${place.host} | ssh-keygen -lf -`,
+      );
+    if (!auth || (auth.type === 'basic' && !(auth.username && auth.password)))
+      throw new Refusal('auth', 'is needed for SFTP: a user with a password, or one of type "ssh_key"');
+    if (Object.keys(headers).length > 0) throw new Refusal('headers', 'cannot be sent by SFTP: a file has none');
+    if (auth.type === 'ssh_key') (await import('./sftp.session.js')).checkPrivateKey(auth.private_key);
+  },
+
+  async connect(settings, link) {
+    const [{ openSession }, { SftpPublisher }] = await Promise.all([
+      import('./sftp.session.js'),
+      import('./sftp.publisher.js'),
+    ]);
+    return new SftpPublisher(await openSession(settings, link), settings);
+  },
+};
