@@ -113,6 +113,24 @@ export function editing(world) {
     await root().remove(`/v1/sources/${id}`);
   });
 
+  test("an endpoint's past events are counted, and then sent", async () => {
+    const { page, cw } = world;
+    const ids = await Promise.all(['past.wanted', 'past.other'].map((type) => root().logged({ type, data: {} })));
+    const erp = await subscribe(cw, undefined, { event_types: ['past.*'] });
+    await page.goto(`/endpoints/${erp.id}`);
+    await button(page, 'Send past events').click();
+    await field(page, 'Accepted since').fill('2020-01-01T00:00');
+    await field(page, 'Event type').fill('past.wanted');
+    await confirm(page, 'Count first');
+    await sees(page.getByRole('dialog'), '1 would be sent');
+    expect(erp.requests).toEqual([]);
+    await confirm(page, 'Send');
+    await sees(page.getByRole('status'), '1 queued to be sent');
+    await erp.arrived(1);
+    expect(erp.requests[0].headers['webhook-id']).toBe(ids[0]);
+    await root().remove(`/v1/endpoints/${erp.id}`);
+  });
+
   test('a built-in name is refused, and an example reaches the page and a test as it was written', async () => {
     const { page, cw } = world;
     const erp = await subscribe(cw);

@@ -22,7 +22,7 @@ const ROLES = [
     role: 'portal',
     closed: [...FOR_ADMINS, ...FOR_STAFF],
     look: { viewport: { width: 390, height: 800 } },
-    does: ['deliveries: Redeliver 1 selected', 'endpoints/:id: Delete'],
+    does: ['deliveries: Redeliver 1 selected', 'endpoints/:id: Send past events', 'endpoints/:id: Delete'],
   },
   {
     role: 'viewer',
