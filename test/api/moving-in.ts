@@ -14,7 +14,10 @@ const secretOf = (bytes: number) => `whsec_${Buffer.alloc(bytes, 'key').toString
 
 export function movingInTests(installed: () => Installation) {
   /** What a receiver gets behind an endpoint of the manual. */
-  async function received({ url, store_ids, ...settings }: Record<string, unknown>, secret: string) {
+  async function received(example: object, secret: string) {
+    const settings = Object.fromEntries(
+      Object.entries(example).filter(([name]) => name !== 'url' && name !== 'store_ids'),
+    );
     const erp = await subscribe(installed(), undefined, { ...settings, secret });
     const { id } = (await installed().publish(`{"type":"${erp.type}","data":${VECTOR.body}}`)).body;
     await erp.arrived(1);
