@@ -48,7 +48,7 @@ test('the built-in types are listed, and bind only a publisher that declares a v
   });
   expect(await declared('order.deleted', 1, { object: { id: '7' } })).toMatchObject({ status: 202 });
 
-  await added({ type: 'order.paid', schema_version: 1, schema: { required: ['anything'] } });
+  await added({ type: 'order.paid', schema_version: 1, replace_built_in: true, schema: { required: ['anything'] } });
   expect(await declared('order.paid', 1)).toMatchObject({ status: 202 });
 });
 
@@ -170,14 +170,18 @@ test.concurrent('a built-in type is not replaced while an event or a pin uses it
     [published, 'the log has events'],
     [pinned, 'pinned by'],
   ]) {
-    const { body } = await add({ type, schema_version: 1, schema: {} });
+    const { body } = await add({ type, schema_version: 1, replace_built_in: true, schema: {} });
     expect(body).toMatchObject({ status: 409, detail: expect.stringContaining(why) });
     expect((await cw.api('GET', `/v1/event-types/${type}/versions/2`)).body).toMatchObject({ built_in: true });
   }
 });
 
 test.concurrent('a built-in name is not taken by accident, and a pin must name a version that exists', async () => {
-  expect((await add({ type: 'order.shipped', schema: {} })).body).toMatchObject({ status: 422, field: 'type' });
+  for (const type of ['order.shipped', 'Product.Created'])
+    for (const schema_version of [undefined, 1, 2])
+      expect((await add({ type, schema_version, schema: {} })).body).toMatchObject({ status: 422, field: 'type' });
+  expect((await add({ type: 'order.shipped', replace_built_in: true, schema: {} })).status).toBe(422);
+  expect((await cw.api('GET', '/v1/event-types/product.created/versions/1')).body).toMatchObject({ built_in: true });
   const endpoint = await subscribe(cw);
   const path = `/v1/endpoints/${endpoint.id}`;
   for (const schema_versions of [{ 'order.plcaed': 1 }, { 'odrer.*': 1 }, { 'order.placed': 3 }, { 'product.*': 2 }]) {

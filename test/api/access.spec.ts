@@ -199,3 +199,19 @@ test('a change is recorded with who made it, and without its secrets', async () 
     { key_id: key.id, action: 'endpoints.create' },
   ]);
 });
+
+test('a change whose entry cannot be written is not made', async () => {
+  const unrecorded = await root.as({ role: 'admin', name: 'Unrecorded' });
+  const { id } = await root.post('/v1/endpoints', { url: 'http://127.0.0.1:9/', event_types: ['no.such'] });
+  await cw.sql(`ALTER TABLE changes ADD CONSTRAINT unwritable CHECK (actor <> 'Unrecorded')`);
+  const state = () => Promise.all([`/v1/endpoints/${id}`, '/v1/stores', '/v1/installation', '/v1/jobs'].map(root.get));
+  const before = await state();
+  for (const [method, path, body] of [
+    ['PATCH', `/v1/endpoints/${id}`, { status: 'paused' }],
+    ['POST', '/v1/stores', { id: 'unrecorded' }],
+    ['PATCH', '/v1/installation', { paused: true }],
+    ['POST', '/v1/erasures', { email: 'nobody@example.com' }],
+  ])
+    expect([path, (await cw.api(method, path, body, unrecorded.token)).status]).toEqual([path, 500]);
+  expect(await state()).toEqual(before);
+});

@@ -2,42 +2,10 @@ import { subscribe } from '../flows/subscribe.js';
 import { eventually, type Installation } from '../rig/index.js';
 import { clientOf } from './client.js';
 
-const total = ({ data }, name = 'succeeded') => data.reduce((sum, point) => sum + point[name], 0);
+export const total = ({ data }, name = 'succeeded') => data.reduce((sum, point) => sum + point[name], 0);
 
 /** The overview and its charts. */
 export function figures(installation: () => Installation): void {
-  test.concurrent(
-    'with one success in every minute, each period counts its own minutes, as the table does',
-    async () => {
-      const cw = installation();
-      const root = clientOf(cw);
-      const { id } = await subscribe(cw);
-      const seed = () =>
-        cw.sql(
-          `INSERT INTO delivery_stats
-       SELECT grain, $1, date_trunc(grain, minute, 'UTC'), count(*), 0, 0, 0, 0
-       FROM generate_series(now() - interval '26 hours', now(), '1 min') minute, unnest('{minute,hour}'::text[]) grain
-       GROUP BY 1, 3 ON CONFLICT (grain, endpoint_id, bucket) DO UPDATE SET succeeded = excluded.succeeded`,
-          [id],
-        );
-      const counted = async (query: string) => total(await root.get(`/v1/stats?endpoint_id=${id}&${query}`));
-      const hourAgo = () => new Date(Date.now() - 3_600_000).toISOString();
-      // A minute may end between two requests.
-      await eventually(async () => {
-        await seed();
-        expect([
-          (await root.get(`/v1/overview?endpoint_id=${id}`)).endpoints[0].succeeded_last_hour,
-          await counted('since=-1h'),
-          await counted(`since=${hourAgo()}`),
-          await counted('since=-1h&grain=hour'),
-          await counted('since=-24h'),
-          await counted('since=-24h&grain=day'),
-        ]).toEqual([60, 60, 60, 60, 1440, 1440]);
-      });
-      await cw.sql('DELETE FROM delivery_stats WHERE endpoint_id = $1', [id]);
-    },
-  );
-
   test.concurrent("a store's key counts its own events at an endpoint for all stores, and sees its pause", async () => {
     const cw = installation();
     const root = clientOf(cw);

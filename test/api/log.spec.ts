@@ -4,11 +4,14 @@ import { clientOf } from './client.js';
 import { erasure } from './erasure.js';
 import { feed } from './feed.js';
 import { figures } from './figures.js';
+import { periods } from './periods.js';
 import { repairs } from './repairs.js';
 import { repeats } from './repeats.js';
 import { resubmissions } from './resubmissions.js';
 import { retention } from './retention.js';
+import { returning } from './returning.js';
 import { search } from './search.js';
+import { story } from './story.js';
 
 let cw, api;
 beforeAll(async () => {
@@ -18,8 +21,11 @@ beforeAll(async () => {
 afterAll(() => Promise.all([cw.stop(), closeReceivers()]));
 
 describe('while everything runs', () => {
-  for (const tests of [erasure, feed, figures, repairs, repeats, resubmissions, search]) tests(() => cw);
+  for (const tests of [erasure, feed, figures, repairs, repeats, resubmissions, returning, search, story])
+    tests(() => cw);
 });
+
+periods(() => cw);
 
 test('a paced replay survives kill -9, is shared by two API processes, and sends each delivery once', async () => {
   const root = clientOf(cw);

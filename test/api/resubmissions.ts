@@ -83,16 +83,18 @@ export function resubmissions(installation: () => Installation): void {
       await root.post('/v1/stores', { id: store_id });
       const erp = await subscribe(cw, undefined, { event_types: ['order.paid'], store_ids: [store_id] });
       for (const n of [1, 2, 3, 3])
-        await erp.publish({ type: 'order.paid', store_id, idempotency_key: 'k', data: { n } });
+        await erp.publish({ type: 'order.paid', store_id, idempotency_key: 'k', entity_id: 'A/7', data: { n } });
       const operator = await root.as({ role: 'operator', store_ids: [store_id] });
       await eventually(async () => expect((await operator.get('/v1/overview')).rejected_count).toBe(3));
       const [{ id }] = (await operator.get('/v1/rejected')).data;
       expect((await cw.api('POST', `/v1/rejected/${id}/resubmit`, { value: '{}' }, operator.token)).status).toBe(403);
 
+      expect(await operator.get('/v1/rejected/count')).toEqual({ open: 3, resubmittable: 3 });
       const job = await operator.finished(await operator.post('/v1/rejected/resubmit'));
       expect(job).toMatchObject({ affected: 3, rejected_again: 0 });
       await erp.logged({ delivered: 3 });
       expect(erp.requests.map((request) => dataOf(request).n).sort()).toEqual([1, 2, 3]);
+      expect((await erp.deliveries()).map(({ entity_id }) => entity_id)).toEqual(Array(3).fill('A/7'));
       expect((await operator.get('/v1/overview')).rejected_count).toBe(0);
     },
   );

@@ -53,7 +53,7 @@ export function retention(installation: () => Installation): void {
     await ordered.settled(await ordered.publish(), 'held');
     await cw.sql(`
       INSERT INTO event_marks VALUES ('2001-01-01', -2, -1);
-      INSERT INTO search_segments VALUES (DEFAULT, -2, -1, '2001-01-01', '2001-01-01', 0, true);
+      INSERT INTO search_segments VALUES (DEFAULT, -2, -1, '2001-01-01', '2001-01-01', 0, true, 0);
       INSERT INTO delivery_stats VALUES ('minute', '*', now() - interval '4 days', 1, 0, 0, 0, 0), ('hour', '*', now() - interval '4 days', 1, 0, 0, 0, 0);
       INSERT INTO entity_positions VALUES (now() - interval '9 days', 0, '${ordered.id}', 'gone'), (now() - interval '6 days', 0, '${ordered.id}', 'kept');
       UPDATE rejected SET rejected_at = now() - interval '31 days';

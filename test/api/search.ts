@@ -12,6 +12,8 @@ export async function indexed(cw: Installation): Promise<void> {
   await eventually(async () => expect(await cw.sql(covering, [head])).not.toEqual([]));
 }
 
+const UNINDEXED_ID = `evt_${'0'.repeat(24)}`;
+
 export const searchFor = (q: string, more = '') => `/v1/events?q=${encodeURIComponent(q)}${more}`;
 
 export function search(installation: () => Installation): void {
@@ -152,7 +154,28 @@ export function search(installation: () => Installation): void {
           query,
           logged.filter(test).map(({ id, type, data }) => [id, type.startsWith('order.') ? data.number : undefined]),
         ]);
+        const { count } = await root.get(`/v1/deliveries/count?endpoint_id=${erp.id}&since=-1h&${query}`);
+        expect([query, count]).toEqual([query, deliveries.length]);
       }
+
+      const selection = { endpoint_id: erp.id, type: '*.seldom', store_id: 'mixed-b', since: '-1h' };
+      const selected = idsOf(logged.filter((event) => isMatched(event) && event.store_id === 'mixed-b'));
+      // An event in the place of another is not in the index, so only a scan of the log could find its delivery.
+      await cw.sql(
+        `WITH event AS (
+           INSERT INTO events SELECT (jsonb_populate_record(e, $3::jsonb || jsonb_build_object('seq', (SELECT seq FROM events WHERE id = $2)))).*
+           FROM events e WHERE id = $1)
+         INSERT INTO deliveries SELECT (jsonb_populate_record(d, $3)).* FROM deliveries d WHERE event_id = $1 AND endpoint_id = $4`,
+        [selected[0], ids[1], { id: UNINDEXED_ID, event_id: UNINDEXED_ID, listed: false }, erp.id],
+      );
+      const counted = await root.get(`/v1/deliveries/count?${new URLSearchParams(selection)}`);
+      const job = await root.post('/v1/deliveries/discard', { ...selection, per_second: 20 });
+      expect(await root.finished(job)).toMatchObject({ total: counted.count, processed: selected.length });
+      const cancelled = await root.all(`/v1/deliveries?endpoint_id=${erp.id}&status=cancelled`);
+      expect([counted.count, cancelled.map(({ event_id }) => event_id).sort()]).toEqual([
+        selected.length,
+        selected.sort(),
+      ]);
     },
   );
 }

@@ -201,21 +201,24 @@ test('after a reseal, the old encryption key is no longer needed', async () => {
   const erp = await subscribe(cw);
   await root.post('/v1/sources', { platform: 'shopify', secret: 'shop secret' });
   await root.remove(`/v1/endpoints/${(await root.post('/v1/endpoints', idle)).id}`);
-  await served.stop();
+  const erasing = await cw.serve(['ingest', 'fanout', 'audit']);
+  await root.finished(await root.post('/v1/erasures', { store_id: 'default', order_ids: ['resealed'] }));
+  await Promise.all([served.stop(), erasing.stop()]);
   const CARTWIRE_ENCRYPTION_KEY = 'a new key of sufficient length';
   const rotating = await cw.serve(['api'], {
     CARTWIRE_ENCRYPTION_KEY,
     CARTWIRE_OLD_ENCRYPTION_KEYS: cw.env.CARTWIRE_ENCRYPTION_KEY,
   });
   const [{ sealed }] = await cw.sql(
-    'SELECT (SELECT count(*) FROM endpoints) + (SELECT count(*) FROM sources) AS sealed',
+    'SELECT (SELECT count(*) FROM endpoints) + (SELECT count(*) FROM sources) + 1 AS sealed',
   );
   expect(await root.post('/v1/installation/reseal')).toEqual({ resealed: sealed });
   expect(await root.post('/v1/installation/reseal')).toEqual({ resealed: 0 });
   await rotating.stop();
 
   await cw.serve(undefined, { CARTWIRE_ENCRYPTION_KEY });
-  await erp.publish();
+  await erp.publish({ data: { object: { id: 'resealed', name: 'Erased under the old key' } } });
   await erp.arrived(1);
+  expect(JSON.parse(erp.requests[0].body).data).toEqual({ object: { id: 'resealed' }, erased: true });
   expect(verifies(erp.secret, erp.requests[0])).toBe(true);
 });

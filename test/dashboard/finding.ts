@@ -20,6 +20,7 @@ export function finding(world) {
       event('order.shipped', 3, { tracking: [{ number: '1Z77' }] }),
       event('order.placed', 1),
       event('order.paid', 2),
+      { type: 'invoice.issued', store_id, created_at: '2026-03-02T12:00:00Z', data: { order_id: 'gid://shop/77' } },
       { type: 'product.updated', store_id, entity_id: 'gid://shop/77', data: {} },
     ]);
     await Promise.all([erp.logged({ delivered: 3 }), depot.logged({ failed: 1 })]);
@@ -41,6 +42,7 @@ export function finding(world) {
       expect(await page.getByRole('main').getByRole('region').allTextContents()).toEqual([
         expect.stringMatching(/^order\.placed.*Delivered.*Story ERP/),
         expect.stringMatching(/^order\.paid.*Delivered.*Story ERP/),
+        expect.stringMatching(/^invoice\.issued.*No endpoint matched/),
         expect.stringMatching(/^order\.shipped.*Tracking: 1Z77(?=.*DeliveredStory ERP)(?=.*FailedStory depot)/),
       ]),
     );

@@ -10,6 +10,8 @@ import { button, confirm, field, goTo, launchChromium, rowsOf, sees, shownOnce }
 const ACCOUNTS = {
   operator: { name: 'Operator North', email: 'north@example.com', groups: ['staff', 'north'] },
   viewer: { email: 'viewer@example.com', groups: ['staff'] },
+  told: { email: 'told@example.com', groups: ['staff'] },
+  untold: { email: 'untold@example.com', groups: ['staff'] },
   outsider: { email: 'outsider@example.com', groups: ['canteen'] },
 };
 const GROUPS = { staff: { role: 'viewer' }, north: { role: 'operator', store_ids: ['north'] } };
@@ -33,7 +35,12 @@ async function startProxy(port) {
 beforeAll(async () => {
   const port = await freePort();
   site = `https://127.0.0.1:${port}`;
-  provider = await startIdentityProvider({ redirectUri: `${site}/auth/callback`, accounts: ACCOUNTS });
+  provider = await startIdentityProvider({
+    redirectUri: `${site}/auth/callback`,
+    accounts: ACCOUNTS,
+    inIdToken: ['told'],
+    withoutUserInfo: ['told', 'untold'],
+  });
   const env = {
     CARTWIRE_KAFKA_PARTITIONS: '1',
     CARTWIRE_PUBLIC_URL: site,
@@ -115,6 +122,15 @@ test.each([
   const page = await signIn(login);
   await sees(page, reason);
   expect(await sessionOf(page)).toMatchObject({ status: 401 });
+});
+
+test('while the user info fails, an ID token that has the groups is enough, and one without is a failure', async () => {
+  const page = await signIn('told');
+  await page.getByRole('navigation').waitFor();
+  expect(await sessionOf(page)).toMatchObject({ role: 'viewer', name: 'told@example.com' });
+  const other = await signIn('untold');
+  await sees(other, 'The sign-in through your identity provider failed');
+  expect(await sessionOf(other)).toMatchObject({ status: 401 });
 });
 
 test('an answer of the provider counts only in the browser that asked, and leads to no other site', async () => {

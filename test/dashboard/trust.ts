@@ -46,6 +46,32 @@ export function trust(world) {
     expect(erp.requests).toHaveLength(56);
   });
 
+  test('an action on all that match cannot be confirmed before its count shows', async () => {
+    const { page, cw } = world;
+    const { erp } = await failures(2);
+    const stray = JSON.stringify({ type: erp.type, store_id: 'uncounted', data: {} });
+    await kcat.produce(cw.brokers, cw.topic('inbox'), [stray]);
+    async function ask(verb, counted) {
+      let release;
+      const released = new Promise((resolve) => (release = resolve));
+      await page.route('**/count?*', (route) => released.then(() => route.continue()));
+      await button(page, `${verb} all`).click();
+      const action = button(page.getByRole('dialog'), verb);
+      await sees(page, 'Counting…');
+      expect(await action.isDisabled()).toBe(true);
+      release();
+      await sees(page, `${verb} ${counted}?`);
+      await action.click({ trial: true });
+      await confirm(page, 'Cancel');
+      await page.unrouteAll({ behavior: 'wait' });
+    }
+    for (const verb of ['Discard', 'Redeliver']) await ask(verb, '2 deliveries');
+    const id = await rejectedWith(cw, stray);
+    await page.goto('/rejected?store_id=uncounted');
+    for (const verb of ['Dismiss', 'Resubmit']) await ask(verb, '1 record');
+    await cw.api('POST', `/v1/rejected/${id}/dismiss`);
+  });
+
   test('"Last hour" and "Between…" agree in a browser whose clock is a day off, and older failures are named', async () => {
     const { cw, browser } = world;
     const erp = await subscribe(cw, () => 400);

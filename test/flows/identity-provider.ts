@@ -11,6 +11,9 @@ interface Options {
   redirectUri?: string;
   /** The claims of each account, by its login. */
   accounts?: Record<string, object>;
+  /** The logins whose claims are in the ID token too, and those for which the user info fails. */
+  inIdToken?: string[];
+  withoutUserInfo?: string[];
   /** How long a token for Kafka lasts. */
   tokenSeconds?: number;
 }
@@ -39,7 +42,13 @@ async function interact(provider: Provider, request: IncomingMessage, response: 
 
 /** A real OpenID provider. It is at `localhost`, which to a browser is another site than 127.0.0.1. */
 export async function startIdentityProvider(options: Options = {}): Promise<IdentityProvider> {
-  const { redirectUri = 'https://127.0.0.1/', accounts = {}, tokenSeconds = 600 } = options;
+  const {
+    redirectUri = 'https://127.0.0.1/',
+    accounts = {},
+    inIdToken = [],
+    withoutUserInfo = [],
+    tokenSeconds = 600,
+  } = options;
   const server = createServer();
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const issuer = `http://localhost:${(server.address() as AddressInfo).port}`;
@@ -56,7 +65,14 @@ export async function startIdentityProvider(options: Options = {}): Promise<Iden
     jwks: { keys: [generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' })] },
     cookies: { keys: ['signs the cookies of a test'] },
     claims: { openid: ['sub'], profile: ['name'], email: ['email'], groups: ['groups'] },
-    findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...accounts[sub] }) }),
+    conformIdTokenClaims: false,
+    findAccount: (_, sub) => ({
+      accountId: sub,
+      claims(use) {
+        if (use === 'userinfo' && withoutUserInfo.includes(sub)) throw new Error('The directory is down');
+        return use === 'userinfo' || inIdToken.includes(sub) ? { sub, ...accounts[sub] } : { sub };
+      },
+    }),
     pkce: { required: () => true },
     ttl: {
       ClientCredentials: tokenSeconds,

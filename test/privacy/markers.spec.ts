@@ -1,6 +1,6 @@
 // Markers are planted in every personal field of the recorded shops, of Shopify's webhooks and of events made up
 // from a seed. No route may show one to a viewer, to another store, or to anybody after an erasure.
-import { clientOf } from '../api/client.js';
+import { clientOf, idsOf } from '../api/client.js';
 import { closeReceivers, range, subscribe } from '../flows/subscribe.js';
 import { eventually, install, kcat } from '../rig/index.js';
 import { readRecordings } from '../shop-day/recording.js';
@@ -152,6 +152,20 @@ test(`a viewer finds none, and can still tell orders apart (seed ${SEED})`, asyn
   expect(await outlines(viewer)).toEqual(orders);
 });
 
+test("each recorded shop's order is found by its number, email, surname and SKU, and has its story", async () => {
+  for (const { id: source } of days) {
+    const events = await root.all(`/v1/events?source_id=${source}&type=order.*&limit=200`);
+    const { id, entity_id, data } = events.findLast(
+      ({ data: { object } }) => object.customer?.last_name && object.lines[0]?.sku,
+    );
+    const { number, customer, lines } = data.object;
+    for (const q of [`#${number}`, customer.email.toUpperCase(), customer.last_name, lines[0].sku])
+      expect(idsOf(await root.all(`/v1/events?source_id=${source}&q=${encodeURIComponent(q)}`))).toContain(id);
+    const own = events.filter((event) => event.entity_id === entity_id);
+    expect(idsOf(await root.all(`/v1/events/${id}/story?limit=200`)).reverse()).toEqual(idsOf(own));
+  }
+});
+
 test(`another store finds none, not even in the answers to batches that it shared (seed ${SEED})`, async () => {
   const admin = await root.as({ role: 'admin', store_ids: ['neighbour'] });
   const portal = await root.post('/v1/stores/neighbour/portal-links');
@@ -192,8 +206,11 @@ test(`after an erasure nobody finds one, and none is sent or comes back (seed ${
   await Promise.all(days.map(sync));
   const cancelled = orderWebhook(1, { updated_at: new Date().toISOString(), cancelled_at: new Date().toISOString() });
   await shopify.send(plant(JSON.stringify(cancelled)), 'orders/cancelled');
+  await cw.publish(eventsOf(GONE, 20, HER));
+  await shopify.send(plant(JSON.stringify({ id: 9, customer: customerWebhook(5) })), 'checkouts/update');
   const told = () => later.requests.map(({ body }) => JSON.parse(body)).find(({ type }) => type === 'order.cancelled');
   await eventually(() => expect(told().data).toMatchObject({ erased: true, object: { id: '1', total: '63.80' } }));
+  await eventually(async () => expect((await root.get('/v1/events?type=checkouts.update')).data).toHaveLength(1));
   await eventually(() => expect(paused.requests.length).toBeGreaterThanOrEqual(6));
   await settled();
 

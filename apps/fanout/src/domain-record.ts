@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { CLOCK_HEADER, readEnvelope, SOURCE_HEADER, type CarriedEvent, type Topic } from '#contracts';
+import { CLOCK_HEADER, entityIdOf, readEnvelope, SOURCE_HEADER, type CarriedEvent, type Topic } from '#contracts';
 import { headerOf, type KafkaRecord } from '#kafka';
 import type { Sighting } from './repeats/repeats.js';
 
@@ -10,6 +10,8 @@ export interface DomainEvent {
   /** The latest that the shared clock can have shown when the event was accepted, in milliseconds. */
   sharedTime: number;
   sighting: Sighting & { topic: Topic };
+  /** Set on an event of an erased person, which is logged and goes to no endpoint. */
+  isUntold?: boolean;
 }
 
 const NAME = /^[\w.:*-]+$/;
@@ -53,4 +55,11 @@ export function readDomainEvent(record: KafkaRecord): DomainEvent | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The envelope with its entity, which only the record's key has, so that a resubmission is of the same one. */
+export function withEntityId({ id, entity, body }: CarriedEvent): Buffer {
+  const entityId = entityIdOf(entity);
+  if (entityId === id) return body;
+  return Buffer.concat([Buffer.from(`{"entity_id":${JSON.stringify(entityId)},`), body.subarray(1)]);
 }

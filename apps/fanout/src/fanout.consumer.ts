@@ -1,10 +1,11 @@
 import { Controller } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
-import { DOMAIN_TOPICS, type Delivery, type MatchedEvent } from '#contracts';
+import { DOMAIN_TOPICS, type CarriedEvent, type Delivery, type MatchedEvent } from '#contracts';
 import { Database, Settings } from '#database';
 import { Consume, KafkaTransport, Producer, publishRejection, type Batch, type KafkaRecord } from '#kafka';
 import { continueTrace, eventAttributes, Tally, traceparentOf } from '#runtime';
-import { readDomainEvent, type DomainEvent } from './domain-record.js';
+import { readDomainEvent, withEntityId, type DomainEvent } from './domain-record.js';
+import { ErasureGate } from './erasure-gate.service.js';
 import { FANOUT_GROUP, Matching } from './matching/matching.service.js';
 import { judge, RecentSightings, type Sighting, type Verdict } from './repeats/repeats.js';
 import { readSightings } from './repeats/sightings.repository.js';
@@ -21,6 +22,7 @@ export class FanoutConsumer {
   constructor(
     private readonly settings: Settings,
     private readonly database: Database,
+    private readonly gate: ErasureGate,
     private readonly matching: Matching,
     private readonly producer: Producer,
     private readonly transport: KafkaTransport,
@@ -42,6 +44,7 @@ export class FanoutConsumer {
       else this.reject(record, 'invalid_envelope', 'Only Cartwire writes to the domain topics; publish to the inbox');
     }
     const { confirmed, logged } = await this.askPostgres(events);
+    await this.gate.clean(events);
     await this.matching.prepare(batch, events, confirmed);
 
     for (const one of events) {
@@ -57,7 +60,7 @@ export class FanoutConsumer {
           record,
           'conflict',
           `The idempotency key of ${event.id} was used within 24 hours with other data`,
-          event.store_id,
+          event,
         );
       // One event can have thousands of endpoints.
       const room = this.producer.room();
@@ -81,7 +84,8 @@ export class FanoutConsumer {
     const span = continueTrace('fanout', event.traceparent, { kind: SpanKind.CONSUMER });
     if (span) event.traceparent = traceparentOf(span);
     const matched: MatchedEvent = { event, created_at: createdAt, fingerprint: sighting.fingerprint, endpoint_ids: [] };
-    for (const { endpoint, unfiltered } of await this.matching.match(one)) {
+    if (one.isUntold) this.gate.markErased(event);
+    for (const { endpoint, unfiltered } of one.isUntold ? [] : await this.matching.match(one)) {
       const { id, ordering } = endpoint;
       const delivery: Delivery = {
         event,
@@ -111,13 +115,13 @@ export class FanoutConsumer {
       .end();
   }
 
-  private reject(record: KafkaRecord, code: string, reason: string, storeId?: string): void {
+  private reject(record: KafkaRecord, code: string, reason: string, event?: CarriedEvent): void {
     void publishRejection(this.producer, {
       code,
       reason,
       record,
-      value: record.value ?? Buffer.alloc(0),
-      store_id: storeId,
+      value: event ? withEntityId(event) : (record.value ?? Buffer.alloc(0)),
+      store_id: event?.store_id,
     });
   }
 }

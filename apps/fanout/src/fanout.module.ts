@@ -1,8 +1,13 @@
 import { Module } from '@nestjs/common';
-import { DatabaseModule } from '#database';
+import { DatabaseModule, ErasedEntities } from '#database';
 import { KafkaModule } from '#kafka';
+import { ErasureGate } from './erasure-gate.service.js';
 import { FanoutConsumer } from './fanout.consumer.js';
 import { Matching } from './matching/matching.service.js';
 
-@Module({ imports: [DatabaseModule, KafkaModule], controllers: [FanoutConsumer], providers: [Matching] })
+@Module({
+  imports: [DatabaseModule, KafkaModule],
+  controllers: [FanoutConsumer],
+  providers: [ErasedEntities, ErasureGate, Matching],
+})
 export class FanoutModule {}

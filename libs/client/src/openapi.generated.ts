@@ -468,6 +468,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/events/{id}/story": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** All events of an event's order, or of its other entity, newest first and with their deliveries */
+        get: operations["events.get_story"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/installation": {
         parameters: {
             query?: never;
@@ -616,6 +633,23 @@ export interface paths {
         };
         /** List rejected records, newest first */
         get: operations["rejected.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/rejected/count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How many records a dismissal or a resubmission with these filters would take */
+        get: operations["rejected.count"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1719,6 +1753,30 @@ export interface components {
             matched: boolean;
             /** @description Why not, judged by the settings of today */
             reason: string | null;
+        };
+        StoryEvent: {
+            id: string;
+            type: string;
+            schema_version: number;
+            store_id: string;
+            account_id?: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            accepted_at: string;
+            entity_id: string;
+            /** @description Of an event about an order: the number that the customer knows */
+            order_number?: string;
+            /**
+             * Format: date-time
+             * @description Set once its data has been erased
+             */
+            erased_at?: string;
+            /** @description Why `data` is null: it cannot be put into the version of the key's endpoint */
+            error?: string;
+            /** @description Byte for byte as published */
+            data: unknown;
+            deliveries: components["schemas"]["Delivery"][];
         };
         Installation: {
             version: string;
@@ -3537,6 +3595,8 @@ export interface operations {
                     type: string;
                     /** @description By default the next one */
                     schema_version?: number;
+                    /** @description With `schema_version: 1`, puts your own shape in the place of a built-in type and all its versions */
+                    replace_built_in?: boolean;
                     /** @default  */
                     description?: string;
                     /** @description A JSON Schema of the event's `data` */
@@ -3785,6 +3845,40 @@ export interface operations {
                     "application/json": {
                         data: components["schemas"]["Match"][];
                         next_cursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    "events.get_story": {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        data: components["schemas"]["StoryEvent"][];
+                        next_cursor: string | null;
+                        /**
+                         * @description Set if the search stopped early, so that events may be missing
+                         * @constant
+                         */
+                        partial?: true;
                     };
                 };
             };
@@ -4134,6 +4228,38 @@ export interface operations {
                     "application/json": {
                         data: components["schemas"]["Rejected"][];
                         next_cursor: string | null;
+                    };
+                };
+            };
+            default: components["responses"]["Problem"];
+        };
+    };
+    "rejected.count": {
+        parameters: {
+            query?: {
+                code?: string;
+                store_id?: string;
+                source_id?: string;
+                since?: string | number;
+                until?: string | number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @description A dismissal with these filters takes them */
+                        open: number;
+                        /** @description Those of them that a resubmission takes */
+                        resubmittable: number;
                     };
                 };
             };

@@ -3,9 +3,6 @@ import { hash } from 'node:crypto';
 /** A shop's request to erase one of its customers. It names only ids, and receivers need it to erase their own copies. */
 export const ERASURE_REQUEST_TYPE = 'customers.redact';
 
-/** An erasure reads the log once to learn what is the customer's, and once to erase that. */
-export const ERASURE_PASSES = 2;
-
 /** What a job of the kind `erase` looks for. */
 export interface ErasureWork {
   /** The store to which `customer_id` and `order_ids` belong, and their source where that is known. */
@@ -27,10 +24,17 @@ export interface ErasureWork {
 export const EVERY_STORE = '*';
 
 /**
- * How an erased entity is remembered, without its id or address. `scope` is a store or a source, and `key` is
- * `order/<id>`, `customer/<id>`, `email/<address>`, or `guest/<address>` for an address that counts only on guests' orders.
+ * Names an erased entity without its id or address. A guess can be tested against it, so it is keyed before it is kept.
+ * `scope` is a store or a source, and `key` is one of an event's links, `email/<address>`, `guest/<address>` for an
+ * address that counts only on guests' orders, or what `contentKeyOf` or `mentionKeyOf` gives.
  */
 export const erasedDigest = (scope: string, key: string): string => hash('sha256', `${scope}\n${key}`).slice(0, 32);
+
+/** The digests under which a key may have been remembered for a store and a source. */
+export const erasedDigestsOf = (key: string, storeId: string, sourceId: string | undefined): string[] =>
+  [storeId, sourceId ?? [], key.startsWith('email/') ? EVERY_STORE : []]
+    .flat()
+    .map((scope) => erasedDigest(scope, key));
 
 /** The member of `data` that marks an event of an erased order. No endpoint may be given that order's latest state. */
 export const ERASED_MEMBER = 'erased';

@@ -1,5 +1,6 @@
 // Reads whose an event is, in a DTO, in a platform's own object and in a publisher's data alike.
 import { IN_ARRAY, scalarsIn } from './scalars.js';
+import { parseTime } from './time.js';
 import { kindOf } from './topics.js';
 
 /**
@@ -132,4 +133,28 @@ export function linksOf(type: string, entityId: string | undefined, data: string
     return { ...found, subject: 'order', keys };
   }
   return { ...found, keys: PART.test(kind) ? keysOf(kind, id, entity) : [] };
+}
+
+export const idOfKey = (key: string): string => key.slice(key.indexOf('/') + 1);
+
+export const isCustomerKey = (key: string): boolean => key.startsWith('customer/');
+
+/** Two sales channels may give out the same number, so it counts only where there is no id. So does an alias. */
+export function firmestKeys(keys: string[]): string[] {
+  const ids = keys.filter((key) => !/^(number|alias)\//.test(key));
+  return ids.length > 0 ? ids : keys;
+}
+
+/** The best first: WooCommerce's `date_created` is in the shop's own zone. */
+const CREATION_FIELDS = ['datecreatedgmt', 'createdat', 'order.createdat', 'datecreated', 'placedat', 'orderdate'];
+
+/** When the thing that an event is about was made, in milliseconds, if its `data` says so. */
+export function creationIn(data: string): number | undefined {
+  const times: (number | undefined)[] = [];
+  for (const { path, value, form } of scalarsIn(data)) {
+    if (form === 'name' || path.length > DEEPEST) continue;
+    const rank = CREATION_FIELDS.indexOf(path.join('.').replace(WRAPPERS, ''));
+    if (rank >= 0) times[rank] = parseTime(value)?.getTime();
+  }
+  return times.find((time) => time !== undefined);
 }

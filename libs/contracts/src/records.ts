@@ -118,7 +118,7 @@ export interface Step {
 export interface ErasureRecord {
   /**
    * `exchanges` are the request bodies and answers of an event's attempts, and a `mention` is a part of its body.
-   * An `entity` is one that no shop may bring back, and its id is an `erasedDigest`.
+   * An `entity` is one that nobody may bring back. Its id is an `erasedDigest`, keyed unless an earlier version sent it.
    */
   target: 'event' | 'exchanges' | 'mention' | 'rejected' | 'entity';
   id: string;

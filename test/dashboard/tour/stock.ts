@@ -48,6 +48,8 @@ export async function stockOf(cw: Installation) {
     return eventually(async () => (await root.get(`/v1/deliveries?status=failed&event_id=${body.id}`)).data[0].id);
   }
 
+  const failedEvent = async () => (await root.get(`/v1/deliveries/${await failure()}`)).event_id;
+
   async function rejection() {
     const value = JSON.stringify({ type: 'order.placed', store_id: 'mistyped', data: { mark: fresh() } });
     await kcat.produce(cw.brokers, cw.topic('inbox'), [value]);
@@ -85,8 +87,8 @@ export async function stockOf(cw: Installation) {
   const makers: Record<string, () => Promise<string | void>> = {
     deliveries: failures,
     'deliveries/:id': async () => `/deliveries/${await failure()}`,
-    'events/:id': async () => `/events/${(await root.get(`/v1/deliveries/${await failure()}`)).event_id}`,
-    story: async () => (await failures(), `/story?store_id=${STORE}&type=order.*&entity_id=${JSON.parse(ORDER).id}`),
+    'events/:id': async () => `/events/${await failedEvent()}`,
+    story: async () => (await failures(), `/story?event_id=${await failedEvent()}`),
     'endpoints/:id': async () => {
       const type = `order.${fresh()}`;
       const { id } = await addEndpoint(type);

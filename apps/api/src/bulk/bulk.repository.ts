@@ -1,6 +1,8 @@
 import { deliveryIdFor, parseDeliveryId, type DeliveryStatus } from '#contracts';
 import type { DeliveryKey, Queryable, WantedDelivery } from '#database';
+import { THROUGH_EVENTS } from '../deliveries/deliveries.repository.js';
 import { deliveryConditions, type ScopedFilter } from '../deliveries/delivery-conditions.js';
+import { within, type Stretch } from '../storage/search-index.service.js';
 
 /** The deliveries that a job is for. It holds the scope that its maker had. */
 export interface Selection extends ScopedFilter {
@@ -10,7 +12,12 @@ export interface Selection extends ScopedFilter {
   as_of?: Date;
   /** Why a discard ends them, if not at someone's request. */
   reason?: 'endpoint_deleted';
+  /** Whether the search index leads to them. It is settled once, since a job's position depends on it. */
+  byIndex?: boolean;
 }
+
+/** A selected delivery, which is also the position after it. It has its event's `seq` if the index has led to it. */
+export type Selected = WantedDelivery & { seq?: number };
 
 /** What the deletion of an endpoint cancels. */
 export const UNDELIVERED: DeliveryStatus[] = ['pending', 'held', 'retrying', 'failed'];
@@ -36,10 +43,17 @@ function conditionsOf(selection: Selection) {
     );
 }
 
-export async function countSelected(database: Queryable, selection: Selection, atMost: number | null): Promise<number> {
+/** With a stretch, only those of its events. */
+export async function countSelected(
+  database: Queryable,
+  selection: Selection,
+  atMost: number | null,
+  stretch?: Stretch,
+): Promise<number> {
   const where = conditionsOf(selection);
+  if (stretch) within(where, 'd', stretch);
   const [row] = await database.rows<{ count: number }>(
-    `SELECT count(*) FROM (SELECT FROM deliveries d WHERE ${where.sql} LIMIT ${where.param(atMost)}) selected`,
+    `SELECT count(*) FROM (SELECT FROM ${stretch ? THROUGH_EVENTS : 'deliveries'} d WHERE ${where.sql} LIMIT ${where.param(atMost)}) selected`,
     where.values,
   );
   return row!.count;
@@ -69,6 +83,27 @@ export async function nextSelected(
     ...row,
     version: selection.versions?.[deliveryIdFor(row.event_id, row.endpoint_id)] ?? row.version,
   }));
+}
+
+/** As {@link nextSelected}, among a stretch's events and in the order of the log. */
+export function nextSelectedIn(
+  database: Queryable,
+  selection: Selection,
+  after: Selected | null,
+  limit: number,
+  stretch: Stretch,
+): Promise<Selected[]> {
+  const where = conditionsOf(selection).add(
+    '(d.seq > ? OR d.endpoint_id > ? COLLATE "C")',
+    after?.seq,
+    after?.endpoint_id,
+  );
+  const order = within(where, 'd', stretch);
+  return database.rows(
+    `SELECT accepted_at, event_id, endpoint_id, coalesce(sequence, 0) AS version, seq FROM ${THROUGH_EVENTS} d
+     WHERE ${where.sql} ORDER BY ${order}, d.endpoint_id COLLATE "C" LIMIT ${where.param(limit)}`,
+    where.values,
+  );
 }
 
 /** Deleted endpoints that still have deliveries to cancel, and no job that does so. */

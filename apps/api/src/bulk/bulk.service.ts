@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { DELIVERY_STATUSES } from '#contracts';
-import { issueCommands, type DeliveryKey } from '#database';
+import { issueCommands } from '#database';
 import { repeat, sharedClock } from '#runtime';
 import { storesFor, type Caller } from '../access/caller.js';
 import type { DeliveryFilter } from '../deliveries/deliveries.schemas.js';
@@ -11,8 +11,9 @@ import { JobsRepository } from '../jobs/jobs.repository.js';
 import { purposeOf } from '../jobs/purpose.js';
 import { FASTEST_PACE, type JobView } from '../jobs/jobs.schemas.js';
 import { LogReader } from '../storage/log-reader.service.js';
-import { countSelected, nextSelected, UNDELIVERED, unsettledEndpoints, type Selection } from './bulk.repository.js';
+import { UNDELIVERED, unsettledEndpoints, type Selected, type Selection } from './bulk.repository.js';
 import type { BulkRequest, CountQuery, CountView } from './bulk.schemas.js';
+import { Selections } from './selections.service.js';
 
 const COUNTED = 10_000;
 const SWEEP_MS = 60_000;
@@ -21,9 +22,9 @@ const SWEEP_MS = 60_000;
 const NOT_DELIVERED = DELIVERY_STATUSES.filter((status) => status !== 'delivered');
 
 const stepThat =
-  (action: 'replay' | 'discarded'): JobStep<Selection, DeliveryKey> =>
+  (action: 'replay' | 'discarded', selections: Selections): JobStep<Selection, Selected> =>
   async (transaction, selection, after, limit, jobId) => {
-    const keys = await nextSelected(transaction, selection, after, limit);
+    const keys = await selections.next(transaction, selection, after, limit);
     const commands = await issueCommands(transaction, selection.reason ?? action, keys, jobId);
     return { processed: keys.length, affected: commands.length, position: keys[limit - 1] ?? null };
   };
@@ -37,10 +38,11 @@ export class Bulk implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly log: LogReader,
     private readonly jobs: JobsRepository,
     private readonly endpoints: Endpoints,
+    private readonly selections: Selections,
     runner: JobRunner,
   ) {
-    runner.define('replay', stepThat('replay'));
-    runner.define('discard', stepThat('discarded'));
+    runner.define('replay', stepThat('replay', selections));
+    runner.define('discard', stepThat('discarded', selections));
   }
 
   /** An attempt that was under way when its endpoint was deleted can fail after the deletion's own job has ended. */
@@ -56,7 +58,8 @@ export class Bulk implements OnApplicationBootstrap, OnModuleDestroy {
 
   async count(caller: Caller, { pin, ...filter }: CountQuery): Promise<CountView> {
     const as_of = sharedClock.now();
-    const count = await countSelected(this.log, { ...(await this.select(caller, filter)), as_of }, COUNTED + 1);
+    const selection = await this.selections.planned({ ...(await this.select(caller, filter)), as_of });
+    const count = await this.selections.count(selection, COUNTED + 1);
     const pinned = {
       as_of: as_of.toISOString(),
       since: filter.since?.toISOString(),
@@ -71,14 +74,14 @@ export class Bulk implements OnApplicationBootstrap, OnModuleDestroy {
     if (versions && !Object.keys(versions).every((id) => filter.ids?.includes(id)))
       throw badField('versions', 'may name only deliveries that are in ids');
     const status = filter.status ?? (filter.ids ? undefined : ['failed' as const]);
-    const work: Selection = {
+    const work = await this.selections.planned({
       ...(await this.select(caller, filter)),
       status: status ?? NOT_DELIVERED,
       versions,
       // Without an end, a job would chase new events, and deliveries that another job has just sent.
       as_of: new Date(Math.min(sharedClock.now().getTime(), as_of?.getTime() ?? Infinity)),
-    };
-    const total = await countSelected(this.log, work, null);
+    });
+    const total = await this.selections.count(work, null);
     const purpose = purposeOf(caller, { ...filter, status });
     return this.jobs.add(caller, { kind, work, purpose, total, per_second, endpoint_id: filter.endpoint_id });
   }
@@ -90,7 +93,7 @@ export class Bulk implements OnApplicationBootstrap, OnModuleDestroy {
   async endWaiting(caller: Caller | null, endpoint_id: string): Promise<void> {
     const reason = 'endpoint_deleted';
     const work: Selection = { storeIds: null, endpointIds: [endpoint_id], status: UNDELIVERED, reason };
-    const total = await countSelected(this.log, work, null);
+    const total = await this.selections.count(work, null);
     if (total === 0) return;
     const purpose = { endpoint_id, reason } as const;
     await this.jobs.add(caller, { kind: 'discard', work, purpose, total, per_second: FASTEST_PACE, endpoint_id });

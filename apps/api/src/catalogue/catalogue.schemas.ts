@@ -8,6 +8,10 @@ const version = z.int().min(1).max(1000);
 export const newVersion = z.strictObject({
   type: eventType.refine((type) => !type.startsWith(OWN_TYPE_PREFIX), `cannot begin with "${OWN_TYPE_PREFIX}"`),
   schema_version: version.optional().describe('By default the next one'),
+  replace_built_in: z
+    .boolean()
+    .optional()
+    .describe('With `schema_version: 1`, puts your own shape in the place of a built-in type and all its versions'),
   ...eventTypeDefinition.shape,
 });
 export type NewVersion = z.infer<typeof newVersion>;

@@ -105,19 +105,20 @@ export class CatalogueService {
 
   async add(
     caller: Caller,
-    { type, schema_version, ...definition }: NewVersion,
+    { type, schema_version, replace_built_in, ...definition }: NewVersion,
     written: Written,
   ): Promise<EventTypeView> {
-    if (schema_version === 1) await this.refuseReplacingPublished(type);
+    if (replace_built_in && schema_version !== 1) throw badField('replace_built_in', 'needs schema_version 1');
+    if (replace_built_in) await this.refuseReplacingPublished(type);
     return this.changes.inSql(caller, async (transaction) => {
       await lockType(transaction, type);
       const versions = (await readCatalogue(transaction, type)).versionsOf(type);
       const next = versions.length + 1;
       const version = schema_version ?? next;
-      if (versions.at(-1)?.built_in && !schema_version && !definition.downgrade)
-        throw badField('type', `"${type}" is built in. Choose another name, or add version ${next} with a downgrade`);
       // A shop that publishes its own shape under a built-in name may say what its version 1 is.
-      const replacesBuiltIn = version === 1 && versions.at(-1)?.built_in;
+      const replacesBuiltIn = replace_built_in && versions.at(-1)?.built_in;
+      if (versions[0]?.built_in && !replacesBuiltIn && (version === 1 || !definition.downgrade))
+        throw badField('type', `"${type}" is built in. Choose another name, or add version ${next} with a downgrade`);
       // The later built-in versions lead back to the shape that is replaced.
       if (replacesBuiltIn)
         for (const later of versions.slice(1)) {

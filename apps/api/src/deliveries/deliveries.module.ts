@@ -8,5 +8,6 @@ import { Deliveries } from './deliveries.service.js';
   imports: [EndpointsModule],
   controllers: [DeliveriesController],
   providers: [DeliveriesRepository, Deliveries],
+  exports: [Deliveries],
 })
 export class DeliveriesModule {}

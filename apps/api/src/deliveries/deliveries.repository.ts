@@ -10,7 +10,7 @@ import { waitUntil } from '../jobs/wait-until.js';
 import { Conditions } from '../storage/conditions.js';
 import { LogReader } from '../storage/log-reader.service.js';
 import { needsIndex, SearchIndex, within } from '../storage/search-index.service.js';
-import { deliveryConditions, isTroubled, type ScopedFilter } from './delivery-conditions.js';
+import { deliveryConditions, FEW_EVENTS, wayOf, type ScopedFilter } from './delivery-conditions.js';
 
 export interface DeliveryRow extends DeliveryKey {
   type: string;
@@ -44,7 +44,7 @@ export interface DeliveryRecord extends DeliveryRow {
  * Deliveries as their events know them. This uses the events' indexes, of which `deliveries` can afford none,
  * and it has a delivery from the moment it is matched, before it has a row.
  */
-const THROUGH_EVENTS = `(
+export const THROUGH_EVENTS = `(
   SELECT e.accepted_at, e.id AS event_id, m.endpoint_id, e.type, e.store_id, e.entity_id, e.seq, e.erased_at, e.body,
     coalesce(r.status, 'pending') AS status, r.status_code, coalesce(r.updated_at, e.accepted_at) AS updated_at,
     r.sequence, coalesce(r.steps, '[]') AS steps
@@ -80,9 +80,6 @@ const endOf = (row: DeliveryRow) => [
 const keyPosition = z.tuple([cursorTime, cursorText, cursorText]);
 const eventPosition = z.tuple([z.int(), cursorText]);
 
-/** Up to this many events are quicker to go through than all deliveries that are in trouble. */
-const FEW_EVENTS = 2000;
-
 @Injectable()
 export class DeliveriesRepository {
   constructor(
@@ -112,6 +109,12 @@ export class DeliveriesRepository {
     return row;
   }
 
+  /** All deliveries of the events at some places in the log. */
+  ofEvents(seqs: number[]): Promise<DeliveryRow[]> {
+    const page = `SELECT * FROM ${THROUGH_EVENTS} d WHERE seq = ANY($1)`;
+    return this.log.rows(`${described(page, 'd.entity_id')} ORDER BY d.endpoint_id`, [seqs]);
+  }
+
   /** Asks the endpoint's owner, and waits a while for the log. A command is `needless` where it cannot apply. */
   async command(
     caller: Caller,
@@ -139,8 +142,8 @@ export class DeliveriesRepository {
 
   private async readsThroughEvents(filter: ScopedFilter, { cursor }: PageQuery): Promise<boolean> {
     if (filter.event_id ?? filter.entity_id) return true;
-    if (!isTroubled(filter) && (filter.status_code ?? 200) === 200) return Boolean(filter.type ?? filter.storeIds);
-    if (!filter.type?.startsWith('*.')) return false;
+    const way = wayOf(filter);
+    if (way !== 'whichever') return way === 'events';
     // Later pages go the way of the first.
     if (cursor) return readCursor(z.union([keyPosition, eventPosition]), cursor)!.length === 2;
     return this.index.hasAtMost(FEW_EVENTS, filter);

@@ -32,6 +32,11 @@ export class Deliveries {
     );
   }
 
+  async ofEvents(caller: Caller, seqs: number[]): Promise<DeliveryView[]> {
+    const own = await this.endpoints.idsWithin(caller);
+    return (await this.deliveries.ofEvents(seqs)).map((row) => presentDelivery(row, owns(own, row)));
+  }
+
   async get(caller: Caller, id: string): Promise<DeliveryDetail> {
     const row = await this.find(caller, id);
     return presentDetail(caller, row, owns(await this.endpoints.idsWithin(caller), row));

@@ -14,10 +14,23 @@ function statusesOf({ status, status_code, failed_since, failed_until }: ScopedF
 }
 
 /** Whether the filter rules `delivered` out. The partial indexes serve only such filters. */
-export const isTroubled = ({ status, status_code, failed_since, failed_until }: ScopedFilter): boolean =>
+const isTroubled = ({ status, status_code, failed_since, failed_until }: ScopedFilter): boolean =>
   (failed_since ?? failed_until) !== undefined ||
   (status_code !== undefined && !isSuccess(status_code)) ||
   status?.includes('delivered') === false;
+
+/** Up to this many events are quicker to go through than all deliveries that are in trouble. */
+export const FEW_EVENTS = 2000;
+
+/**
+ * Whose indexes lead to a filter's deliveries without reading along the log. Those that succeeded have none by type or
+ * store, and none has one by a type's suffix: there it is `whichever` side has fewer rows.
+ */
+export function wayOf(filter: ScopedFilter): 'deliveries' | 'events' | 'whichever' {
+  const { type = '*', storeIds, status_code = 200 } = filter;
+  if (!isTroubled(filter) && status_code === 200) return type !== '*' || storeIds ? 'events' : 'deliveries';
+  return type.startsWith('*.') ? 'whichever' : 'deliveries';
+}
 
 /** The filter on a delivery `d`, but for `entity_id`, which only its event has. */
 export function deliveryConditions(filter: ScopedFilter): Conditions {

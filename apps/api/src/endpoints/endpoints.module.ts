@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { BulkController } from '../bulk/bulk.controller.js';
 import { Bulk } from '../bulk/bulk.service.js';
+import { Selections } from '../bulk/selections.service.js';
 import { JobsModule } from '../jobs/jobs.module.js';
 import { EndpointsController } from './endpoints.controller.js';
 import { Endpoints } from './endpoints.service.js';
@@ -10,7 +11,7 @@ import { TestSender } from './test-sender.service.js';
 @Module({
   imports: [JobsModule],
   controllers: [EndpointsController, BulkController],
-  providers: [Endpoints, TestSender, Bulk],
+  providers: [Endpoints, TestSender, Selections, Bulk],
   exports: [Bulk, Endpoints],
 })
 export class EndpointsModule {}

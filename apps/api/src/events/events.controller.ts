@@ -8,6 +8,7 @@ import {
   eventQuery,
   matchView,
   payloadQuery,
+  storyPage,
   type EventQuery,
   type PayloadQuery,
 } from './events.schemas.js';
@@ -43,6 +44,17 @@ export class EventsController {
   })
   get({ caller, params, query }: QueryCall<PayloadQuery>) {
     return this.events.get(caller, params.id, query);
+  }
+
+  @Route('GET /v1/events/{id}/story', {
+    id: 'events.get_story',
+    summary: "All events of an event's order, or of its other entity, newest first and with their deliveries",
+    roles: VIEWERS_AND_PORTAL,
+    query: pageQuery,
+    reply: storyPage,
+  })
+  story({ caller, params, query }: QueryCall<PageQuery>) {
+    return this.events.story(caller, params.id, query);
   }
 
   @Route('GET /v1/events/{id}/matches', {

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { DeliveriesModule } from '../deliveries/deliveries.module.js';
 import { EndpointsModule } from '../endpoints/endpoints.module.js';
 import { EventBodies } from './event-bodies.service.js';
 import { EventPages } from './event-pages.service.js';
@@ -7,11 +8,12 @@ import { EventsRepository } from './events.repository.js';
 import { Events } from './events.service.js';
 import { FilterVerdicts } from './filter-verdicts.service.js';
 import { Matches } from './matches.service.js';
+import { Stories } from './story/stories.service.js';
 
 @Module({
-  imports: [EndpointsModule],
+  imports: [DeliveriesModule, EndpointsModule],
   controllers: [EventsController],
-  providers: [EventsRepository, EventBodies, EventPages, Events, FilterVerdicts, Matches],
+  providers: [EventsRepository, EventBodies, EventPages, Events, FilterVerdicts, Matches, Stories],
   exports: [Events, EventBodies],
 })
 export class EventsModule {}

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { builtInEntries } from '#contracts';
 import { Conditions } from '../storage/conditions.js';
 import { LogReader } from '../storage/log-reader.service.js';
 import { within, type Stretch } from '../storage/search-index.service.js';
@@ -32,6 +33,8 @@ export interface EventScope {
 
 export interface EventFilter extends EventScope, EventQuery {
   id?: string;
+  /** Leaves out what sources tell of their entities, all of which is found by its `entity_id`. */
+  withoutStories?: boolean;
 }
 
 const COLUMNS =
@@ -50,6 +53,8 @@ const BOUNDS = `
     SELECT * FROM event_hours WHERE created_from > $1::timestamptz - interval '10 s' AND created_from <= $2::timestamptz - interval '1 hour'
     UNION ALL SELECT * FROM event_marks WHERE created_from > $1 - interval '10 s' AND created_from < least($2, $1 + interval '1 hour')
     UNION ALL SELECT * FROM event_marks WHERE created_from > greatest($1, $2 - interval '1 hour') AND created_from < $2) marks`;
+
+const builtInTypes = () => [...builtInEntries().values()].map(({ type }) => type);
 
 const scoped = ({ storeIds, receiverId }: EventScope) =>
   new Conditions().among('store_id', storeIds).add('? = ANY(endpoint_ids) AND erased_at IS NULL', receiverId);
@@ -70,7 +75,7 @@ export class EventsRepository {
 
   /** The events of a stretch beyond `reached`. `isCut` says that `limit` or their size ended them. */
   async read(
-    filter: EventFilter,
+    filter: Omit<EventFilter, 'limit' | 'payload'>,
     stretch: Stretch,
     reached: number | undefined,
     limit: number,
@@ -85,6 +90,7 @@ export class EventsRepository {
       .add('entity_id = ?', filter.entity_id)
       .add('source_id = ?', filter.source_id)
       .add('? = ANY(endpoint_ids)', filter.endpoint_id)
+      .add('(source_id IS NULL OR type <> ALL(?))', filter.withoutStories && builtInTypes())
       .typed('type', filter.type);
     const seq = within(where, 'events', stretch, (filter.id ?? filter.entity_id) !== undefined);
     const found = await this.log.rows<Omit<EventRow, 'body'> & { body: Buffer | null }>(

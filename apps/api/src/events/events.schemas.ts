@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { eventTypePattern, tenantId } from '#contracts';
+import { deliveryView } from '../deliveries/deliveries.schemas.js';
 import { choice, identifier, pageOf, pageQuery, time, timeInput } from '../http/fields.js';
 
 export const payloadQuery = z.strictObject({
@@ -58,6 +59,14 @@ export const eventPage = pageOf(eventView).extend({
     ),
 });
 export type EventPage = z.infer<typeof eventPage>;
+
+const storyEvent = eventShown.extend({ deliveries: z.array(deliveryView) }).meta({ id: 'StoryEvent' });
+export type StoryEvent = z.infer<typeof storyEvent>;
+
+export const storyPage = pageOf(storyEvent).extend({
+  partial: z.literal(true).optional().describe('Set if the search stopped early, so that events may be missing'),
+});
+export type StoryPage = z.infer<typeof storyPage>;
 
 export const eventDetail = eventShown
   .extend({

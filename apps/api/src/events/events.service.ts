@@ -5,14 +5,17 @@ import { orderNumberIn, ORDER_NUMBER_BYTES } from '#database';
 import { CONFIG, traceIdOf, type Config } from '#runtime';
 import { AccessRepository } from '../access/access.repository.js';
 import { storesFor, type Caller } from '../access/caller.js';
+import { Deliveries } from '../deliveries/deliveries.service.js';
+import type { PageQuery } from '../http/fields.js';
 import { readCursor, writeCursor } from '../http/paging.js';
 import { badField, conflict, notFound } from '../http/problem.js';
 import { RawJson } from '../http/raw-json.js';
 import { EventBodies, type ShownBody } from './event-bodies.service.js';
 import { EventPages } from './event-pages.service.js';
-import { EventsRepository, type EventRow } from './events.repository.js';
-import type { EventDetail, EventPage, EventQuery, EventView, PayloadQuery } from './events.schemas.js';
+import { EventsRepository, PAGE_BYTES, type EventRow } from './events.repository.js';
+import type { EventDetail, EventPage, EventQuery, EventView, PayloadQuery, StoryPage } from './events.schemas.js';
 import { FilterVerdicts } from './filter-verdicts.service.js';
+import { Stories } from './story/stories.service.js';
 import { eventIdIn, textSearch } from './text-search.js';
 
 /** Each event may cost its shop a request. */
@@ -36,6 +39,8 @@ export class Events {
     private readonly pages: EventPages,
     private readonly bodies: EventBodies,
     private readonly verdicts: FilterVerdicts,
+    private readonly stories: Stories,
+    private readonly deliveries: Deliveries,
     private readonly access: AccessRepository,
   ) {}
 
@@ -83,6 +88,26 @@ export class Events {
       source_id: row.source_id,
       trace_id: traceId,
       trace_url: this.config.traceUrl?.replaceAll('{trace_id}', traceId) ?? null,
+    };
+  }
+
+  async story(caller: Caller, id: string, { cursor, limit }: PageQuery): Promise<StoryPage> {
+    const story = await this.stories.around(await this.find(caller, id), readCursor(z.int(), cursor), limit);
+    let bytes = 0;
+    const rows = story.rows.slice(0, limit).filter(({ body }) => (bytes += body.length) - body.length < PAGE_BYTES);
+    const bodies = await this.bodies.of(caller, rows, 'published');
+    const deliveries = await this.deliveries.ofEvents(
+      caller,
+      rows.map(({ seq }) => seq),
+    );
+    return {
+      data: rows.map((row, index) => {
+        const event = present(row, bodies[index]!);
+        const own = deliveries.filter((one) => one.event_id === event.id && one.accepted_at === event.accepted_at);
+        return { ...event, deliveries: own };
+      }),
+      next_cursor: rows.length < story.rows.length ? writeCursor(rows.at(-1)!.seq) : null,
+      partial: story.isWhole ? undefined : true,
     };
   }
 

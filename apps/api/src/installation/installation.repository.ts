@@ -4,7 +4,7 @@ import { SecretBox } from '#runtime';
 import type { Caller } from '../access/caller.js';
 import { Changes } from '../changes/changes.service.js';
 
-const SEALED_TABLES = ['endpoints', 'sources'];
+const SEALED_TABLES = ['endpoints', 'sources', 'erasure_key'];
 
 @Injectable()
 export class InstallationRepository {

@@ -1,6 +1,7 @@
 import type { DeliveryStatus, ErasureWork } from '#contracts';
 import { sameDelivery, type DeliveryKey, type Queryable } from '#database';
 import { Conditions } from '../storage/conditions.js';
+import { within, type Stretch } from '../storage/search-index.service.js';
 
 export interface EventKey {
   id: string;
@@ -29,30 +30,62 @@ const EXCHANGED = `ARRAY(
     unnest(ARRAY[step#>>'{attempt,response}', step#>>'{attempt,request_body}', step->>'error']) text
   WHERE d.event_id = e.id AND d.accepted_at = e.accepted_at AND text <> '')`;
 
-export async function countEvents(database: Queryable, storeIds: string[] | null): Promise<number> {
-  const where = new Conditions().among('store_id', storeIds);
-  const [row] = await database.rows<{ count: number }>(`SELECT count(*) FROM events WHERE ${where.sql}`, where.values);
-  return row!.count;
+/** As in the index `personal_exchanges`, which Postgres uses only for this very condition. */
+const MAY_NAME_SOMEBODY = `steps @? '$[*] ? (${['attempt.response', 'attempt.request_body', 'error']
+  .map((text) => `@.${text} like_regex "@|%40|&#|u0040|customer" flag "i"`)
+  .join(' || ')})'`;
+
+const COLUMNS = `id, accepted_at, type, store_id, ${liveSource('e')}, entity_id, erased_at, body`;
+
+export async function headOfLog(database: Queryable): Promise<number> {
+  return (await database.rows<{ head: number }>('SELECT coalesce(max(seq), 0) AS head FROM events'))[0]!.head;
 }
 
-/** A page by `seq`, which ends early where its bodies are large. `last` is where the next begins. */
-export async function eventsAfter(
+/** The first events of a stretch, and fewer where their bodies are large. `last` is how far the stretch has been read. */
+export async function eventsIn(
   database: Queryable,
   storeIds: string[] | null,
-  { after, until, limit, exchanges }: { after: number; until: number | null; limit: number; exchanges: boolean },
-): Promise<{ events: LoggedEvent[]; last: number; more: boolean }> {
-  const where = new Conditions().among('store_id', storeIds).add('seq > ?', after).add('seq <= ?', until);
+  stretch: Stretch,
+  limit: number,
+): Promise<{ events: LoggedEvent[]; last: number }> {
+  const where = new Conditions().among('store_id', storeIds);
+  const order = within(where, 'events', stretch);
   const events = await database.rows<LoggedEvent & { seq: number; found: number }>(
-    `SELECT id, accepted_at, seq, type, store_id, ${liveSource('e')}, entity_id, erased_at, body, found,
-       ${exchanges ? EXCHANGED : `'{}'::text[]`} AS exchanged
+    `SELECT ${COLUMNS}, seq, found, '{}'::text[] AS exchanged
      FROM (SELECT *, count(*) OVER () AS found, sum(octet_length(body)) OVER (ORDER BY seq) - octet_length(body) AS bytes_before
-           FROM (SELECT * FROM events WHERE ${where.sql} ORDER BY seq LIMIT ${where.param(limit)}) page) e
+           FROM (SELECT * FROM events WHERE ${where.sql} ORDER BY ${order} LIMIT ${where.param(limit)}) page) e
      WHERE bytes_before < ${PAGE_BYTES} ORDER BY seq`,
     where.values,
   );
-  const { seq: last = after, found = 0 } = events.at(-1) ?? {};
-  return { events, last, more: found === limit || found > events.length };
+  const { seq, found = 0 } = events.at(-1) ?? {};
+  return { events, last: found === limit || found > events.length ? seq! : stretch.last };
 }
+
+/** The events of the next deliveries whose exchanges may name anybody, and whether those match a pattern. */
+export function personalExchangesAfter(
+  database: Queryable,
+  storeIds: string[] | null,
+  after: { id: string; accepted_at: string } | null,
+  { pattern, limit }: { pattern: string; limit: number },
+): Promise<(EventKey & { matches: boolean; deliveries: number })[]> {
+  const where = new Conditions()
+    .among('store_id', storeIds)
+    .add('accepted_at >= ? AND (accepted_at, event_id) > (?, ?)', after?.accepted_at, after?.accepted_at, after?.id);
+  return database.rows(
+    `SELECT accepted_at, event_id AS id, bool_or(steps::text ~* ${where.param(pattern)}) AS matches, count(*) AS deliveries
+     FROM (SELECT accepted_at, event_id, steps FROM deliveries WHERE ${MAY_NAME_SOMEBODY} AND ${where.sql}
+           ORDER BY 1, 2 LIMIT ${where.param(limit)}) page
+     GROUP BY 1, 2 ORDER BY 1, 2`,
+    where.values,
+  );
+}
+
+export const withExchanges = (database: Queryable, events: readonly EventKey[]): Promise<LoggedEvent[]> =>
+  database.rows(
+    `SELECT ${COLUMNS}, ${EXCHANGED} AS exchanged
+     FROM unnest($1::text[], $2::timestamptz[]) given(id, accepted_at) JOIN events e USING (id, accepted_at)`,
+    [events.map(({ id }) => id), events.map(({ accepted_at }) => accepted_at)],
+  );
 
 /** Every delivery of these events, also those that have no step yet. */
 export function deliveriesOf(

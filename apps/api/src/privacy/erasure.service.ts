@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { ERASURE_PASSES, writeErasures, type ErasureWork } from '#contracts';
-import { Database, issueCommands, type Queryable } from '#database';
+import { writeErasures, type ErasureWork } from '#contracts';
+import { Database, ErasureKey, issueCommands, type Queryable } from '#database';
 import { Producer } from '#kafka';
 import { SecretBox } from '#runtime';
 import { storesFor, type Caller } from '../access/caller.js';
@@ -11,11 +11,13 @@ import { JobsRepository, type Progress } from '../jobs/jobs.repository.js';
 import { FASTEST_PACE, type JobView } from '../jobs/jobs.schemas.js';
 import { waitUntil } from '../jobs/wait-until.js';
 import { writeToKafka } from '../storage/reach.js';
+import { SearchIndex } from '../storage/search-index.service.js';
 import { Stores } from '../tenants/stores.service.js';
-import { entitiesOf, targetsIn, type Target } from './erasure-records.js';
+import { entitiesOf, keysOfFinds, keysOfIdentity, targetsIn, type Target } from './erasure-records.js';
 import * as log from './erasure.repository.js';
 import type { ErasureRequest } from './erasure.schemas.js';
 import { Identity } from './identity.js';
+import { eventsToRead } from './candidates.js';
 import { searchOn, startSearch, type Finds, type Search } from './search.js';
 
 const RECORDS_PER_PACK = 1000;
@@ -37,6 +39,8 @@ export class Erasure {
     private readonly producer: Producer,
     private readonly jobs: JobsRepository,
     private readonly stores: Stores,
+    private readonly index: SearchIndex,
+    private readonly key: ErasureKey,
     box: SecretBox,
     runner: JobRunner,
   ) {
@@ -56,7 +60,7 @@ export class Erasure {
 
   async start(caller: Caller, request: ErasureRequest): Promise<JobView> {
     const work = await this.workFor(caller, request);
-    const total = ERASURE_PASSES * (await log.countEvents(this.database, work.storeIds));
+    const total = await eventsToRead({ database: this.database, index: this.index });
     return this.jobs.add(caller, { kind: 'erase', work, total, per_second: FASTEST_PACE });
   }
 
@@ -72,9 +76,10 @@ export class Erasure {
       if (Date.now() - firstRoundEndedAt < PATIENCE_MS) return { processed: 0, affected: 0, position };
       throw new Problem(503, 'unavailable', 'Ingest, fanout or audit has yet to handle events from before the erasure');
     }
-    const { finds, next } = await searchOn(transaction, work, search, limit);
-    if (search.at.stage === 'tracing' && next.at.stage !== 'tracing')
-      await this.tellAudit(transaction, entitiesOf(new Identity(work, next.claims), work, startedAt));
+    const { finds, next } = await searchOn({ database: transaction, index: this.index }, work, search, limit);
+    const isTraced = search.at.stage === 'tracing' && next.at.stage !== 'tracing';
+    const keys = isTraced ? keysOfIdentity(new Identity(work, next.claims), work) : keysOfFinds(finds);
+    await this.tellAudit(transaction, entitiesOf(keys, await this.key.keying(), startedAt));
     await this.erase(transaction, finds, jobId);
 
     const affected = finds.rejected.length + finds.theirs.length + finds.mentions.length;

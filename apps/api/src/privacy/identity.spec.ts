@@ -1,7 +1,6 @@
-import { writeEnvelope, type ErasureWork } from '#contracts';
+import { Mentions, writeEnvelope, type ErasureWork } from '#contracts';
 import type { LoggedEvent } from './erasure.repository.js';
 import { Identity } from './identity.js';
-import { Mentions } from './mentions.js';
 import { learn } from './search.js';
 import { isRejectedOf, judgeEvent } from './verdicts.js';
 

@@ -1,5 +1,5 @@
-import { plainEmail, plainId, type ErasureWork, type Links } from '#contracts';
-import { literally, Mentions, unescaped } from './mentions.js';
+import { firmestKeys, idOfKey, isCustomerKey, literally, Mentions, plainEmail, plainId, unescaped } from '#contracts';
+import type { ErasureWork, Links } from '#contracts';
 import { PlacedKeys, type Place } from './placed-keys.js';
 
 /** What one event tells of who the customer is. Events that tell the same make one claim. */
@@ -7,9 +7,6 @@ export type Claim = Place & Omit<Links, 'otherEmails'>;
 
 /** An event is the customer's, or it is somebody else's and holds their address, or it has nothing of them. */
 export type Verdict = 'theirs' | 'mention' | 'unrelated';
-
-const isCustomer = (key: string) => key.startsWith('customer/');
-export const idOf = (key: string): string => key.slice(key.indexOf('/') + 1);
 
 /**
  * One customer, as far as the claims tell: the accounts that have used the given address, the other addresses of
@@ -39,17 +36,19 @@ export class Identity {
     for (const claim of [...records, ...claims.filter(({ subject }) => !subject)])
       if (this.owns(claim, claim))
         for (const key of claim.keys)
-          if (!isCustomer(key) || this.hasAccount(claim, claim)) this.entities.add(claim, key);
+          if (!isCustomerKey(key) || this.hasAccount(claim, claim)) this.entities.add(claim, key);
 
-    const ids = [...this.entities.list(), ...this.otherEmails.list()].map(({ key }) => idOf(key));
-    const traces = [...new Set(this.email ? [this.email, ...ids] : ids)].map(literally);
+    const traces = [...this.ids, ...this.emails].map(literally);
     this.traces = new RegExp(`(?<!\\w)(?:${traces.join('|')})(?!\\w)`, 'i');
   }
 
-  /** Changes when they turn out to have another account or address, under which earlier events may be theirs. */
-  get signature(): string {
-    const accounts = this.entities.list().filter(({ key }) => isCustomer(key));
-    return JSON.stringify([accounts, this.otherEmails.list(), this.sharedEmails.list()]);
+  get ids(): string[] {
+    return [...new Set(this.entities.list().map(({ key }) => idOfKey(key)))];
+  }
+
+  /** Those that they share with others too. */
+  get emails(): string[] {
+    return [...new Set([...this.otherEmails.list().map(({ key }) => key), this.email ?? []].flat())];
   }
 
   /** A quick test that spares reading the fields of most events. */
@@ -69,9 +68,7 @@ export class Identity {
 
   judge(place: Place, links: Links, text: string): Verdict {
     const isKnown = (key: string) => this.entities.has(place, key);
-    // Two sales channels may give out the same number, so it counts only where there is no id. So does an alias.
-    const ids = links.keys.filter((key) => !/^(number|alias)\//.test(key));
-    if ((ids.length > 0 ? ids : links.keys).some(isKnown) || this.owns(place, links)) return 'theirs';
+    if (firmestKeys(links.keys).some(isKnown) || this.owns(place, links)) return 'theirs';
     const isMentioned = this.mentionsAt(place).areIn(text);
     if (links.customerId !== undefined || links.emails.length > 0) return isMentioned ? 'mention' : 'unrelated';
     return isMentioned || links.named.some(isKnown) ? 'theirs' : 'unrelated';
@@ -80,10 +77,8 @@ export class Identity {
   /** Finds the addresses that are theirs in one shop, or with null in any. */
   mentionsAt(place: Place | null): Mentions {
     const name = `${place?.store} ${place?.source}`;
-    if (!this.mentions.has(name)) {
-      const emails = [...this.otherEmails.list().map(({ key }) => key), this.email ?? []].flat();
-      this.mentions.set(name, new Mentions(emails.filter((email) => this.hasEmail(place, email))));
-    }
+    if (!this.mentions.has(name))
+      this.mentions.set(name, new Mentions(this.emails.filter((email) => this.hasEmail(place, email))));
     return this.mentions.get(name)!;
   }
 
@@ -115,7 +110,7 @@ export class Identity {
       this.hasAccount(place, links) ||
       links.keys.some((key) => key.startsWith('order/') && this.entities.has(place, key)) ||
       links.emails.some((email) => this.hasEmail(place, email)) ||
-      (!links.subject && links.named.some((key) => !isCustomer(key) && this.entities.has(place, key)))
+      (!links.subject && links.named.some((key) => !isCustomerKey(key) && this.entities.has(place, key)))
     );
   }
 }

@@ -1,14 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { ERASURE_PASSES, type ErasureWork } from '#contracts';
+import { idOfKey, type ErasureWork } from '#contracts';
 import { SecretBox } from '#runtime';
 import type { Caller } from '../access/caller.js';
 import { BODY_BYTES } from '../http/input.js';
 import { badField, Problem } from '../http/problem.js';
 import { LogReader } from '../storage/log-reader.service.js';
+import { SearchIndex } from '../storage/search-index.service.js';
+import { eventsToRead } from './candidates.js';
 import * as log from './erasure.repository.js';
 import type { ErasurePreview, PreviewRequest } from './erasure.schemas.js';
 import { Erasure } from './erasure.service.js';
-import { idOf, Identity, type Claim } from './identity.js';
+import { Identity, type Claim } from './identity.js';
 import { searchOn, startSearch, type Search } from './search.js';
 
 /** How long one request searches before it answers with a cursor. */
@@ -35,19 +37,19 @@ function describe(work: ErasureWork, claims: Claim[]) {
   const numbers = new Map<string, string>();
   for (const { store, keys } of claims) {
     const number = keys.find((key) => key.startsWith('number/'));
-    if (number) for (const key of keys) numbers.set(`${store} ${key}`, idOf(number));
+    if (number) for (const key of keys) numbers.set(`${store} ${key}`, idOfKey(number));
   }
   const others = identity.otherEmails.list();
   const emails = (areTheirs: boolean) =>
     distinct(others.filter((one) => identity.hasEmail(one, one.key) === areTheirs).map(({ key }) => key));
   return {
-    customers: distinct(entities('customer').map(({ store, key }) => ({ store_id: store, id: idOf(key) }))),
+    customers: distinct(entities('customer').map(({ store, key }) => ({ store_id: store, id: idOfKey(key) }))),
     other_emails: emails(true),
     shared_emails: emails(false),
     orders: distinct(
       entities('order').map(({ store, key }) => ({
         store_id: store,
-        id: idOf(key),
+        id: idOfKey(key),
         number: numbers.get(`${store} ${key}`) ?? null,
       })),
     ),
@@ -60,6 +62,7 @@ export class Preview {
   constructor(
     private readonly erasure: Erasure,
     private readonly reader: LogReader,
+    private readonly index: SearchIndex,
     private readonly box: SecretBox,
   ) {}
 
@@ -86,7 +89,7 @@ export class Preview {
   }
 
   private async start(work: ErasureWork): Promise<Cursor> {
-    const total = ERASURE_PASSES * (await log.countEvents(this.reader, work.storeIds));
+    const total = await eventsToRead({ database: this.reader, index: this.index });
     const counts = { events: 0, unsent_deliveries: 0, rejected: 0, mentions: 0, echoes: 0 };
     return { work, search: startSearch(), checked: 0, total, counts };
   }
@@ -99,7 +102,12 @@ export class Preview {
   }
 
   private async advance(cursor: Cursor): Promise<void> {
-    const { finds, next } = await searchOn(this.reader, cursor.work, cursor.search, PAGE);
+    const { finds, next } = await searchOn(
+      { database: this.reader, index: this.index },
+      cursor.work,
+      cursor.search,
+      PAGE,
+    );
     const deliveries = finds.theirs.length > 0 ? await log.deliveriesOf(this.reader, finds.theirs) : [];
     const { counts } = cursor;
     counts.events += finds.theirs.length;

@@ -1,6 +1,6 @@
-// Goes through what is stored, a page at a time. A preview counts what this finds, and an erasure removes it.
+// Goes through what may be one customer's, a page at a time. A preview counts what this finds, and an erasure removes it.
 import { ERASURE_REQUEST_TYPE, type ErasureWork } from '#contracts';
-import type { Queryable } from '#database';
+import { candidatesAfter, exchangesAfter, type ExchangePosition, type Log } from './candidates.js';
 import * as log from './erasure.repository.js';
 import { Identity, type Claim } from './identity.js';
 import { dataOf, isEchoed, isRejectedOf, judgeEvent, linksIn, placeOf } from './verdicts.js';
@@ -10,9 +10,9 @@ const REJECTED_PER_STEP = 50;
 interface Tracing {
   stage: 'tracing';
   after: number;
-  /** Where this pass ends, if before the log does. */
+  /** Where the log ended when the search began. Null until its first step. */
   until: number | null;
-  /** Events up to here were read before an account or an address was known, and need another pass. */
+  /** How many claims this pass has added. The events that they lead to may lie behind it, and need another pass. */
   again: number;
 }
 
@@ -23,7 +23,12 @@ export interface Search {
   head: number;
   /** Events up to here were judged by these same claims before. */
   judged: number;
-  at: Tracing | { stage: 'rejected'; after: string } | { stage: 'events'; after: number } | { stage: 'done' };
+  at:
+    | Tracing
+    | { stage: 'rejected'; after: string }
+    | { stage: 'events'; after: number }
+    | { stage: 'exchanges'; after: ExchangePosition | null }
+    | { stage: 'done' };
 }
 
 export interface Finds {
@@ -62,21 +67,22 @@ export function learn(work: ErasureWork, known: readonly Claim[], events: readon
   return [...claims.values()];
 }
 
-async function trace(database: Queryable, work: ErasureWork, search: Search, at: Tracing, limit: number) {
-  const { events, last, more } = await log.eventsAfter(database, work.storeIds, { ...at, limit, exchanges: false });
+async function trace(source: Log, work: ErasureWork, search: Search, at: Tracing, limit: number) {
+  const until = at.until ?? (await log.headOfLog(source.database));
+  const known = new Identity(work, search.claims);
+  const { events, last } = await candidatesAfter(source, work.storeIds, known, { after: at.after, until, limit });
   const claims = learn(work, search.claims, events);
-  const isNew = claims.length > search.claims.length;
-  const hasGrown = isNew && new Identity(work, claims).signature !== new Identity(work, search.claims).signature;
-  const { until, again } = hasGrown ? { until: null, again: at.after } : at;
+  const added = claims.length - search.claims.length;
+  const [again, head] = [at.again + added, Math.max(search.head, until)];
   const next: Search['at'] =
-    more || until !== at.until
+    last < until
       ? { stage: 'tracing', after: last, until, again }
       : again > 0
-        ? { stage: 'tracing', after: 0, until: again, again: 0 }
+        ? { stage: 'tracing', after: 0, until: head, again: 0 }
         : { stage: 'rejected', after: '' };
   return {
     finds: { ...NOTHING, read: events.length },
-    next: { claims, head: Math.max(search.head, last), judged: isNew ? 0 : search.judged, at: next },
+    next: { claims, head, judged: added > 0 ? 0 : search.judged, at: next },
   };
 }
 
@@ -90,34 +96,43 @@ function judge(identity: Identity, events: readonly log.LoggedEvent[]): Finds {
       const start = event.body.length - Buffer.byteLength(data) - '}'.length;
       const spans = identity.mentionsAt(placeOf(event)).spansIn(data);
       finds.mentions.push({ ...event, spans: spans.map((number, place) => (place % 2 ? number : start + number)) });
-    } else if (!event.erased_at && isEchoed(identity, event)) finds.echoes.push(event);
+    }
   }
   return finds;
 }
 
-/** Reads up to `limit` events. It first learns who the customer is, and then finds their rejected records and events. */
+/** Reads up to `limit` events. It first learns who the customer is, and then finds their rejected records, events and echoes. */
 export async function searchOn(
-  database: Queryable,
+  source: Log,
   work: ErasureWork,
   search: Search,
   limit: number,
 ): Promise<{ finds: Finds; next: Search }> {
   const { at } = search;
   if (at.stage === 'done') return { finds: NOTHING, next: search };
-  if (at.stage === 'tracing') return trace(database, work, search, at, limit);
+  if (at.stage === 'tracing') return trace(source, work, search, at, limit);
   const identity = new Identity(work, search.claims);
   if (at.stage === 'rejected') {
-    const inputs = await log.rejectedAfter(database, work, at.after, REJECTED_PER_STEP);
+    const inputs = await log.rejectedAfter(source.database, work, at.after, REJECTED_PER_STEP);
     const after = inputs[REJECTED_PER_STEP - 1]?.id;
     return {
       finds: { ...NOTHING, rejected: inputs.filter((input) => isRejectedOf(identity, input)) },
       next: { ...search, at: after ? { stage: 'rejected', after } : { stage: 'events', after: search.judged } },
     };
   }
-  const page = { after: at.after, until: search.head, limit, exchanges: true };
-  const { events, last, more } = await log.eventsAfter(database, work.storeIds, page);
+  if (at.stage === 'events') {
+    const page = { after: at.after, until: search.head, limit };
+    const { events, last } = await candidatesAfter(source, work.storeIds, identity, page);
+    return {
+      finds: judge(identity, events),
+      next: { ...search, at: last < search.head ? { ...at, after: last } : { stage: 'exchanges', after: null } },
+    };
+  }
+  const { events, next } = await exchangesAfter(source, work.storeIds, identity, at.after);
+  const isEcho = (event: log.LoggedEvent) =>
+    !event.erased_at && isEchoed(identity, event) && judgeEvent(identity, event) === 'unrelated';
   return {
-    finds: judge(identity, events),
-    next: { ...search, at: more ? { stage: 'events', after: last } : { stage: 'done' } },
+    finds: { ...NOTHING, read: events.length, echoes: events.filter(isEcho) },
+    next: { ...search, at: next ? { ...at, after: next } : { stage: 'done' } },
   };
 }

@@ -33,6 +33,6 @@ export function asNewEvent(envelope: Buffer): Buffer {
   const members = membersAt(text)
     .map(({ name, value }) => `${JSON.stringify(name)}:${text.slice(value.start, value.end)}`)
     .filter((member) => member !== '"schema_version":1');
-  const key = hash('sha256', members.filter((member) => /^"(id|data)":/.test(member)).join());
+  const key = hash('sha256', members.filter((member) => /^"(id|entity_id|data)":/.test(member)).join());
   return Buffer.from(`{${[`"idempotency_key":"${key}"`, ...members].join()}}`);
 }

@@ -6,12 +6,20 @@ import { jobView } from '../jobs/jobs.schemas.js';
 import {
   bulkDismissal,
   bulkResubmission,
+  rejectedCount,
   rejectedDetail,
+  rejectedFilter,
   rejectedQuery,
   rejectedView,
   resubmission,
 } from './rejected.schemas.js';
-import type { BulkDismissal, BulkResubmission, RejectedQuery, Resubmission } from './rejected.schemas.js';
+import type {
+  BulkDismissal,
+  BulkResubmission,
+  RejectedFilter,
+  RejectedQuery,
+  Resubmission,
+} from './rejected.schemas.js';
 import { Rejected } from './rejected.service.js';
 import { Resubmitter } from './resubmitter.service.js';
 
@@ -31,6 +39,17 @@ export class RejectedController {
   })
   list({ caller, query }: QueryCall<RejectedQuery>) {
     return this.rejected.list(caller, query);
+  }
+
+  @Route('GET /v1/rejected/count', {
+    id: 'rejected.count',
+    summary: 'How many records a dismissal or a resubmission with these filters would take',
+    roles: VIEWERS,
+    query: rejectedFilter,
+    reply: rejectedCount,
+  })
+  count({ caller, query }: QueryCall<RejectedFilter>) {
+    return this.rejected.count(caller, query);
   }
 
   @Route('GET /v1/rejected/{id}', {

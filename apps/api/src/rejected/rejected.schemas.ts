@@ -5,7 +5,7 @@ import { pace } from '../jobs/jobs.schemas.js';
 
 const STATUSES = ['open', 'resubmitted', 'dismissed', 'erased'] as const;
 
-const rejectedFilter = z
+export const rejectedFilter = z
   .strictObject({
     code: anyCase(identifier),
     store_id: identifier.describe('The store that the record named, which need not exist'),
@@ -18,6 +18,12 @@ export type RejectedFilter = z.infer<typeof rejectedFilter>;
 
 export const rejectedQuery = rejectedFilter.extend({ status: choice(STATUSES).optional(), ...pageQuery.shape });
 export type RejectedQuery = z.infer<typeof rejectedQuery>;
+
+export const rejectedCount = z.object({
+  open: z.int().describe('A dismissal with these filters takes them'),
+  resubmittable: z.int().describe('Those of them that a resubmission takes'),
+});
+export type RejectedCount = z.infer<typeof rejectedCount>;
 
 const to_store_id = tenantId.optional().describe('Takes the place of the unknown store that the record named');
 

@@ -11,7 +11,14 @@ import type { JobView } from '../jobs/jobs.schemas.js';
 import { purposeOf } from '../jobs/purpose.js';
 import { countRejected, dismissOpen, findRejected, listRejected, selectionFor } from './rejected.repository.js';
 import type { RejectedRow, RejectedSelection } from './rejected.repository.js';
-import type { BulkDismissal, RejectedDetail, RejectedQuery, RejectedView } from './rejected.schemas.js';
+import type {
+  BulkDismissal,
+  RejectedCount,
+  RejectedDetail,
+  RejectedFilter,
+  RejectedQuery,
+  RejectedView,
+} from './rejected.schemas.js';
 
 const present = (row: RejectedRow): RejectedView => ({
   ...row,
@@ -37,6 +44,14 @@ export class Rejected {
   async list(caller: Caller, query: RejectedQuery): Promise<Page<RejectedView>> {
     const rows = await listRejected(this.database, { ...query, storeIds: caller.storeIds });
     return toPage(rows, query.limit, (row) => [row.rejected_at, row.id], present);
+  }
+
+  async count(caller: Caller, filter: RejectedFilter): Promise<RejectedCount> {
+    const selection = selectionFor(caller, filter);
+    return {
+      open: await countRejected(this.database, selection, 'open'),
+      resubmittable: await countRejected(this.database, selection, 'unmended'),
+    };
   }
 
   async get(caller: Caller, id: string): Promise<RejectedDetail> {

@@ -14,6 +14,8 @@ const MOST_STORES = 200;
 
 export interface IndexFilter extends AcceptedSpan {
   text?: { term: string; kinds: TermKind[] };
+  /** Hashes, of which an event must have one. */
+  anyOf?: number[];
   endpoint_id?: string;
   source_id?: string;
   type?: string;
@@ -37,8 +39,9 @@ interface HashList {
 }
 
 /** Those that tend to be rare come first. */
-function hashListsOf({ text, endpoint_id, source_id, type, storeIds }: IndexFilter): HashList[] {
+function hashListsOf({ text, anyOf, endpoint_id, source_id, type, storeIds }: IndexFilter): HashList[] {
   return [
+    anyOf,
     text?.kinds.map((kind) => hashOf(kind, text.term)),
     endpoint_id === undefined ? undefined : [hashOf('endpoint', endpoint_id)],
     source_id === undefined ? undefined : [hashOf('source', source_id)],

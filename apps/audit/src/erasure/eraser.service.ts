@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { ErasureRecord } from '#contracts';
-import { addCommands, Database } from '#database';
+import { addCommands, addErased, Database, ErasureKey } from '#database';
 import { repeat } from '#runtime';
 import { Recovery } from '../recovery/recovery.service.js';
 import { addErasures, findRemainingDeliveries, findWaitingJobs, releaseJobs } from './erasures.repository.js';
@@ -19,11 +19,13 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly database: Database,
+    private readonly key: ErasureKey,
     private readonly recovery: Recovery,
   ) {}
 
   onApplicationBootstrap(): void {
     this.stop = repeat('finish erasures', SWEEP_MS, async () => {
+      await this.key.keyStored();
       if ((await this.database.rows('SELECT FROM erasures LIMIT 1')).length === 0) return;
       await applyErasures(this.database, null);
       await addCommands(this.database, 'erased', await findRemainingDeliveries(this.database));
@@ -42,8 +44,17 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
     await this.stop?.();
   }
 
-  erase(records: readonly ErasureRecord[]): Promise<void> {
-    return this.database.transaction(async (transaction) => {
+  async erase(given: readonly ErasureRecord[]): Promise<void> {
+    const keyed = await this.key.keying();
+    const records = given.map((record) => (record.target === 'entity' ? { ...record, id: keyed(record.id) } : record));
+    // By itself, since it locks the settings.
+    await addErased(
+      this.database,
+      records.flatMap(({ target, id, stored_at, source_id = null }) =>
+        target === 'entity' ? { digest: id, erased_at: stored_at, source_id } : [],
+      ),
+    );
+    await this.database.transaction(async (transaction) => {
       await addErasures(transaction, records);
       await applyErasures(transaction, [...new Set(records.map(({ request_id }) => request_id))]);
     });

@@ -12,18 +12,9 @@ export async function addErasures(transaction: Queryable, records: readonly Eras
     distinct.set(key, { ...record, spans });
   }
   await transaction.rows(
-    `WITH given AS (
-       SELECT *, ${timeOf('stored_at')} AS time
-       FROM json_to_recordset($1) AS r(target text, id text, stored_at float8, request_id text, spans integer[], source_id text)),
-     remembered AS (
-       INSERT INTO erased_entities AS kept
-       SELECT id, CASE WHEN count(source_id) = count(*) AND min(source_id) = max(source_id) THEN min(source_id) END, max(time)
-       FROM given WHERE target = 'entity' GROUP BY id ORDER BY id
-       ON CONFLICT (digest) DO UPDATE
-       SET erased_at = greatest(kept.erased_at, excluded.erased_at),
-         source_id = CASE WHEN kept.source_id = excluded.source_id THEN kept.source_id END)
-     INSERT INTO erasures AS kept (target, id, stored_at, request_id, spans)
-     SELECT target, id, time, request_id, spans FROM given ORDER BY 1, 2, 3
+    `INSERT INTO erasures AS kept (target, id, stored_at, request_id, spans)
+     SELECT target, id, ${timeOf('stored_at')}, request_id, spans
+     FROM json_to_recordset($1) AS r(target text, id text, stored_at float8, request_id text, spans integer[]) ORDER BY 1, 2, 3
      ON CONFLICT (target, id, stored_at) DO UPDATE
      SET request_id = excluded.request_id, spans = kept.spans || excluded.spans, erased_at = now()`,
     [JSON.stringify([...distinct.values()])],

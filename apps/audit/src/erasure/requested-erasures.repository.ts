@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ERASURE_PASSES, ERASURE_REQUEST_TYPE, readEnvelope } from '#contracts';
+import { ERASURE_REQUEST_TYPE, readEnvelope } from '#contracts';
 import type { ErasureWork, MatchedEvent, Source } from '#contracts';
 import type { Queryable } from '#database';
 
@@ -35,8 +35,7 @@ export async function startRequestedErasures(database: Queryable, events: readon
     };
     await database.rows(
       `INSERT INTO jobs (id, kind, actor, store_ids, work, per_second, total)
-       SELECT $1, 'erase', $2, $3, $4, $5, ${ERASURE_PASSES} * count(*) FROM events WHERE store_id = ANY($3::text[])
-       ON CONFLICT (id) DO NOTHING`,
+       VALUES ($1, 'erase', $2, $3, $4, $5, 0) ON CONFLICT (id) DO NOTHING`,
       [`job_${event.id.slice(-16)}`, event.source_id, work.storeIds, work, PACE],
     );
   }

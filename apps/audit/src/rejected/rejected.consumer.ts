@@ -4,6 +4,7 @@ import type { RejectedRecord } from '#contracts';
 import { Database, StoredOffsets } from '#database';
 import { Consume, KafkaTransport, type Batch, type KafkaRecord } from '#kafka';
 import { log } from '#runtime';
+import { ReturnedRejections } from '../erasure/returned-rejections.service.js';
 import { writeRejected } from './rejected.repository.js';
 
 const GROUP = 'rejected';
@@ -38,13 +39,19 @@ function read({ value, partition, offset }: KafkaRecord): RejectedRecord[] {
 export class RejectedConsumer {
   constructor(
     private readonly database: Database,
+    private readonly returned: ReturnedRejections,
     transport: KafkaTransport,
   ) {
     transport.watch(GROUP, { storedOffsets: new StoredOffsets(database, GROUP) });
   }
 
   @Consume({ group: GROUP, topics: ['rejected'] })
-  handle(batch: Batch): Promise<void> {
-    return writeRejected(this.database, batch.records.flatMap(read));
+  async handle(batch: Batch): Promise<void> {
+    const records = batch.records.flatMap(read);
+    const returned = await this.returned.among(records);
+    await this.database.transaction(async (transaction) => {
+      await writeRejected(transaction, records);
+      await this.returned.empty(transaction, returned);
+    });
   }
 }

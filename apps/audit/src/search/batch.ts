@@ -1,4 +1,4 @@
-import { dataIn, hashData, hashOf, Postings, termOf, typeFiltersTaking } from '#database';
+import { dataIn, hashData, hashEntityId, hashOf, Postings, typeFiltersTaking } from '#database';
 import type { Extent } from './merging.js';
 
 /** Few events have more, so their list seldom has to grow. */
@@ -39,7 +39,7 @@ export function batchOf(events: readonly UnindexedEvent[]): Batch {
     let hashes = routes.get(route);
     if (!hashes) routes.set(route, (hashes = hashRoute(route)));
     hashes.forEach(add);
-    if (entity_id !== null) add(hashOf('reference', termOf(entity_id)));
+    if (entity_id !== null) hashEntityId(entity_id, add);
     hashData(dataIn(body), add);
     first_accepted = Math.min(first_accepted, accepted);
     last_accepted = Math.max(last_accepted, accepted);

@@ -1,4 +1,13 @@
-import { Bodies, millisecondsOf, Postings, readPage, timeOf, type IndexPage, type Queryable } from '#database';
+import {
+  Bodies,
+  millisecondsOf,
+  Postings,
+  readPage,
+  TERMS_VERSION,
+  timeOf,
+  type IndexPage,
+  type Queryable,
+} from '#database';
 import { isFull, type Extent } from './merging.js';
 
 export interface Segment extends Extent {
@@ -66,8 +75,8 @@ export async function addSegment(transaction: Queryable, extent: Extent, posting
     .map(({ postings, ...hashes }) => ({ ...hashes, at: bodies.add(postings), length: postings.length }));
   await transaction.rows(
     `WITH segment AS (
-       INSERT INTO search_segments (first_seq, last_seq, first_accepted_at, last_accepted_at, size, closed)
-       VALUES ($3, $4, ${timeOf('$5')}, ${timeOf('$6')}, $7, $8) RETURNING id)
+       INSERT INTO search_segments (first_seq, last_seq, first_accepted_at, last_accepted_at, size, closed, terms_version)
+       VALUES ($3, $4, ${timeOf('$5')}, ${timeOf('$6')}, $7, $8, ${TERMS_VERSION}) RETURNING id)
      INSERT INTO search_pages SELECT id, base_hash, last_hash, substring($2::bytea FROM at FOR length)
      FROM segment, json_to_recordset($1) AS page(base_hash integer, last_hash integer, at integer, length integer)`,
     [JSON.stringify(pages), bodies.parameter, first_seq, last_seq, first_accepted, last_accepted, size, isFull(extent)],

@@ -4,7 +4,7 @@ import type { ErasurePreview, ErasureRequest } from '../api/types.js';
 import { Facts } from '../parts/page.js';
 import { digits } from '../parts/words.js';
 
-/** Asks until the whole log is read. */
+/** Asks until the search is through. */
 export async function loadPreview(
   asked: ErasureRequest,
   onProgress: (partial: ErasurePreview) => void,

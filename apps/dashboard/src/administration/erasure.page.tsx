@@ -21,7 +21,7 @@ function WhatWillGo({ asked, at, onDone }: Shown & { onDone: () => void }) {
   const [links, setLinks] = useState<{ offered: string[]; chosen: string[] }>();
   const [progress, setProgress] = useState<ErasurePreview>();
   const narrowed = { ...asked, linked: links?.chosen };
-  // It reads the whole log, so it is never refreshed by itself.
+  // What is erased must be what was shown, so it is never refreshed by itself.
   const { data: preview, error } = useQuery({
     queryKey: ['erasure preview', at, narrowed],
     queryFn: ({ signal }) => loadPreview(narrowed, setProgress, signal),

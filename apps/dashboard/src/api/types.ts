@@ -41,5 +41,6 @@ export type SourceView = Schemas['Source'];
 export type StatsView = Reply<'get', '/v1/stats'>;
 export type StorePatch = Omit<Body<'patch', '/v1/stores/{id}'>, 'id'>;
 export type StoreView = Schemas['Store'];
+export type StoryEvent = Schemas['StoryEvent'];
 export type SyncView = Schemas['SourceSync'];
 export type TestSendView = Reply<'post', '/v1/endpoints/{id}/test'>;

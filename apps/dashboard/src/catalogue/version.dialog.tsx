@@ -6,7 +6,7 @@ import { CodeInput, jsonOf } from '../parts/inputs.js';
 import { indentedText } from '../parts/json-tokens.js';
 import type { WrittenEntry } from './written-entry.js';
 
-/** To the API, a version 1 under a built-in name means "replace that type", which is not what adding one asks for. */
+/** The API refuses it too, but cannot point to the type's page. */
 async function refuseKnown(type: string): Promise<void> {
   const [first] = (await api.get('/v1/event-types', { query: { type } })).data;
   if (!first) return;

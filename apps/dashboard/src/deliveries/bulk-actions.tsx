@@ -1,12 +1,11 @@
 import { Checkbox, Text } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api, settle, type Query } from '../api/client.js';
 import type { DeliveryStatus, DeliveryView } from '../api/types.js';
 import { optionalAmountOf } from '../parts/amounts.js';
+import { Counting, useCountToConfirm } from '../parts/count-to-confirm.js';
 import { Dialog, Opener, type Closable } from '../parts/dialog.js';
 import { AmountInput } from '../parts/inputs.js';
-import { Fault } from '../parts/page.js';
 import type { Selection } from '../parts/selection.js';
 import { describeCount, useFailedOutside, withoutPeriod } from './counts.js';
 import { DISCARDABLE, REPLAYABLE } from './delivery-actions.js';
@@ -55,17 +54,12 @@ function MatchingDialog({ onClose, ...props }: Props & Closable) {
   const outside = useFailedOutside(props.filter);
   const status = statusesOf(props);
   const filter = { ...(anyTime ? withoutPeriod(props.filter) : props.filter), status };
-  // Counted once, so that the job takes what the question named and nothing that has come since.
-  const matching = useQuery({
-    queryKey: ['count to confirm', filter],
-    queryFn: () => api.get('/v1/deliveries/count', { query: { ...filter, pin: 'true' } }),
-    staleTime: 'static',
-    refetchInterval: false,
-    gcTime: 0,
-  });
+  const matching = useCountToConfirm(filter, () =>
+    api.get('/v1/deliveries/count', { query: { ...filter, pin: 'true' } }),
+  );
   const submit = async () => {
     const per_second = optionalAmountOf('per_second', pace) ?? undefined;
-    const { pinned } = matching.data ?? (await matching.refetch({ throwOnError: true })).data!;
+    const { pinned } = matching.data!;
     await api.post(`/v1/deliveries/${kind}`, { body: { ...settle(filter), ...pinned, per_second } });
   };
   return (
@@ -73,6 +67,7 @@ function MatchingDialog({ onClose, ...props }: Props & Closable) {
       title={`${verb} ${matching.data ? describeCount(matching.data) : 'deliveries'}?`}
       action={verb}
       danger={kind === 'discard'}
+      disabled={!matching.data || !outside.isKnown}
       {...{ submit, onClose }}
     >
       <Text>This takes all that match the filters, not only those shown. {effect}</Text>
@@ -93,7 +88,7 @@ function MatchingDialog({ onClose, ...props }: Props & Closable) {
           onChange={({ target }) => setPace(target.value)}
         />
       )}
-      <Fault>{matching.error?.message}</Fault>
+      <Counting query={matching} />
     </Dialog>
   );
 }

@@ -9,14 +9,15 @@ export const describeCount = ({ count, more }: Pick<CountView, 'count' | 'more'>
   `${more ? 'over ' : ''}${counted(count, 'delivery', 'deliveries')}`;
 
 /** How many failed deliveries match all of a filter but its period: those before it, and those after. */
-export function useFailedOutside(filter: Query): Pick<CountView, 'count' | 'more'> {
+export function useFailedOutside(filter: Query): Pick<CountView, 'count' | 'more'> & { isKnown: boolean } {
   const { failed_since, failed_until } = filter;
   const useCount = (name: string, time: Query[string]) => {
     const query = { ...withoutPeriod(filter), [name]: time };
     const { data } = useGet('/v1/deliveries/count', query, { enabled: Boolean(time) });
-    return (time ? data : undefined) ?? { count: 0, more: false };
+    return time ? data : { count: 0, more: false };
   };
   const before = useCount('failed_until', failed_since);
   const after = useCount('failed_since', failed_until);
-  return { count: before.count + after.count, more: before.more || after.more };
+  if (!before || !after) return { count: 0, more: false, isKnown: false };
+  return { count: before.count + after.count, more: before.more || after.more, isKnown: true };
 }

@@ -11,7 +11,7 @@ import { Time } from '../parts/time.js';
 import { capitalised } from '../parts/words.js';
 import { useRights } from '../session/session.js';
 import { EventDeliveries } from './event-deliveries.js';
-import { storyFilterOf, storyOf } from './story-link.js';
+import { storyOf } from './story-link.js';
 
 const SIBLINGS = 8;
 
@@ -40,8 +40,7 @@ function Unmatched({ eventId }: { eventId: string }) {
 
 /** The rest of the entity's story. */
 function Siblings({ event }: { event: EventDetail }) {
-  const filter = storyFilterOf(event);
-  const events = useGet('/v1/events', { ...filter, order: 'desc', limit: SIBLINGS }).data;
+  const events = useGet('/v1/events/{id}/story', { id: event.id, limit: SIBLINGS }).data;
   if (!events || events.data.length < 2) return null;
   return (
     <Panel title="Events of this entity" actions={<To to={storyOf(event)}>Whole story</To>}>

@@ -6,20 +6,14 @@ export const MASKED = '***';
 
 /** An event, or a delivery of one. */
 interface AboutEntity {
-  type: string;
-  store_id: string;
+  id: string;
+  event_id?: string;
   entity_id: string | null;
   order_number?: string | null;
 }
 
-/** With its store and its id, an entity is known by the kind of its events: `order.*` for `order.placed`. */
-export const storyFilterOf = ({ type, store_id, entity_id }: AboutEntity) => ({
-  store_id,
-  type: type.replace(/\..*/, '.*'),
-  entity_id: entity_id ?? undefined,
-});
-
-export const storyOf = (about: AboutEntity): string => withQuery('/story', storyFilterOf(about));
+/** A story is named by any one of its events. */
+export const storyOf = ({ id, event_id = id }: AboutEntity): string => withQuery('/story', { event_id });
 
 /** An order by the number that its customer knows, and anything else by its id. */
 export const StoryLink = ({ about }: { about: AboutEntity }) =>

@@ -47,6 +47,8 @@ interface DialogProps<Result> extends Closable {
   title: string;
   action: string;
   danger?: boolean;
+  /** Until it can show what the action would take, a question cannot be confirmed. */
+  disabled?: boolean;
   size?: string;
   form?: FormState;
   submit: () => Promise<Result>;
@@ -58,7 +60,7 @@ interface DialogProps<Result> extends Closable {
 
 /** A form, or with only text inside a question to confirm. */
 export function Dialog<Result>(props: DialogProps<Result>) {
-  const { title, action, danger, size, form, submit, outcome, onDone, onClose, children } = props;
+  const { title, action, danger, disabled, size, form, submit, outcome, onDone, onClose, children } = props;
   // At once, so that the page of a deleted thing is gone before all that is shown is read again.
   const finish = (result: Result) =>
     flushSync(() => {
@@ -90,7 +92,12 @@ export function Dialog<Result>(props: DialogProps<Result>) {
                 <Button variant="default" onClick={close}>
                   Cancel
                 </Button>
-                <Button type="submit" color={danger ? 'red.8' : undefined} loading={mutation.isPending}>
+                <Button
+                  type="submit"
+                  color={danger ? 'red.8' : undefined}
+                  loading={mutation.isPending}
+                  disabled={disabled}
+                >
                   {action}
                 </Button>
               </Group>

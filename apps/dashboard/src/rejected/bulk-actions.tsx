@@ -2,6 +2,7 @@ import { Text } from '@mantine/core';
 import { useState } from 'react';
 import { api, settle, type Query } from '../api/client.js';
 import type { RejectedView } from '../api/types.js';
+import { Counting, useCountToConfirm } from '../parts/count-to-confirm.js';
 import { Dialog, Opener, type Closable } from '../parts/dialog.js';
 import type { Selection } from '../parts/selection.js';
 import { counted } from '../parts/words.js';
@@ -12,23 +13,42 @@ interface Props {
   selection: Selection<RejectedView>;
 }
 
-/** The ticked records, or all that match up to the newest that is shown. It is fixed when the dialog opens. */
-function useChosen({ filter, selection: { ticked, ids, rows } }: Props) {
-  return useState(() => {
-    if (ids.length > 0) return { name: counted(ids.length, 'record'), records: ticked, fields: { ids } };
-    const until = new Date(Date.parse(rows[0]!.rejected_at) + 1).toISOString();
-    return { name: 'all records that match the filters', records: rows, fields: settle({ ...filter, until }) };
-  })[0];
+/**
+ * The ticked records, or all that match up to the newest that is shown. It is fixed when the dialog opens.
+ * `name` is undefined until those that the action takes are counted.
+ */
+function useChosen({ filter, selection: { ticked, ids, rows } }: Props, taken: 'open' | 'resubmittable') {
+  const [{ records, query }] = useState(() => {
+    if (ids.length > 0) return { records: ticked };
+    return {
+      records: rows,
+      query: settle({ ...filter, until: new Date(Date.parse(rows[0]!.rejected_at) + 1).toISOString() }),
+    };
+  });
+  const counting = useCountToConfirm(
+    { query, taken },
+    () => api.get('/v1/rejected/count', { query }),
+    query !== undefined,
+  );
+  const count = query ? counting.data?.[taken] : records.length;
+  const name = count === undefined ? undefined : counted(count, 'record');
+  return { name, records, counting, fields: query ?? { ids: records.map(({ id }) => id) } };
 }
 
 function ResubmitMany({ onClose, ...props }: Props & Closable) {
-  const { name, records, fields } = useChosen(props);
+  const { name, records, counting, fields } = useChosen(props, 'resubmittable');
   const [stores, setStores] = useState(new Map<string, string>());
   const unknown = [...new Set(records.flatMap((record) => unknownStoreOf(record) ?? []))];
   const store_map = Object.fromEntries([...stores].filter(([, id]) => id.trim() !== ''));
   const submit = () => api.post('/v1/rejected/resubmit', { body: { ...fields, store_map } });
   return (
-    <Dialog title={`Resubmit ${name}?`} action="Resubmit" onDone={props.selection.clear} {...{ submit, onClose }}>
+    <Dialog
+      title={`Resubmit ${name ?? 'records'}?`}
+      disabled={!name}
+      action="Resubmit"
+      onDone={props.selection.clear}
+      {...{ submit, onClose }}
+    >
       <Text>
         Ingest reads each record again, so mend the cause first. One that is still wrong comes back as a new rejection.
       </Text>
@@ -43,16 +63,25 @@ function ResubmitMany({ onClose, ...props }: Props & Closable) {
           onChange={(id) => setStores(new Map(stores).set(named, id))}
         />
       ))}
+      <Counting query={counting} />
     </Dialog>
   );
 }
 
 function DismissMany({ onClose, ...props }: Props & Closable) {
-  const { name, fields } = useChosen(props);
+  const { name, counting, fields } = useChosen(props, 'open');
   const submit = () => api.post('/v1/rejected/dismiss', { body: fields });
   return (
-    <Dialog title={`Dismiss ${name}?`} action="Dismiss" danger onDone={props.selection.clear} {...{ submit, onClose }}>
+    <Dialog
+      title={`Dismiss ${name ?? 'records'}?`}
+      disabled={!name}
+      action="Dismiss"
+      danger
+      onDone={props.selection.clear}
+      {...{ submit, onClose }}
+    >
       <Text>They never become events. They can still be read, but not resubmitted.</Text>
+      <Counting query={counting} />
     </Dialog>
   );
 }

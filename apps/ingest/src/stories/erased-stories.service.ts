@@ -1,25 +1,18 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { erasedDigest, EVERY_STORE, linksOf, plainId, type Source } from '#contracts';
-import { Database, StoredOffsets } from '#database';
+import { erasedDigestsOf, isOlderThanErasure, linksOf, ownerKeysOf, plainId, type Source } from '#contracts';
+import { Database, ErasureKey, StoredOffsets, type Keying } from '#database';
 import { readGroupOffsets } from '#kafka';
 import { CONFIG, type Config } from '#runtime';
 import type { Observation } from '#shops';
 import { StoriesRepository, type ErasedEntity } from './stories.repository.js';
 import type { Story } from './story.js';
 
-/** Shops give their times in whole seconds. */
-const SHOP_PRECISION_MS = 1000;
-
 /** The digests under which an erasure would have remembered the entity itself, and its customer. */
-function digestsOf(source: Source, { kind, id, storeId, data }: Observation) {
-  const { customerId, emails } = linksOf(kind, id, data);
-  const scopes = [source.id, storeId ?? source.store_id];
-  const scoped = (keys: string[]) => keys.flatMap((key) => scopes.map((scope) => erasedDigest(scope, key)));
-  const byEmail = emails.map((email) => `email/${email}`);
-  const byRole = customerId ? [`customer/${customerId}`] : emails.map((email) => `guest/${email}`);
+function digestsOf(source: Source, { kind, id, storeId, data }: Observation, keyed: Keying) {
+  const digests = (key: string) => erasedDigestsOf(key, storeId ?? source.store_id, source.id).map(keyed);
   return {
-    own: scoped([`${kind}/${plainId(id) ?? id}`]),
-    customer: [...scoped([...byEmail, ...byRole]), ...byEmail.map((key) => erasedDigest(EVERY_STORE, key))],
+    own: digests(`${kind}/${plainId(id) ?? id}`),
+    customer: ownerKeysOf(linksOf(kind, id, data)).flatMap(digests),
   };
 }
 
@@ -29,6 +22,7 @@ export class ErasedStories {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly database: Database,
+    private readonly key: ErasureKey,
     private readonly repository: StoriesRepository,
   ) {}
 
@@ -39,8 +33,9 @@ export class ErasedStories {
     if (personal.some(({ observations }) => observations.some(({ seen }) => seen.sync))) await this.refuseRestored();
     if (!(await this.repository.hasErased())) return;
 
+    const keyed = await this.key.keying();
     const asked = personal.flatMap((story) =>
-      story.observations.map(({ seen }) => ({ story, seen, ...digestsOf(story.source, seen) })),
+      story.observations.map(({ seen }) => ({ story, seen, ...digestsOf(story.source, seen, keyed) })),
     );
     const erased = await this.repository.erased(asked.flatMap(({ own, customer }) => [...own, ...customer]));
     for (const { story, seen, own, customer } of asked) {
@@ -49,7 +44,7 @@ export class ErasedStories {
       const found = (digests: string[]) =>
         digests.flatMap((digest) => erased.get(digest) ?? []).filter(({ sourceId }) => !sourceId || sourceId === id);
       const isOlder = ({ erasedAt }: ErasedEntity, unknown: boolean) =>
-        createdAt === undefined ? unknown : createdAt + SHOP_PRECISION_MS <= erasedAt;
+        createdAt === undefined ? unknown : isOlderThanErasure(createdAt, erasedAt);
       // Under the id of a younger entity, the store had another, in the shop that it had before.
       story.erased ||=
         found(own).some((one) => one.sourceId === id || isOlder(one, true)) ||

@@ -18,6 +18,10 @@ const KINDS: [FieldKind, RegExp][] = [
   ['reference', /(^|_)(id|uuid|sku|barcode|ean|gtin)s?$/],
   ['reference', /^((order|customer|product|invoice|document|confirmation|shipment|po)_?)?(number|no|id)s?$/],
   ['reference', /(^|_)track(ing)?(_?(number|code|no))?s?$/],
+  [
+    'reference',
+    /^((entity|parent|increment|order_?increment)_?id|(order|customer)s?|(order|customer)s_?(ids?|number))$/,
+  ],
   ['name', /^(order_)?name$/],
 ];
 

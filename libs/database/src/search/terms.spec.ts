@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { orderNumberIn } from './order-number.js';
-import { hashData, hashOf, hasTerm, termOf, typeFiltersTaking } from './terms.js';
+import { hashData, hashesOfAddresses, hashesOfId, hashOf, hasTerm, termOf, typeFiltersTaking } from './terms.js';
 
 function hashesOf(json: string): number[] {
   const hashes: number[] = [];
@@ -29,7 +29,7 @@ test('a value is indexed under the hash that a search for it has, however it is 
   fc.assert(
     fc.property(value, (text) => {
       for (const json of [JSON.stringify({ sku: text }), `{ "sku" :\n"${escaped(text)}" }`]) {
-        expect(hashesOf(json)).toEqual([hashOf('reference', termOf(text))]);
+        expect(hashesOf(json)[0]).toBe(hashOf('reference', termOf(text)));
         expect(hasTerm(Buffer.from(json), termOf(text))).toBe(true);
       }
     }),
@@ -44,6 +44,7 @@ test('fields are known by their names at any depth, and nothing else is indexed'
   expect(hashesOf(json)).toEqual([
     ...['18446744073709551615', 'a1', 'p1', 't1', 't2'].map((term) => hashOf('reference', term)),
     ...['ng', 'a@b.c'].map((term) => hashOf('personal', term)),
+    hashOf('link', 'a@b'),
   ]);
   for (let end = 0; end < json.length; end++)
     expect(hashesOf(json)).toEqual(expect.arrayContaining(hashesOf(json.slice(0, end))));
@@ -63,4 +64,20 @@ test.each([
 test('a type is indexed under each filter that takes it', () => {
   expect(typeFiltersTaking('marker')).toEqual(['marker']);
   expect(typeFiltersTaking('cartwire.a.b')).toEqual(['cartwire.a.b', 'cartwire.*', 'cartwire.a.*', '*.b']);
+});
+
+test.each([
+  ['7', '{"orderId":"gid://shopify/Order/7"}'],
+  ['7', '{"customer":7.0}'],
+  ['7', '{"orders":["#7"]}'],
+  ['7', '{"order":{"entityid":7}}'],
+  ['ann@example.com', '{"note":"Write to ANN@Example.com."}'],
+  ['ann@example.com', '{"a":"x@y","url":"https://shop.example/?to=\\"ann%40example.com"}'],
+  ["o'brien@example.com", '{"o\\u0027brien\\u0040example.com":true}'],
+  ['zoë@example.com', '{"html":"To:\\nzoe\\u0308&#64;example.com"}'],
+])('an erasure of %s is led to %s', (value, data) => {
+  const hashes: number[] = [];
+  hashData(Buffer.from(data), (hash) => hashes.push(hash));
+  const asked = value.includes('@') ? hashesOfAddresses(value) : hashesOfId(value);
+  expect(asked.filter((hash) => hashes.includes(hash))).not.toEqual([]);
 });

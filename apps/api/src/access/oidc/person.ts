@@ -12,7 +12,7 @@ const NAME_LENGTH = 200;
 const textOf = (claim: unknown) => (typeof claim === 'string' && claim.trim()) || undefined;
 
 /** A claim's name may hold dots itself, as a URL does. Otherwise they lead into objects, as in `realm_access.roles`. */
-const claimAt = (claims: Record<string, unknown>, name: string): unknown =>
+export const claimAt = (claims: Record<string, unknown>, name: string): unknown =>
   claims[name] ??
   name.split('.').reduce<unknown>((value, step) => (value as Record<string, unknown> | undefined)?.[step], claims);
 

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import * as oidc from 'openid-client';
-import { CONFIG, SetupError, variableOf, type Config } from '#runtime';
-import { personOf, type Person } from './person.js';
+import { CONFIG, describeError, log, SetupError, variableOf, type Config } from '#runtime';
+import { claimAt, personOf, type Person } from './person.js';
 
 export const CALLBACK_PATH = '/auth/callback';
 const TIMEOUT_SECONDS = 10;
@@ -53,11 +53,16 @@ export class IdentityProvider {
       pkceCodeVerifier: verifier,
     });
     const claims = tokens.claims()!;
+    const { oidcGroupsClaim } = this.config;
+    if (!client.serverMetadata().userinfo_endpoint) return personOf(claims, oidcGroupsClaim);
     // The standard lets a provider keep all but `sub` out of the ID token.
-    const more = client.serverMetadata().userinfo_endpoint
-      ? await oidc.fetchUserInfo(client, tokens.access_token, claims.sub)
-      : {};
-    return personOf({ ...more, ...claims }, this.config.oidcGroupsClaim);
+    const more = await oidc.fetchUserInfo(client, tokens.access_token, claims.sub).catch((error: unknown) => {
+      // Without their groups, the person would be told that they have no rights.
+      if (claimAt(claims, oidcGroupsClaim) === undefined) throw error;
+      log.warn({ error: describeError(error) }, 'the identity provider gave no user info; going by its ID token');
+      return {};
+    });
+    return personOf({ ...more, ...claims }, oidcGroupsClaim);
   }
 
   private callbackUrl(query: Record<string, string> = {}): URL {

@@ -19,7 +19,9 @@ const isWording: Shape = (value) => maskText(value) === value;
 /** What the shop itself has written, such as a product's name. */
 export const isLabel = shaped(/^[^@]{1,255}$/);
 
-const LINES = 'lines lineitems items parts variants product';
+const GOODS = 'lines lineitems parts variants product';
+/** Any list may be called `items`, also one of guests or of addresses, so their names are not believed. */
+const LINES = `${GOODS} items`;
 const TRACKING = 'tracking tracks';
 const METHODS = 'paymentmethod shippingmethod';
 const ADDRESSES = 'billing shipping billingaddress shippingaddress defaultaddress addresses';
@@ -53,8 +55,11 @@ const ANYWHERE: [RegExp, Shape][] = [
 const WITHIN: [parent: RegExp, name: RegExp, Shape][] = [
   [oneOf(`orders? customer ${TRACKING}`), /^number$/, isLabel],
   [oneOf('orders?'), /^name$/, shaped(/^#?[A-Z-]*\d+[A-Z-]*$/)],
-  [oneOf(`products listing ${LINES}`), /^(name|title|label)$/, isLabel],
-  [oneOf(`payments ${METHODS}`), /^(code|name|method)$/, isLabel],
+  [oneOf(`products listing ${GOODS}`), /^(name|title|label)$/, isLabel],
+  // The name of a payment, or of a means of payment, may be its holder's.
+  [oneOf('payments'), /^method$/, isLabel],
+  [oneOf(METHODS), /^(code|method)$/, isLabel],
+  [oneOf('shippingmethod'), /^name$/, isLabel],
 ];
 
 /** Of a customer or an address, this alone is shown. */

@@ -42,6 +42,17 @@ test.each([
     '{"object":{"id":7,"name":"Ada","tags":["vip"]}}',
     '{"object":{"id":7,"name":"***","tags":["***"]}}',
   ],
+  [
+    'order.paid',
+    '{"payments":[{"method":"card","name":"Ada","code":"GIFT-1"}],"payment_method":{"code":"visa","name":"Ada"}}',
+    '{"payments":[{"method":"card","name":"***","code":"***"}],"payment_method":{"code":"visa","name":"***"}}',
+  ],
+  [
+    'order.placed',
+    '{"items":[{"sku":"SEAT-1","name":"Ada","title":"Dr Ada","label":"Ada"}]}',
+    '{"items":[{"sku":"SEAT-1","name":"***","title":"***","label":"***"}]}',
+  ],
+  ['payments.made', '{"object":{"name":"Ada"}}', '{"object":{"name":"***"}}'],
   ['phone.verified', '{"object":{"number":"030123456"}}', '{"object":{"number":"***"}}'],
 ])('masks %s %s', (type, data, masked) => {
   expect(maskData(type, data)).toBe(masked);

@@ -1,5 +1,5 @@
 // Finds email addresses in text, however it is encoded.
-import { IN_ARRAY, scalarsIn, type Scalar } from '#contracts';
+import { IN_ARRAY, scalarsIn, type Scalar } from './scalars.js';
 
 export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
@@ -19,6 +19,19 @@ export const unescaped = (text: string): string =>
       return String.fromCharCode(decimal ? Number(decimal) : parseInt((json ?? hex)!, 16));
     })
     .normalize();
+
+const NAME_PART = '[\\p{L}\\p{M}\\p{N}._%+-]';
+const HOST_PART = '[\\p{L}\\p{M}\\p{N}-]';
+const ADDRESS = new RegExp(
+  `(?<!${NAME_PART})${NAME_PART}{1,64}(?:['’]${NAME_PART}{1,64}){0,3}@${HOST_PART}+(?:\\.${HOST_PART}+)*`,
+  'gu',
+);
+const ADDRESS_CORE = new RegExp(`(?<!${NAME_PART})${NAME_PART}*@${HOST_PART}*`, 'gu');
+
+export const addressesIn = (text: string): string[] => unescaped(text).match(ADDRESS) ?? [];
+
+/** What stands around each `@`, up to the first dot of the host. Wherever an address is mentioned, its own is among them. */
+export const addressCoresIn = (text: string): string[] => unescaped(text).match(ADDRESS_CORE) ?? [];
 
 const isNested = ({ path }: Scalar) => path.filter((name) => name !== IN_ARRAY && name !== 'object').length > 1;
 
