@@ -46,7 +46,7 @@ export class Previews {
     await confirmSettings(this.settings);
     const sample = event_id
       ? await this.logged(caller, event_id, options, stored)
-      : await this.example(caller, type, { options, created_at });
+      : await this.example(type, { options, created_at }, stored?.store_ids?.[0] ?? caller.storeIds?.[0]);
 
     const request = { method: options.method, content_type: contentTypeOf(options) };
     try {
@@ -87,12 +87,11 @@ export class Previews {
   }
 
   private async example(
-    caller: Caller,
     type: string,
     endpoint: Pick<EndpointRow, 'options' | 'created_at'>,
+    store_id = DEFAULT_STORE_ID,
   ): Promise<Sample> {
     const { schema_version, data } = await testDataFor(this.database, endpoint, { type }, undefined);
-    const store_id = caller.storeIds?.[0] ?? DEFAULT_STORE_ID;
     const id = eventIdFor(store_id, type, 'example');
     const head = { id, type, schema_version, store_id, created_at: new Date().toISOString() };
     return { type, store_id, entity_id: id, body: writeEnvelope(head, data) };

@@ -8,6 +8,7 @@ import type { EndpointView, EventView } from '../api/types.js';
 import { CodeView } from '../parts/code-view.js';
 import { Choice } from '../parts/inputs.js';
 import { Fault } from '../parts/page.js';
+import { describeScope, scopeOf } from '../parts/scope.js';
 import { contentOf, type EndpointForm, type EndpointValues } from './endpoint-values.js';
 
 const PAUSE_MS = 250;
@@ -17,11 +18,20 @@ const labelOf = ({ type, order_number, entity_id, store_id }: EventView) =>
   `${type} ${order_number ?? entity_id} (${store_id})`;
 
 /** What a search finds, or else the newest events of the kind that the endpoint takes. */
-function useEvents({ event_types, store_ids, account_ids }: EndpointValues, search: string) {
-  const kind = { type: event_types[0], store_id: store_ids[0], account_id: store_ids[0] ? undefined : account_ids[0] };
+function useEvents(
+  { event_types, store_ids, account_ids, partner_id }: EndpointValues,
+  search: string,
+  endpointId?: string,
+) {
+  // The log has no filter for a partner.
+  const scope = store_ids[0]
+    ? { store_id: store_ids[0] }
+    : account_ids[0]
+      ? { account_id: account_ids[0] }
+      : { endpoint_id: partner_id && endpointId };
   const { data, isPending } = useGet(
     '/v1/events',
-    { order: 'desc', limit: 20, ...(search ? { q: search } : kind) },
+    { order: 'desc', limit: 20, ...(search ? { q: search } : { type: event_types[0], ...scope }) },
     { every: () => false },
   );
   return { events: data?.data.filter(({ erased_at }) => !erased_at) ?? [], isPending };
@@ -32,7 +42,9 @@ export function TemplatePreview({ form, endpoint }: EndpointForm & { endpoint?: 
   const [values] = useDebouncedValue(form.values, PAUSE_MS);
   const [typed, setTyped] = useState('');
   const [search] = useDebouncedValue(typed.trim(), PAUSE_MS);
-  const { events, isPending } = useEvents(values, search);
+  // The stored endpoint would refuse an event of a store that has only just been added to the form.
+  const id = endpoint && describeScope(endpoint) === describeScope(scopeOf(values)) ? endpoint.id : undefined;
+  const { events, isPending } = useEvents(values, search, id);
   const [picked, setPicked] = useState('');
   const choices = [...events.map(({ id }) => id), EXAMPLE];
   const chosen = choices.includes(picked) ? picked : choices[0]!;
@@ -41,12 +53,10 @@ export function TemplatePreview({ form, endpoint }: EndpointForm & { endpoint?: 
   const sample =
     chosen === EXAMPLE ? { type: values.event_types.find((type) => !type.includes('*')) } : { event_id: chosen };
   const { data, error } = useQuery({
-    queryKey: ['preview', endpoint?.id, sample, template, payload, platform_object, schema_versions, withheld_fields],
+    queryKey: ['preview', id, sample, template, payload, platform_object, schema_versions, withheld_fields],
     queryFn() {
       const body = { ...contentOf(values), ...sample };
-      return endpoint
-        ? api.post('/v1/endpoints/{id}/preview', { id: endpoint.id, body })
-        : api.post('/v1/templates/preview', { body });
+      return id ? api.post('/v1/endpoints/{id}/preview', { id, body }) : api.post('/v1/templates/preview', { body });
     },
     enabled: !isPending,
     placeholderData: keepPreviousData,

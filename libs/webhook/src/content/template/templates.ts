@@ -1,16 +1,16 @@
 // Renders templates on a thread that all stores share, and loads liquidjs only once there is one.
 import type { EndpointTemplate } from '#contracts';
-import { BUDGET_STEPS, OverBudgetError, stepsSpent } from '../budget.js';
+import { OverBudgetError, stepsSpent } from '../budget.js';
+import { Allowances, quickSteps } from './allowances.js';
 import { CostlyWork } from './costly-work.js';
 import type * as Engine from './engine.js';
 
-/** What a rendering may take at once: about a millisecond, and more in step with its event, like any other work on it. */
-const quickSteps = (envelope: Buffer): number => Math.min(BUDGET_STEPS, 10_000 + envelope.length / 4);
 /** Parsing such a template is costly by itself. */
 const isLong = ({ body }: EndpointTemplate): boolean => body.length > 4096;
 /** In the queue, all checks count as one store. */
 const CHECKS = '';
 
+const allowances = new Allowances();
 const costlyWork = new CostlyWork();
 /** Whether a template's last rendering took more than its quick steps. */
 const wasCostly = new WeakMap<EndpointTemplate, boolean>();
@@ -36,20 +36,23 @@ export function renderTemplate(
 ): Buffer | Promise<Buffer> {
   if (!engine) return load().then(() => renderTemplate(template, envelope, storeId));
   const { render } = engine;
-  const quick = quickSteps(envelope);
-  if (!(wasCostly.get(template) ?? isLong(template)))
+  if (!(wasCostly.get(template) ?? isLong(template))) {
+    const before = stepsSpent();
     try {
-      return render(template, envelope, quick);
+      return render(template, envelope, allowances.stepsFor(storeId, envelope.length));
     } catch (error) {
       if (!(error instanceof OverBudgetError)) throw error;
       wasCostly.set(template, true);
+    } finally {
+      allowances.charge(storeId, envelope.length, stepsSpent() - before);
     }
+  }
   return costlyWork.run(storeId, () => {
     const before = stepsSpent();
     try {
       return render(template, envelope);
     } finally {
-      wasCostly.set(template, stepsSpent() - before > quick);
+      wasCostly.set(template, stepsSpent() - before > quickSteps(envelope.length));
     }
   });
 }
