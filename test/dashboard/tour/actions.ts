@@ -19,9 +19,11 @@ const namesOf = (page): Promise<string[]> =>
 
 /** Opens every part of the page that is folded away, and gives their number. */
 export const unfold = (page) =>
-  page
-    .locator('main button[aria-expanded=false], main details:not([open]) > summary')
-    .evaluateAll((all) => all.map((one) => one.click()).length);
+  page.locator('main button[aria-expanded=false], main details:not([open]) > summary').evaluateAll(async (all) => {
+    // An accordion that gets its clicks in one task opens only for the last.
+    for (const one of all) await new Promise((resolve) => setTimeout(resolve, 0, one.click()));
+    return all.length;
+  });
 
 /** Enters a sample into each empty field that there is one for. The browser refuses a form whose required field has none. */
 async function fill(scope, samples: Record<string, string>) {
