@@ -223,6 +223,26 @@ test("the manual's file can be applied", async () => {
   expect(await apply(local, ['--dry-run'], { ERP_TOKEN: 'MARK-token' })).toMatchObject({ code: 0, stderr: '' });
 });
 
+test('the credentials of queues and SFTP are applied once, and masked in the difference and the export', async () => {
+  const endpoints = [
+    { uid: 'to-amqp', url: 'amqp://MARK-user:MARK@127.0.0.1:9/shop?queue=orders' },
+    { uid: 'to-kafka', url: 'kafka://127.0.0.1:9/orders', auth: { type: 'basic', username: 'erp', password: 'MARK' } },
+    { uid: 'to-sftp', url: `sftp://erp:MARK@127.0.0.1:9/in?host_key=SHA256:${'A'.repeat(43)}` },
+    {
+      uid: 'to-sqs',
+      url: 'sqs://127.0.0.1:9/1/orders?region=eu-central-1',
+      auth: { type: 'aws', access_key_id: 'MARK-id', secret_access_key: 'MARK-key' },
+    },
+  ];
+  const made = await post({ endpoints });
+  expect(made.body).toMatchObject({ changes: Array(4).fill({ action: 'create' }) });
+  expect((await post({ endpoints })).body.changes).toEqual([]);
+  const exported = await cw.api('GET', '/v1/configuration');
+  expect(made.text + exported.text).not.toContain('MARK');
+  expect(exported.text).toContain('"amqp://127.0.0.1:9/shop?queue=orders"');
+  expect((await post({ endpoints: exported.body.configuration.endpoints })).body.changes).toEqual([]);
+});
+
 test('a configuration may be larger than other bodies', async () => {
   const padding = ' '.repeat(2 << 20);
   expect((await cw.api('POST', '/v1/configuration/apply', `{"configuration":{}${padding}}`)).status).toBe(200);
