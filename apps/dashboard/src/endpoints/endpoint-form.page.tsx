@@ -23,7 +23,7 @@ import { TemplateFields } from './template-fields.js';
 const WIDTH = 760;
 
 const Part = ({ title, hint, children }: { title: string; hint: string; children: ReactNode }) => (
-  <Accordion.Item value={title}>
+  <Accordion.Item value={title.replaceAll(' ', '-')}>
     <Accordion.Control>
       <Text fw={600}>{title}</Text>
       <Text size="xs" c="dimmed">

@@ -82,7 +82,7 @@ function append(start: Data, end: Data): string {
 function split(value: Data, separator: Data): Data {
   // The library's pattern for white space is quadratic in the length of a run of it.
   if (separator === ' ') return paidText(value).match(/[^ \t\n\v\f\r]+/g) ?? [];
-  return searching('split')(value, separator) as string[];
+  return searching('split')(value, separator);
 }
 
 function date(value: Data, format: Data, zone: Data): Data {
