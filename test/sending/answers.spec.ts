@@ -106,6 +106,12 @@ const BODY = 'Content-Length: 2\r\n\r\nok';
 test.each([
   ['an unasked 100 Continue', [`HTTP/1.1 100 Continue\r\n\r\n${OK}${BODY}`]],
   ['an unasked 100 Continue that comes first', ['HTTP/1.1 100 Continue\r\n\r\n', OK + BODY]],
+  ['a 100 Continue that states a length', [`HTTP/1.1 100 Continue\r\nContent-Length: 50\r\n\r\n${OK}${BODY}`]],
+  ['a 100 Continue that states chunks', [`HTTP/1.1 100 Continue\r\nTransfer-Encoding: chunked\r\n\r\n${OK}${BODY}`]],
+  ['a stray CR in its first line', [`HTTP/1.1 200 OK\r\r\n${BODY}`]],
+  ['two blanks before it', [`HTTP/1.1  200 OK\r\n${BODY}`]],
+  ['the version 2', [`HTTP/2 200\r\n${BODY}`]],
+  ['the protocol in lower case', [`http/1.1 200 OK\r\n${BODY}`]],
   ['a control character in a value', [`${OK}Set-Cookie: a=b\x01c\r\n${BODY}`]],
   ['blanks in a name', [`${OK}Made By: shop\r\n${BODY}`]],
   ['a line without a colon', [`${OK}PHP Notice\r\n${BODY}`]],
@@ -126,6 +132,8 @@ test.each([
   ['line ends without CR', ['HTTP/1.1 200\nContent-Length: 2\n\nok']],
   ['early hints', [`HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n${OK}${BODY}`]],
   ['chunks and a trailer', [`${OK}Transfer-Encoding: chunked\r\n\r\n1\r\no\r`, '\n1;x\r\nk\r\n0\r\nA: b\r\n', '\r\n']],
+  ['two codings', [`${OK}Transfer-Encoding: identity, chunked\r\n\r\n2\r\nok\r\n0\r\n\r\n`]],
+  ['UTF-8 in its head', [Buffer.from(`HTTP/1.1 200 成功\r\nServer: Straße\r\n${BODY}`).toString('latin1')]],
   ['its bytes one by one', [...(OK + BODY)]],
 ])('an answer with %s is read whole, and its connection is kept', async (_, chunks) => {
   const { results, connections } = await answeredRaw(...chunks);
@@ -139,8 +147,27 @@ test('a body without a length ends with its connection', async () => {
   expect(result).toEqual({ status_code: 200, latency_ms: expect.any(Number), response: 'thanks' });
 });
 
-test('what is no HTTP is named, and has no status', async () => {
-  const { results } = await answeredRaw('SSH-2.0-OpenSSH_9.2\r\n');
+test('a status counts though its headers never end', async () => {
+  const closing = await answered((_, { socket }) => void socket!.end(`${OK}Server: erp\r\n`));
+  const hanging = await answered((_, { socket }) => void socket!.write(OK), { timeout_ms: 1000 });
+  expect([closing.result, hanging.result]).toMatchObject([
+    { status_code: 200, error: 'the other side closed the connection' },
+    { status_code: 200, error: 'timeout: the answer did not end within 1000 ms' },
+  ]);
+});
+
+test('a 200 that comes before its request has left is not its answer', async () => {
+  const { send, sockets, receiver } = await answered(() => 200);
+  // After a timer, the event loop reads before it writes the requests of its turn.
+  await sleep(1);
+  for (const socket of sockets) socket.write(`${OK}Connection: close\r\n${BODY}`);
+  expect(await send()).toMatchObject({ status_code: null, error: 'the receiver answered before it was asked' });
+  expect(await send()).toMatchObject({ status_code: 200 });
+  expect(receiver.requests).toHaveLength(2);
+});
+
+test.each(['SSH-2.0-OpenSSH_9.2', 'HTTP/1.1 2000 OK'])('%s is named as no HTTP, and has no status', async (line) => {
+  const { results } = await answeredRaw(`${line}\r\n${BODY}`);
   expect(results[0]).toMatchObject({ status_code: null, error: 'the answer is not HTTP' });
 });
 

@@ -4,7 +4,7 @@ import type { Egress, Peer } from '../../egress/egress.js';
 import { isLocalFault } from '../../egress/local-fault.js';
 import { causeOf, type SendResult } from '../../sending/transport.js';
 import { AnswerReader } from './answer-reader.js';
-import { headOf, writeSoon } from './request-writer.js';
+import { headOf, writeNow, writeSoon, type Request } from './request-writer.js';
 
 /** Below the 60 s of common load balancers. A server that announces less in `Keep-Alive` is believed. */
 export const IDLE_MS = 30_000;
@@ -36,6 +36,7 @@ export class Connection {
   private socket: Socket | undefined;
   private dialling: AbortController | undefined;
   private post: Post | undefined;
+  private request: Request | undefined;
   private settle!: (result: SendResult) => void;
 
   constructor(
@@ -52,7 +53,7 @@ export class Connection {
       this.settle = resolve;
       try {
         const head = headOf(this.peer.url.host, post);
-        if (this.socket) writeSoon(this.socket, head, post.body);
+        if (this.socket) writeSoon((this.request = { socket: this.socket, head, body: post.body, isWritten: false }));
         else this.dialAndWrite(head, post.body).catch((error: unknown) => this.fail(error));
       } catch (error) {
         this.fail(error);
@@ -93,12 +94,13 @@ export class Connection {
     // A proxy's plain tunnel was opened without that buffer.
     socket.on('data', (chunk: Buffer) => this.take(chunk));
     for (const event of ['end', 'close']) socket.on(event, () => this.ended());
-    writeSoon(socket, head, body);
+    // At once, since a canned answer can come right behind the handshake.
+    writeNow((this.request = { socket, head, body, isWritten: false }));
   }
 
   private take(chunk: Buffer): void {
     // Bytes that nobody asked for, such as a 408 on an idle connection, must not pass for the next answer.
-    if (!this.post) return this.close();
+    if (!this.post || !this.request?.isWritten) return this.close('the receiver answered before it was asked');
     const { reader } = this;
     try {
       reader.read(chunk);
@@ -139,7 +141,7 @@ export class Connection {
     const result: SendResult = { status_code: status, latency_ms: Math.round(now - this.post!.startedAt) };
     if (body) result.response = body.toString().replaceAll('\0', '\uFFFD');
     if (retryAfter) result.retry_after = retryAfter;
-    this.post = undefined;
+    this.post = this.request = undefined;
     this.expiresAt = now + this.idleMs;
     return result;
   }

@@ -14,23 +14,34 @@ export function headOf(host: string, { method = 'POST', path, headers, body }: P
   return `${head}content-length: ${body.length}\r\n\r\n`;
 }
 
-let queued: { socket: Socket; head: string; body: Buffer }[] = [];
+export interface Request {
+  socket: Socket;
+  head: string;
+  body: Buffer;
+  isWritten: boolean;
+}
+
+let queued: Request[] = [];
+
+export function writeNow(request: Request): void {
+  const { socket, head, body } = request;
+  socket.cork();
+  socket.write(head, 'latin1');
+  socket.write(body);
+  socket.uncork();
+  request.isWritten = true;
+}
 
 /**
  * The requests of one turn of the event loop leave together at its end. A system call between each two would push
  * the code that prepares them out of the processor's caches.
  */
-export function writeSoon(socket: Socket, head: string, body: Buffer): void {
-  if (queued.push({ socket, head, body }) === 1) setImmediate(writeQueued);
+export function writeSoon(request: Request): void {
+  if (queued.push(request) === 1) setImmediate(writeQueued);
 }
 
 function writeQueued(): void {
   const requests = queued;
   queued = [];
-  for (const { socket, head, body } of requests) {
-    socket.cork();
-    socket.write(head, 'latin1');
-    socket.write(body);
-    socket.uncork();
-  }
+  for (const request of requests) writeNow(request);
 }
