@@ -64,13 +64,18 @@ export class Database implements Queryable, OnApplicationShutdown {
   async transaction<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
     const client = await this.pool.connect();
     let broken = false;
+    // A late answer to a COPY that has timed out would throw in the driver, and end the process.
+    const afterFailedCopy = (error: unknown) => {
+      broken = !(error instanceof pg.DatabaseError);
+      throw error;
+    };
     try {
       await client.query('BEGIN');
-      const result = await work({ ...queryable(client), copy: (rows) => copy(client, rows) });
+      const result = await work({ ...queryable(client), copy: (rows) => copy(client, rows).catch(afterFailedCopy) });
       await client.query('COMMIT');
       return result;
     } catch (error) {
-      await client.query('ROLLBACK').catch(() => (broken = true));
+      if (!broken) await client.query('ROLLBACK').catch(() => (broken = true));
       throw error;
     } finally {
       client.release(broken);
