@@ -85,8 +85,16 @@ test('what is discarded or mended while no delivery process runs counts, also fo
   await mended.publish({ data: { lines: range(3000) } });
   const paused = await subscribe(cw, undefined, { status: 'paused' });
   const held = await paused.settled(await paused.publish(), 'held');
+  const regretted = `/v1/deliveries/${(await paused.settled(await paused.publish(), 'held')).id}`;
+  await root.post(`${regretted}/discard`);
   await waitAsAnOldFault(cw, mended);
   await delivery.stop();
+  const commands = (count) => eventually(async () => expect(await cw.sql('SELECT FROM commands')).toHaveLength(count));
+  const replayed = cw.api('POST', `${regretted}/replay`);
+  await commands(1);
+  const discardedAgain = cw.api('POST', `${regretted}/discard`);
+  await commands(2);
+  const askedAgain = cw.api('POST', `${regretted}/discard`);
   await mended.change({ filter: null });
   const unconfirmed = cw.api('POST', `/v1/deliveries/${held.id}/discard`);
   // More than the commands of one round.
@@ -94,16 +102,18 @@ test('what is discarded or mended while no delivery process runs counts, also fo
   await lost.logged({ pending: 300 });
   await expireRecords('deliveries');
   await cw.sql(`UPDATE deliveries SET updated_at = updated_at - interval '1 hour' WHERE endpoint_id = $1`, [lost.id]);
-  const commands = (count) => eventually(async () => expect(await cw.sql('SELECT FROM commands')).toHaveLength(count));
-  await commands(301);
+  await commands(303);
   const job = await root.post(`/v1/endpoints/${lost.id}/discard`, { status: 'pending', per_second: 1000 });
-  await commands(601);
+  await commands(603);
   // Only Postgres has these so far, and a restore would forget them.
   expect(await unconfirmed).toMatchObject({ status: 503, body: { detail: expect.stringContaining('is stored') } });
+  // The log still shows the first discard, which the replay is about to undo.
+  expect(await Promise.all([discardedAgain, askedAgain])).toMatchObject([{ status: 503 }, { status: 503 }]);
+  await replayed;
   expect(await root.get(`/v1/jobs/${job.id}`)).toMatchObject({ status: 'running' });
 
   await startDelivery();
-  await paused.logged({ cancelled: 1 });
+  await paused.logged({ cancelled: 2 });
   expect(await root.post(`/v1/deliveries/${held.id}/discard`)).toMatchObject({ status: 'cancelled' });
   await root.finished(job);
   await Promise.all([lost.logged({ cancelled: 300 }), mended.logged({ delivered: 1 })]);
@@ -301,6 +311,8 @@ test.concurrent('while Kafka refuses dlq, any amount of dead letters waits, and 
   await Promise.all(refusing.map((erp) => erp.logged({ failed: 5 })));
   await Promise.all([retried, ordered].map(async (erp) => erp.settled(await erp.publish(), 'delivered')));
   await eventually(async () => expect(await readiness()).toContain(cw.topic('dlq')));
+  const metrics = async () => (await fetch(`http://127.0.0.1:${audit.opsPort}/metrics`)).text();
+  await eventually(async () => expect(await metrics()).toMatch(/^cartwire_consumer_lag\{.*"retries".*\} [1-9]/m));
 
   await limitWrites(cw, cw.topic('dlq'), LIMITS.recordBytes);
   await eventually(async () =>

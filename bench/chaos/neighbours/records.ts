@@ -21,7 +21,11 @@ export const longUrl: Harm = async (scene) => {
 /** The broker refuses one store's dead letters, until an operator raises the topic's limit again. */
 export const refusedWrite: Harm = async (scene) => {
   const { cw, servers } = scene;
-  const ids = await scene.endpoints(1, (_, answer) => answer(400));
+  await scene.endpoints(1, (_, answer) => answer(400));
+  const countLetters = async () => {
+    const partitions = await servers.asAdmin((admin) => admin.fetchTopicOffsets(cw.topic('dlq')));
+    return partitions.reduce((sum, { high }) => sum + Number(high), 0);
+  };
   const limitTo = (bytes: number) => {
     const configEntries = [{ name: 'max.message.bytes', value: String(bytes) }];
     const resources = [{ type: kafkajs.ConfigResourceTypes.TOPIC, name: cw.topic('dlq'), configEntries }];
@@ -33,11 +37,12 @@ export const refusedWrite: Harm = async (scene) => {
   };
   await limitTo(10_000);
   return async () => {
+    const before = await countLetters();
     await scene.publish(eventsOf(3, 50_000));
     const unready = await reaches('not ready, naming the topic', countComplaints, 1);
     await sleep(4000);
     await limitTo(LIMITS.recordBytes);
-    return [unready, await reaches('dead-lettered once it is mended', () => countLogged(cw, ids, 'failed'), 3)];
+    return [unready, await reaches('on dlq once it is mended', async () => (await countLetters()) - before, 3)];
   };
 };
 

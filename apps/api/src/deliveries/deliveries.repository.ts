@@ -134,9 +134,13 @@ export class DeliveriesRepository {
     );
   }
 
-  /** Waits a while for the log to show the run of this `version` as cancelled or delivered, and says whether it does. */
+  /**
+   * Waits a while for the log to show the run of this `version` as cancelled or delivered, and says whether it does.
+   * A discard that waits behind a replay ends a later run, and the log must show that one.
+   */
   hasEnded(row: DeliveryRow): Promise<boolean> {
-    const text = `SELECT FROM deliveries WHERE ${OF_DELIVERY} AND sequence >= $4`;
+    const text = `SELECT FROM deliveries WHERE ${OF_DELIVERY} AND sequence >= greatest($4,
+      (SELECT max(sequence) FROM commands WHERE ${OF_DELIVERY} AND action IN ('discarded', 'erased')))`;
     return waitUntil(async () => (await this.database.rows(text, endOf(row))).length > 0);
   }
 

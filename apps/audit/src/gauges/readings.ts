@@ -5,7 +5,7 @@ const FIXED: Reading[] = [
   { group: 'ingest', topics: ['inbox'] },
   { group: 'fanout', topics: DOMAIN_TOPICS },
   { group: 'delivery', topics: ['deliveries'] },
-  { group: 'retries', topics: RETRY_TIERS.map(({ topic }) => topic) },
+  { group: 'retries', topics: [...RETRY_TIERS.map(({ topic }) => topic), 'retry.dlq'] },
   { group: 'held', topics: ['held'] },
   { group: 'audit', topics: ['attempts'] },
   { group: 'rejected', topics: ['rejected'] },

@@ -98,7 +98,8 @@ export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
     const ends = new Map<string, number>();
     for (;;) {
       this.stopping.signal.throwIfAborted();
-      const partitions = await this.read(group);
+      // A dead letter is on its way to no step, and waits for as long as Kafka refuses `dlq`.
+      const partitions = (await this.read(group)).filter(({ topic }) => topic !== 'retry.dlq');
       // An end moves back if Kafka loses records meanwhile.
       for (const one of partitions)
         ends.set(idOf(one), Math.min(ends.get(idOf(one)) ?? Infinity, one.position + one.lag));
