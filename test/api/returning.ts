@@ -33,7 +33,7 @@ export function returning(installation: () => Installation): void {
 
     // The first is a conflict, since its key has been used with other data.
     await erp.publishAll([event('order.taken', { id: 701, customer, again: true }, { idempotency_key: 'first' })]);
-    const ids = await erp.publishAll(events.map(({ idempotency_key, ...keyless }) => keyless));
+    const ids = await erp.publishAll(events.map((one) => ({ ...one, idempotency_key: undefined })));
     await shop.send({ ...checkout, step: 2 }, 'checkouts/update');
     await shop.send({ id: 7002, order_id: 701, receipt: 'Zqxr' }, 'order_transactions/create');
     await kcat.produce(cw.brokers, cw.topic('inbox'), [JSON.stringify({ ...events[0], created_at: 'Zqxr' })]);

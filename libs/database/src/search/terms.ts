@@ -76,7 +76,7 @@ function hashAddresses(data: Buffer, add: (hash: number) => void): void {
     for (let at = 0; (at = data.indexOf(sign, at)) >= 0;) {
       const start = data.lastIndexOf(QUOTE, at) + 1;
       at = data.indexOf(QUOTE, at);
-      if (at < 0) at = data.length;
+      if (at < 0) break;
       hashesOfAddresses(data.toString('utf8', start, at)).forEach(add);
     }
 }
