@@ -1,3 +1,4 @@
+import { connect, type Socket } from 'node:net';
 import { gunzipSync } from 'node:zlib';
 import kafkajs from 'kafkajs';
 import type { EndpointSecrets } from '#contracts';
@@ -39,6 +40,24 @@ export function brokers(world: () => World, fixtures: Fixtures): void {
         expect(partition).toBe(partitionOf({ topic: '', partitionMetadata: [{}, {}, {}], message: { key } } as never));
         expect(results[number]!.response).toBe(`partition ${partition}, offset ${offset}`);
       }
+    });
+
+    test('gets many records in one request on one connection, which waits for all replicas', async () => {
+      const { misleading, advertised } = world().ports;
+      await world().kafka.box('tapped');
+      let sent = '';
+      const pass = (socket: Socket) => {
+        socket.on('data', (bytes) => (sent += bytes.toString('latin1')));
+        socket.pipe(connect(misleading, '127.0.0.1').on('error', () => undefined)).pipe(socket);
+      };
+      const tap = fixtures.keep(await listen(pass, '127.0.0.2', advertised));
+      const sizes = Array(50).fill(10);
+      expect(await outcomes({ url: `kafka://127.0.0.2:${advertised}/tapped` }, {}, sizes)).toEqual(
+        sizes.map(() => '200'),
+      );
+      expect(tap.accepted).toBe(1);
+      // A produce request has the client's id, no transaction (-1), and then acks, where -1 means all.
+      expect(sent.split('cartwire\xff\xff\xff\xff')).toHaveLength(2);
     });
 
     test('refuses for good a missing topic, and a large record without its neighbours', async () => {
