@@ -52,6 +52,28 @@ export function editing(world) {
     await root().remove(path);
   });
 
+  test('the form adds a queue with its own kind of credentials, which stay behind when it moves', async () => {
+    const { page } = world;
+    const url = 'sqs+http://127.0.0.1:1/1/orders?region=eu-central-1';
+    await page.goto('/endpoints/new');
+    await field(page, 'URL').fill(url);
+    await sees(page, 'give an AWS access key');
+    await page.getByRole('button', { name: /^Authentication/ }).click();
+    await field(page, 'Credentials').selectOption('aws');
+    await field(page, 'Access key id').fill('key');
+    await field(page, 'Secret access key').fill('secret');
+    await button(page, 'Add endpoint').click();
+    await page.getByRole('link', { name: 'Go to the endpoint' }).click();
+    await saved(page);
+    const path = `/v1${new URL(page.url()).pathname}`;
+    expect(await root().get(path)).toMatchObject({ url, auth: { type: 'aws', secret_access_key: '***' } });
+
+    await page.getByRole('link', { name: 'Edit' }).click();
+    await field(page, 'URL').fill(url.replace(':1/', ':2/'));
+    await sees(page.getByRole('alert'), 'saving removes the stored credentials');
+    await root().remove(path);
+  });
+
   test('a held event says why, its template is mended beside a live preview, and it then goes', async () => {
     const { page, cw } = world;
     const erp = await subscribe(cw, undefined, { template: { body: '{{ 1 | divided_by: data.none }}' } });
