@@ -44,7 +44,7 @@ export interface LinkControls {
   /** Passes the address guard, counts against the socket cap, and speaks TLS if the URL asks for it. */
   dial(host?: string, port?: number): Promise<Socket>;
   /** Fails all sends that are under way. The next one connects again. */
-  close(cause: unknown): void;
+  close(cause: Error): void;
   /** Lets the sends that are under way end. The next one connects again. */
   retire(): void;
   onClose(listener: () => void): void;

@@ -23,7 +23,7 @@ export class Link implements LinkControls {
   obstacle: string | undefined;
   private readonly publisher: Promise<Publisher>;
   private readonly closing = new AbortController();
-  private readonly sends = new Set<(cause: unknown) => void>();
+  private readonly sends = new Set<(cause: Error) => void>();
   private context: SecureContext | undefined;
   private latencyMs = 0;
 
@@ -34,14 +34,14 @@ export class Link implements LinkControls {
   ) {
     setMaxListeners(0, this.closing.signal);
     this.publisher = this.connect(destination);
-    this.publisher.catch((cause) => this.close(cause));
+    this.publisher.catch((cause: Error) => this.close(cause));
   }
 
   send(message: Outgoing): Promise<string> {
     const { timeout_ms } = this.settings.endpoint;
     const startedAt = performance.now();
     this.idleSince = Infinity;
-    return new Promise((resolve, reject: (cause: unknown) => void) => {
+    return new Promise((resolve, reject) => {
       const end = () => {
         if (!this.sends.delete(fail)) return;
         clearTimeout(timer);
@@ -51,7 +51,7 @@ export class Link implements LinkControls {
         this.idleSince = performance.now();
         if (this.retired) this.retire();
       };
-      const fail = (cause: unknown) => {
+      const fail = (cause: Error) => {
         end();
         reject(cause);
       };
@@ -109,7 +109,7 @@ export class Link implements LinkControls {
     if (this.sends.size === 0) this.close(new Error('the connection is no longer needed'));
   }
 
-  close(cause: unknown): void {
+  close(cause: Error): void {
     this.retired = true;
     for (const fail of this.sends) fail(cause);
     this.closing.abort(cause);
