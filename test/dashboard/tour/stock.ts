@@ -43,12 +43,16 @@ export async function stockOf(cw: Installation) {
   const endpoint = await addEndpoint('order.placed');
   const count = async (rows: string) => (await cw.sql(`SELECT count(*) FROM ${rows}`))[0].count;
 
-  async function failure(type = 'order.placed') {
-    const { body } = await cw.publish(`{"type":"${type}","store_id":"${STORE}","data":{"object":${ORDER}}}`);
+  async function failure(type = 'order.placed', order = ORDER) {
+    const { body } = await cw.publish(`{"type":"${type}","store_id":"${STORE}","data":{"object":${order}}}`);
     return eventually(async () => (await root.get(`/v1/deliveries?status=failed&event_id=${body.id}`)).data[0].id);
   }
 
-  const failedEvent = async () => (await root.get(`/v1/deliveries/${await failure()}`)).event_id;
+  /** Of an order of its own, or its story would have every failure of the tour. */
+  async function failedEvent() {
+    const order = ORDER.replace(/"id":\s*\d+/, `"id":"${fresh()}"`);
+    return (await root.get(`/v1/deliveries/${await failure('order.placed', order)}`)).event_id;
+  }
 
   async function rejection() {
     const value = JSON.stringify({ type: 'order.placed', store_id: 'mistyped', data: { mark: fresh() } });
@@ -88,7 +92,7 @@ export async function stockOf(cw: Installation) {
     deliveries: failures,
     'deliveries/:id': async () => `/deliveries/${await failure()}`,
     'events/:id': async () => `/events/${await failedEvent()}`,
-    story: async () => (await failures(), `/story?event_id=${await failedEvent()}`),
+    story: async () => `/story?event_id=${await failedEvent()}`,
     'endpoints/:id': async () => {
       const type = `order.${fresh()}`;
       const { id } = await addEndpoint(type);
