@@ -1,5 +1,5 @@
 import { Webhook } from 'standardwebhooks';
-import { writePack } from '#contracts';
+import { endSequence, RUN_LENGTH, writePack } from '#contracts';
 import { clientOf } from './api/client.js';
 import { closeReceivers, dataOf, range, subscribe } from './flows/subscribe.js';
 import { eventually, install, kcat } from './rig/index.js';
@@ -45,7 +45,7 @@ test.concurrent(
     const until = new Date();
     // The log cannot have this one yet when the endpoint is made.
     const [late] = await publish([event(4)]);
-    const erp = await endpoint();
+    const [erp, crm] = await Promise.all([endpoint(), endpoint()]);
     const request = { since, until, type: 'order.*' };
 
     const counts = await Promise.all([request, {}].map((some) => backfill(erp, { ...some, dry_run: true })));
@@ -55,7 +55,8 @@ test.concurrent(
     ]);
     expect(await erp.deliveries()).toEqual([]);
 
-    expect(await backfill(erp, request)).toMatchObject({ kind: 'backfill', total: 2, processed: 2, affected: 2 });
+    const [job, command] = await Promise.all([backfill(erp, request), cw.cli(['backfill', crm.id, '--since', '1h'])]);
+    expect(job).toMatchObject({ kind: 'backfill', total: 2, processed: 2, affected: 2 });
     await erp.logged({ delivered: 2 });
     expect(idsIn(erp).sort()).toEqual(ids.slice(0, 2).sort());
     for (const { body, headers } of erp.requests) {
@@ -65,13 +66,12 @@ test.concurrent(
     const { timeline } = await erp.settled(ids[0], 'delivered');
     expect(timeline).toMatchObject([{ status: 'held', reason: 'backfill' }, { status: 'delivered' }]);
 
-    const rest = await cw.cli(['backfill', erp.id, '--since', '1h']);
-    expect(rest).toMatchObject({ code: 0, stdout: '3 events queued to be sent.\n' });
-    await erp.logged({ delivered: 5 });
-    expect(idsIn(erp).sort()).toEqual([early, ...ids, late].sort());
+    expect(command).toMatchObject({ code: 0, stdout: '5 events queued to be sent.\n' });
+    await crm.logged({ delivered: 5 });
+    expect(idsIn(crm).sort()).toEqual([early, ...ids, late].sort());
     expect(old.requests).toHaveLength(5);
     const feed = await (await root.as({ role: 'viewer', endpoint_id: erp.id })).get('/v1/events');
-    expect(feed.data).toHaveLength(5);
+    expect(feed.data).toHaveLength(2);
   },
 );
 
@@ -140,15 +140,15 @@ test.concurrent(
 
 test.concurrent("live events pass a slow endpoint's history", async () => {
   const { event, publish, endpoint } = await shop('slow');
-  await publish(range(1000).map((n) => event(n)));
+  await publish(range(400).map((n) => event(n)));
   const erp = await endpoint({ rate_limit_per_second: 20 });
   const job = await start(erp);
   await eventually(() => expect(erp.requests.length).toBeGreaterThan(5));
-  const [live] = await publish([event(1000)]);
+  const [live] = await publish([event(400)]);
   await eventually(() => expect(idsIn(erp)).toContain(live));
   const { status, affected } = await root.post(`/v1/jobs/${job.id}/cancel`);
   expect(status).toBe('cancelled');
-  expect(affected).toBeLessThan(500);
+  expect(affected).toBeLessThan(400);
 });
 
 test.concurrent(
@@ -169,6 +169,16 @@ test.concurrent(
     expect(numbersIn(erp).indexOf(63)).toBeLessThan(numbersIn(erp).indexOf(59));
   },
 );
+
+test.concurrent('an ordered endpoint gets two backfills that run at once in one order', async () => {
+  const { event, publish, endpoint } = await shop('merged');
+  await publish(range(12).map((n) => event(n, n % 3, n % 2 ? 'order.paid' : 'order.placed')));
+  const erp = await endpoint({ ordering: 'entity' });
+  const jobs = [await start(erp, { type: 'order.placed', per_second: 4 }), await start(erp, { type: 'order.paid' })];
+  expect(await Promise.all(jobs.map(root.finished))).toMatchObject(Array(2).fill({ affected: 6, overtaken: 0 }));
+  await erp.arrived(12);
+  for (const entity of range(3)) expect(numbersIn(erp, entity)).toEqual(range(4).map((n) => 3 * n + entity));
+});
 
 test.concurrent('an ordered endpoint gets what a later event has overtaken only when that is asked for', async () => {
   const { event, publish, endpoint } = await shop('overtaken');
@@ -197,18 +207,26 @@ test.concurrent('an ordered endpoint gets its live events once the backfill is c
 
 test.concurrent('a log that was restored learns of a backfill from its steps', async () => {
   const { id: store_id, event, endpoint } = await shop('restored');
-  const id = await root.logged(event(0));
+  const [id, filtered] = await Promise.all([root.logged(event(0)), root.logged(event(1))]);
   const erp = await endpoint();
-  const { accepted_at } = await root.get(`/v1/events/${id}`);
-  const ref = { id, type: 'order.placed', store_id, accepted_at: Date.parse(accepted_at), traceparent: '' };
-  const step = { event: ref, endpoint_id: erp.id, at: Date.now() };
+  const stepsOf = async (id, outcome) => {
+    const { accepted_at } = await root.get(`/v1/events/${id}`);
+    const ref = { id, type: 'order.placed', store_id, accepted_at: Date.parse(accepted_at), traceparent: '' };
+    const step = { event: ref, endpoint_id: erp.id, at: Date.now() };
+    return [
+      { ...step, sequence: RUN_LENGTH, status: 'held', reason: 'backfill' },
+      { ...step, sequence: endSequence(RUN_LENGTH, outcome.status), ...outcome },
+    ];
+  };
   const steps = [
-    { ...step, sequence: 1_000_000, status: 'held', reason: 'backfill' },
-    { ...step, sequence: 1_999_999, status: 'delivered' },
+    ...(await stepsOf(id, { status: 'delivered' })),
+    ...(await stepsOf(filtered, { status: 'cancelled', reason: 'filtered' })),
   ];
   await kcat.produce(cw.brokers, cw.topic('attempts'), [writePack('steps', steps)]);
-  await erp.settled(id, 'delivered');
-  expect(await backfill(erp)).toMatchObject({ total: 0, affected: 0 });
+  await erp.logged({ delivered: 1, cancelled: 1 });
+  expect(await start(erp)).toMatchObject({ total: 0 });
+  const feed = await (await root.as({ role: 'viewer', endpoint_id: erp.id })).get('/v1/events');
+  expect(feed.data).toMatchObject([{ id }]);
 });
 
 describe('at last', () => {

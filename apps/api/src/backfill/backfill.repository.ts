@@ -1,6 +1,6 @@
 // What a running backfill keeps in Postgres beside its job.
 import { RUN_LENGTH } from '#contracts';
-import { ALL_ENTITIES, entityHash, type Queryable } from '#database';
+import { ALL_ENTITIES, awaitsHistory, entityHash, type Queryable } from '#database';
 import { missingIn, type History } from './history.repository.js';
 
 /** Holds all live events of an ordered endpoint, until {@link holdEntities} knows which of them have to wait. */
@@ -37,18 +37,18 @@ export interface Standing {
   ageMs: number;
   /** The job's commands that the endpoint's owner has not applied. */
   unapplied: number;
-  /** The endpoint's backfilled and replayed deliveries that are due for their first attempt. */
+  /** The endpoint's backfilled and replayed deliveries that are due for their first attempt, and wait for no job. */
   unsent: number;
 }
 
 export async function readStanding(database: Queryable, jobId: string): Promise<Standing> {
   const [row] = await database.rows<Standing>(
     `SELECT awaits_log AS "awaitsLog", extract(epoch FROM clock_timestamp() - created_at)::float8 * 1000 AS "ageMs",
-       (SELECT count(*) FROM commands WHERE job_id = j.id AND step IS NULL) AS unapplied,
+       (SELECT count(*) FROM commands WHERE job_id = job.id AND step IS NULL) AS unapplied,
        (SELECT count(*) FROM (
-          SELECT FROM backlog WHERE endpoint_id = j.endpoint_id COLLATE "C" AND due_at IS NOT NULL AND sequence = ${RUN_LENGTH}
-          LIMIT 1000) due) AS unsent
-     FROM jobs j WHERE id = $1`,
+          SELECT FROM backlog b WHERE endpoint_id = job.endpoint_id COLLATE "C" AND due_at IS NOT NULL
+            AND sequence = ${RUN_LENGTH} AND NOT ${awaitsHistory('b')} LIMIT 1000) due) AS unsent
+     FROM jobs job WHERE id = $1`,
     [jobId],
   );
   return row!;

@@ -32,7 +32,7 @@ interface Work extends Omit<History, 'eventTypes'> {
 }
 
 interface Position {
-  /** The `seq` up to which the log has been read. */
+  /** The `seq` up to which the log has been read. Delivery reads it too, in `awaitsHistory`. */
   after: number;
   portion?: Portion;
 }

@@ -67,6 +67,7 @@ export function BackfillDialog({ endpoint, onClose }: Closable & { endpoint: End
       {endpoint.ordering === 'entity' && (
         <Checkbox
           label="Also send events that are older than one which it has got of their entity"
+          description="This endpoint is ordered, so they are otherwise left out. Count first shows how many there are."
           {...form.getInputProps('include_overtaken', { type: 'checkbox' })}
         />
       )}

@@ -23,6 +23,7 @@ interface Row {
 
 const EVENT_FIELDS = /^(type|data|id|storeid|idempotencykey|entityid|createdat|schemaversion)$/;
 const THIN_FIELDS = /^(eventtype|entityid|storeid|occurredat)$/;
+const NO_VALUE = /^(null|"\s*")$/;
 /** Debezium adds this header to every record in its newer versions. */
 const CONNECTOR_HEADER = '__debezium.context.connectorname';
 
@@ -75,23 +76,25 @@ function eventOf(row: Row): Buffer {
     schema_version: row.column('schemaversion'),
   };
   if (!isWholeEvent(members, fields.type)) return writeEvent(fields, payload);
-  // Of two members with one name the last counts, so the event's own fields win over the row's.
-  const isCloudEvent = members.has('specversion');
-  const defaults = JSON.stringify(isCloudEvent ? { store_id: fields.store_id } : fields);
-  return Buffer.from(defaults === '{}' ? payload! : `${defaults.slice(0, -1)},${payload!.slice(1)}`);
+  // The row gives what the event leaves out or leaves empty. Of two members with one name, the last counts.
+  const added = Object.entries(members.has('specversion') ? { store_id: fields.store_id } : fields)
+    .filter(([name, value]) => value !== undefined && NO_VALUE.test(members.get(plainName(name)) ?? 'null'))
+    .map(([name, value]) => `,"${name}":${JSON.stringify(value)}`);
+  return Buffer.from(`${payload!.slice(0, -1)}${added.join('')}}`);
 }
 
-/** Null for the deletion of a row, which is how an outbox is kept small. */
+/** Null for a deletion or a truncation, which is how an outbox is kept small. */
 function fromChange(change: Members): Buffer | null {
   const [operation, source] = [scalarOf(change.get('op')), membersOf(change.get('source'))];
-  const row = membersOf(expanded(change.get(operation === 'd' ? 'before' : 'after')));
+  // A deletion may name only the row's key, so it does not show whether its table is an outbox.
+  if (operation === 'd' || operation === 't') return null;
+  const row = membersOf(expanded(change.get('after')));
   const refuse = (fault: string) => {
     const table = scalarOf(source.get('table'))?.slice(0, 100) ?? 'unknown';
     return new Refusal(422, 'invalid_event', `This is a Debezium change record of the table "${table}". ${fault}`);
   };
   if (!row.has('payload') || !row.has('id'))
     throw refuse('Only an outbox is read, with the columns id, type and payload');
-  if (operation === 'd') return null;
   if (operation !== 'c' && operation !== 'r')
     throw refuse('Only new rows of an outbox are events, and this is an update');
   const column = (name: string) => scalarOf(row.get(name));

@@ -56,6 +56,11 @@ describe("Debezium's outbox", () => {
     expect(read(event, { id: ID, '__debezium.context.connectorName': 'postgresql' })).toMatchObject(expected);
   });
 
+  test('gives a whole event the fields that it leaves empty', () => {
+    const event = '{"type":"order.paid","id":null,"storeId":null,"entity_id":"","data":{}}';
+    expect(read(json(event), headers)).toMatchObject({ type: 'order.paid', key: ID, storeId: 'de', entityId: '7' });
+  });
+
   test('may hold a product that has a type and data of its own', () => {
     const product = '{"type":"simple","sku":"MUG","data":{"colour":"blue"}}';
     expect(read(product, { id: ID, type: 'product.updated' })).toMatchObject({
@@ -65,8 +70,10 @@ describe("Debezium's outbox", () => {
   });
 
   test('passes over the deletion of a row and its tombstone, and refuses other changes', () => {
-    expect(inPlainFormat(recordOf(change('d', { id: ID, type: '', payload: null }, null)))).toBeUndefined();
-    expect(inPlainFormat(recordOf(null, {}, json({ id: ID })))).toBeUndefined();
+    const deletions = [{ id: ID, type: '', payload: null }, { id: ID }, null].map((old) => change('d', old, null));
+    for (const value of [...deletions, change('t', null, null)]) expect(inPlainFormat(recordOf(value))).toBeUndefined();
+    for (const key of [json({ id: ID }), `Struct{id=${ID}}`])
+      expect(inPlainFormat(recordOf(null, {}, key))).toBeUndefined();
     expect(() => read(change('u', null, { ...row, payload: PAYLOAD }))).toThrow('this is an update');
     expect(() => read(change('c', null, { id: 1, total: 2 }, 'orders'))).toThrow('the table "orders". Only an outbox');
   });
@@ -90,6 +97,12 @@ describe('a binary CloudEvent', () => {
   test('takes no attribute from its body, and no data from a header', () => {
     expect(() => toStructuredMode(headers, Buffer.from('{},"store_id":"other"'))).toThrow('must be JSON');
     expect(() => parseEvents(toStructuredMode({ ...headers, 'ce-data': '{}' }, Buffer.alloc(0)))).toThrow('is missing');
+  });
+
+  test.each(['ce_', 'ce-', 'Ce-', 'CE_'])('is read from a record whose headers begin with %s', (prefix) => {
+    const product = '{"type":"simple","sku":"MUG","data":{"colour":"blue"}}';
+    const named = Object.entries(headers).map(([name, value]) => [name.replace('ce-', prefix), value]);
+    expect(read(product, Object.fromEntries(named))).toMatchObject({ type: 'a', key: '/shop\n1', data: product });
   });
 
   test('needs its version', () => {

@@ -5,11 +5,14 @@ import { fromOutbox } from './debezium.js';
 
 /** How Kafka Connect's schema envelope and Debezium's change records begin. */
 const CONNECT_START = /^\s*\{\s*"(schema|payload|before|after|op)"/;
-const OPEN_OBJECT = 123;
+/** A bridge from HTTP may keep a header's letter case, as in `Ce-Type`. */
+const TELLING_HEADER = /^(id$|ce[-_])/i;
+/** A row's primary key, as the JSON converter or the string converter writes it. */
+const ROW_KEY = /^(Struct)?\{/;
 
 /** All that a plain event pays for the other formats. */
 const mayBeOther = ({ headers, value }: KafkaRecord): boolean =>
-  (headers.id ?? headers.ce_specversion ?? headers.ce_type ?? headers['ce-specversion']) !== undefined ||
+  Object.keys(headers).some((name) => TELLING_HEADER.test(name)) ||
   value === null ||
   CONNECT_START.test(value.toString('latin1', 0, 24));
 
@@ -21,8 +24,8 @@ export function inPlainFormat(record: KafkaRecord): KafkaRecord | undefined {
   if (!mayBeOther(record)) return record;
   const { headers, body } = messageOf(record);
   if (isBinaryMode(headers)) return { ...record, value: toStructuredMode(headers, body) };
-  // A deletion is followed by a tombstone, whose key is the row's primary key as an object.
-  if (record.value === null) return record.key?.[0] === OPEN_OBJECT ? undefined : record;
+  // A deletion is followed by a tombstone, whose key is the row's primary key.
+  if (record.value === null) return ROW_KEY.test(record.key?.toString('latin1', 0, 8) ?? '') ? undefined : record;
   const value = fromOutbox({ ...record, headers, value: body });
   return value === null ? undefined : value ? { ...record, value } : record;
 }

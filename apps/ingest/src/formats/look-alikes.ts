@@ -16,7 +16,7 @@ const BY_MAGIC: [RegExp, string][] = [
   [/^030[05].{32}/, `the framing of AWS Glue's schema registry. ${SEND_JSON}, without the registry's serializer`],
   [/^4f626a01/, `an Avro container file. ${SEND_JSON}`],
   [/^c301.{16}/, `Avro's single-object encoding. ${SEND_JSON}`],
-  [/^1f8b/, "gzip. Say so in Content-Encoding, or leave compression to the Kafka producer's compression.type"],
+  [/^1f8b/, "gzip. By HTTP, say so in Content-Encoding. In Kafka, leave it to the producer's compression.type"],
   [/^28b52ffd/, `zstd. ${SEND_JSON}`],
   [/^504b0304/, `a ZIP archive. ${SEND_JSON}`],
   [/^aced0005/, `a serialized Java object. ${SEND_JSON}`],

@@ -9,10 +9,19 @@ export const ALL_ENTITIES = 0;
 /** SQL: an entity as `backfill_entities` names it. */
 export const entityHash = (entity: string): string => `hashtextextended(${entity} COLLATE "C", 0)`;
 
-/** SQL: whether a row of the backlog is a live event whose entity has history that a backfill has yet to take up. */
-export const awaitsHistory = (row: string): string => `(${row}.ordered AND ${row}.sequence < ${RUN_LENGTH} AND EXISTS (
+/** SQL: whether the job `j` may still add events to the backlog that are older than a row's. */
+const isBehind = (row: string): string => `(j.id IN (SELECT job_id FROM commands WHERE step IS NULL)
+  OR coalesce((j.position->>'after')::bigint, 0) < seq_of_event(${row}.event_id, ${row}.accepted_at))`;
+
+/**
+ * SQL: whether a row of the backlog has to wait for history of its entity that a backfill has yet to take up.
+ * A live event waits for all of it. Any other waits until the job has read the log up to it, which merges backfills
+ * that run at once: the rows of the job that is furthest behind never wait for another.
+ */
+export const awaitsHistory = (row: string): string => `(${row}.ordered AND EXISTS (
   SELECT FROM backfill_entities h JOIN jobs j ON j.id = h.job_id AND j.status = 'running'
-  WHERE h.endpoint_id = ${row}.endpoint_id AND h.entity_hash IN (${ALL_ENTITIES}, ${entityHash(`${row}.entity`)}) OFFSET 0))`;
+  WHERE h.endpoint_id = ${row}.endpoint_id AND h.entity_hash IN (${ALL_ENTITIES}, ${entityHash(`${row}.entity`)})
+    AND (${row}.sequence < ${RUN_LENGTH} OR ${isBehind(row)}) OFFSET 0))`;
 
 /**
  * Enters an endpoint among those of each event, which is how erasures, lists and the endpoint's key find a delivery.
