@@ -15,7 +15,7 @@ import { confirmSettings } from '../storage/reach.js';
 import { holdEndpoint, holdEntities, noteCounts, readStanding, releaseEntities, rest } from './backfill.repository.js';
 import type { BackfillRequest } from './backfill.schemas.js';
 import { findOvertaken, readHistory, surveyHistory, type History } from './history.repository.js';
-import { judge, type JudgedPage } from './judging.js';
+import { judge, settledPart, type JudgedPage } from './judging.js';
 import { nextPortion, type Portion } from './portions.js';
 
 /** The live events of an ordered endpoint all wait for the log to catch up, but no longer than this. */
@@ -110,7 +110,8 @@ export class Backfill {
     const isPaced = !work.dryRun && endpoint.status === 'active';
     const events = Math.min(limit, isPaced ? nextPortion(endpoint, portion, unapplied + unsent, ageMs) : limit);
     const bodies = Boolean(endpoint.filter);
-    const page = await readHistory(transaction, history, { after, limit: events || 1, bodies });
+    const read = await readHistory(transaction, history, { after, limit: events || 1, bodies });
+    const page = awaitsLog ? settledPart(endpoint, read) : read;
     const isEmpty = page.events.length === 0;
     if (isEmpty && page.isLast && !awaitsLog && unapplied === 0) return { processed: 0, affected: 0, position: null };
     if (isEmpty && page.isLast && awaitsLog && ageMs > PATIENCE_MS && portion && unapplied === 0)

@@ -13,6 +13,15 @@ export interface JudgedPage extends HistoryPage {
   unfilteredIds: string[];
 }
 
+/**
+ * The start of a page that can be judged while the log is catching up. Fanout logs events under settings that it could
+ * not confirm, and matches them again later. So one that is no older than the endpoint may yet reach it that way.
+ */
+export function settledPart({ created_at }: Pick<Endpoint, 'created_at'>, page: HistoryPage): HistoryPage {
+  const end = page.events.findIndex(({ accepted_at }) => accepted_at >= created_at);
+  return end < 0 ? page : { events: page.events.slice(0, end), reached: page.events[end]!.seq - 1, isLast: true };
+}
+
 /** Asks the endpoint's filter about a page. A costly filter ends the page early. */
 export async function judge(endpoint: Endpoint, page: HistoryPage): Promise<JudgedPage> {
   const judged: JudgedPage = { ...page, taken: [], unfilteredIds: [] };
