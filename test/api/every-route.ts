@@ -88,6 +88,8 @@ export function everyRoute(installation: () => Installation): void {
     };
     expect((await call(ours, null)).status).toBe(401);
     if (method !== 'GET' && !unrecorded) {
+      // A job that an earlier route has started, such as a discard, changes the settings by itself.
+      await eventually(async () => expect(await cw.sql(`SELECT kind FROM jobs WHERE status = 'running'`)).toEqual([]));
       const before = await stateOf(cw);
       await cw.sql('ALTER TABLE changes ADD CONSTRAINT refuses CHECK (false) NOT VALID');
       const reply = await call(ours, cw.token).finally(() => cw.sql('ALTER TABLE changes DROP CONSTRAINT refuses'));

@@ -1,5 +1,5 @@
 import { subscribe } from '../flows/subscribe.js';
-import type { Installation } from '../rig/index.js';
+import { eventually, type Installation } from '../rig/index.js';
 import { clientOf, idsOf } from './client.js';
 
 /** Actions that are sent twice, or by someone whose page is out of date. */
@@ -90,6 +90,16 @@ export function repeats(installation: () => Installation): void {
       expect(statuses).toEqual([422, 202, 409]);
     },
   );
+
+  test.concurrent('the repeat of a discard leaves alone what has been replayed since', async () => {
+    const { cw, root, erp, seen } = await failures(1);
+    const path = `/v1/deliveries/${seen[0].id}`;
+    const discard = () => cw.api('POST', `${path}/discard`, {}, cw.token, { 'idempotency-key': path });
+    await eventually(async () => expect((await discard()).body.status).toBe('cancelled'));
+    await root.post(`${path}/replay`);
+    await erp.logged({ failed: 1 });
+    expect(await discard()).toMatchObject({ status: 200, body: { status: 'failed' } });
+  });
 
   test.concurrent("a deleted endpoint's failures leave the DLQ, and offer no replay", async () => {
     const { root, erp } = await failures(2);

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { clientOf } from '../api/client.js';
 import { install, scratchDir } from '../rig/index.js';
+import { collisionTests } from './collisions.js';
 import { requestTests } from './requests.js';
 import { boxOf, ENV, EXAMPLE, FILE, HERE, storedIn, TEMPLATE, writesIn } from './set-up.js';
 
@@ -121,6 +122,7 @@ test('an export holds no secret, and gives the same set-up in an empty installat
   const stored = await storedIn(cw);
   for (const uid of [old.id, 'chat']) stored[uid].schema_versions = { 'gift.sent': 2 };
   expect(await storedIn(empty)).toEqual(stored);
+  expect(await clientOf(empty).get(`/v1/endpoints/${old.id}`)).toMatchObject({ uid: old.id });
 
   const masked = (await cw.cli(['export', '--masked'])).stdout;
   const edited = await cw.cli(['apply', '-', '--json'], { input: masked.replace('method: PUT', 'method: POST') });
@@ -243,9 +245,51 @@ test('the credentials of queues and SFTP are applied once, and masked in the dif
   expect((await post({ endpoints: exported.body.configuration.endpoints })).body.changes).toEqual([]);
 });
 
+test("a short secret in any URL's path stays out of a difference, an export and a viewer's replies", async () => {
+  const url = `${HERE}/catch/MARK7x`;
+  const auth = { type: 'oauth2', token_url: url, client_id: 'id', client_secret: 'secret' };
+  const made = await post({
+    sources: [{ uid: 'loader', platform: 'magento', load_url: `${url}/{id}` }],
+    endpoints: [{ uid: 'zap', url, auth }],
+  });
+  const { configuration } = await root.get('/v1/configuration');
+  const viewer = await root.as({ role: 'viewer' });
+  const seen = [await viewer.get('/v1/endpoints/zap'), await viewer.get('/v1/sources/loader')];
+  expect(made.text + JSON.stringify([configuration, seen])).not.toContain('MARK');
+  expect(seen).toMatchObject([{ url: `${HERE}/catch/***` }, { url: expect.stringContaining(seen[1].id) }]);
+
+  const before = (await storedIn(cw)).zap;
+  const { sources, endpoints } = configuration;
+  endpoints.find(({ uid }) => uid === 'zap').auth.scope = 'orders';
+  sources.find(({ uid }) => uid === 'loader').name = 'Loader';
+  expect(told((await post({ sources, endpoints })).body)).toEqual(['update loader', 'update zap']);
+  expect((await storedIn(cw)).zap).toEqual({ ...before, auth: { ...before.auth, scope: 'orders' } });
+});
+
+test('a type that replaces a built-in one can be edited, exported and made elsewhere', async () => {
+  const type = { type: 'listing.status_changed', replace_built_in: true, schema: { type: 'object' } };
+  expect(told((await post({ types: [type] })).body)).toEqual(['create listing.status_changed@1']);
+  await post({ types: [{ ...type, description: 'Ours' }] });
+  const exported = async (from) =>
+    (await clientOf(from).get('/v1/configuration')).configuration.types.filter((each) => each.type === type.type);
+  await clientOf(empty).post('/v1/configuration/apply', { configuration: { types: await exported(cw) } });
+  expect(await exported(empty)).toEqual([{ ...type, schema_version: 1, description: 'Ours' }]);
+});
+
+test("where one endpoint's uid is another's id, a path means the id and a file the uid", async () => {
+  const { id } = await root.post('/v1/endpoints', { url: HERE, uid: 'first' });
+  const second = await root.post('/v1/endpoints', { url: HERE, uid: id });
+  await root.patch('/v1/endpoints/first', { description: 'Changed last' });
+  expect((await root.get(`/v1/endpoints/${id}`)).uid).toBe('first');
+  const { body } = await post({ endpoints: [{ uid: id, url: HERE, description: 'Second' }] });
+  expect(body.changes).toMatchObject([{ id: second.id }]);
+  expect(body.unlisted).toContainEqual({ kind: 'endpoints', name: 'first', id });
+});
+
 test('a configuration may be larger than other bodies', async () => {
   const padding = ' '.repeat(2 << 20);
   expect((await cw.api('POST', '/v1/configuration/apply', `{"configuration":{}${padding}}`)).status).toBe(200);
 });
 
+describe('an apply among other changes', () => collisionTests(() => cw));
 describe('requests', () => requestTests(() => cw));

@@ -101,6 +101,10 @@ export function requestTests(installed: () => Installation): void {
     expect(stores).toEqual((await client.get('/v1/stores')).data);
     expect(await client.delete('/v1/endpoints/{id}', { id: 'mine' })).toBeUndefined();
 
+    for (const id of ['.', '..', ' '])
+      await expect(client.post('/v1/deliveries/{id}/discard', { id })).rejects.toMatchObject({ status: 404 });
+    await new Client({ url: cw.apiUrl, headers: { authorization: `Bearer ${cw.token}` } }).get('/v1/stores');
+
     const refusal = await client.post('/v1/stores', { body: { id: 'a b' } }).catch((error) => error);
     expect(refusal).toBeInstanceOf(ApiError);
     expect(refusal).toMatchObject({ status: 422, isOutage: false, faults: [{ field: 'id' }] });

@@ -26,6 +26,14 @@ type AnyRequest = (
 
 const typeOf = ({ headers }: Response) => headers.get('content-type') ?? '';
 
+/** White space around an id comes from pasting it. */
+function segmentOf(id: unknown): string {
+  const segment = String(id).trim();
+  // A URL drops such a segment, so the discard of the delivery "." would become the discard of all.
+  if (/^\.{0,2}$/.test(segment)) throw new ApiError(`Nothing has the id "${segment}"`, 404);
+  return segment;
+}
+
 /** Calls Cartwire's API. Each method gives the reply, or throws an {@link ApiError}. */
 export class Client {
   readonly url: string;
@@ -37,7 +45,7 @@ export class Client {
     this.timeoutMs = timeoutMs;
     this.request = createFetchClient({
       baseUrl: this.url,
-      headers: { ...headers, authorization: token && `Bearer ${token}` },
+      headers: { ...headers, ...(token && { authorization: `Bearer ${token}` }) },
       bodySerializer: (body: unknown) => (typeof body === 'string' ? body : stringifyJson(body)),
       // A redirect would turn a POST into a GET, whose answer would pass for that of the POST.
       redirect: 'manual',
@@ -101,8 +109,7 @@ export class Client {
 
   private async exchange(method: Method, path: string, call: AnyCall = {}) {
     const { query, body, idempotencyKey, signal, ...placeholders } = call;
-    // White space around an id comes from pasting it.
-    const ids = Object.fromEntries(Object.entries(placeholders).map(([name, id]) => [name, String(id).trim()]));
+    const ids = Object.fromEntries(Object.entries(placeholders).map(([name, id]) => [name, segmentOf(id)]));
     const { data, error, response } = await this.request(method, path, {
       params: { path: ids, query, header: { 'idempotency-key': idempotencyKey } },
       body,

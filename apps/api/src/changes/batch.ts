@@ -15,6 +15,15 @@ export interface Batch {
 
 export const newBatch = (manager: EntityManager): Batch => ({ manager, beforeCommit: [], afterCommit: [] });
 
+/**
+ * A batch runs alone, and single changes run beside each other. A batch locks many rows in an order of its own, so
+ * beside any other change it could deadlock, or compare with what is no longer stored.
+ */
+export async function takeTurn(transaction: Queryable, as: 'batch' | 'single'): Promise<void> {
+  const lock = as === 'batch' ? 'pg_advisory_xact_lock' : 'pg_advisory_xact_lock_shared';
+  await transaction.rows(`SELECT ${lock}(hashtext('cartwire.configuration'))`);
+}
+
 /** Where a caller's queries go, so that those in a batch see its changes so far. */
 export const readerFor = ({ batch }: Caller, pool: Queryable): Queryable => (batch ? sqlIn(batch.manager) : pool);
 

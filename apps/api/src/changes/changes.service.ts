@@ -3,7 +3,7 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { Database, type Queryable } from '#database';
 import type { Caller } from '../access/caller.js';
 import { sqlIn } from '../storage/settings.repository.js';
-import { readerFor } from './batch.js';
+import { readerFor, takeTurn } from './batch.js';
 import { addChange } from './changes.repository.js';
 
 async function enter(transaction: Queryable, { keyId, name, change }: Caller, result: unknown): Promise<void> {
@@ -28,6 +28,7 @@ export class Changes {
   inSql<Result>(caller: Caller, work: (transaction: Queryable) => Promise<Result>): Promise<Result> {
     if (caller.batch) return this.inEntities(caller, (manager) => work(sqlIn(manager)));
     return this.database.transaction(async (transaction) => {
+      await takeTurn(transaction, 'single');
       const result = await work(transaction);
       await enter(transaction, caller, result);
       return result;
@@ -36,6 +37,7 @@ export class Changes {
 
   inEntities<Result>(caller: Caller, work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
     const recorded = async (manager: EntityManager) => {
+      if (!caller.batch) await takeTurn(sqlIn(manager), 'single');
       const result = await work(manager);
       await enter(sqlIn(manager), caller, result);
       return result;

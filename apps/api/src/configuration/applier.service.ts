@@ -4,9 +4,11 @@ import { DataSource } from 'typeorm';
 import { describeError, log } from '#runtime';
 import { Refusal } from '#webhook';
 import type { Caller } from '../access/caller.js';
-import { newBatch } from '../changes/batch.js';
+import { newBatch, takeTurn } from '../changes/batch.js';
 import { NAMED_FAULTS } from '../http/input.js';
+import { isDeadlock } from '../http/problem.filter.js';
 import { badFields, Problem } from '../http/problem.js';
+import { sqlIn } from '../storage/settings.repository.js';
 import type { ApplyRequest, ApplyView, Section } from './configuration.schemas.js';
 import { readEntries, type Entry } from './entries.js';
 import { Kinds } from './kinds/kinds.js';
@@ -14,6 +16,7 @@ import { planOf, type Plan } from './plan.js';
 import { Saver } from './saver.service.js';
 
 const EFFECTS_AT_ONCE = 4;
+const TRIES = 3;
 
 /** A service's refusal, with its place in the configuration. Any other error is ours, and is thrown on. */
 function faultsAt(place: string, error: unknown, subject = ''): Problem['faults'] {
@@ -35,13 +38,22 @@ export class Applier {
   /** `text` is the configuration as it was written. */
   async apply(caller: Caller, text: string, request: ApplyRequest): Promise<ApplyView> {
     const entries = readEntries(this.kinds.bySection, text);
+    for (let tries = 1; ; tries++)
+      try {
+        return await this.transact(caller, entries, request);
+      } catch (error) {
+        // The services change settings without taking turns, as when delivery disables an endpoint.
+        if (!isDeadlock(error) || tries === TRIES) throw error;
+      }
+  }
+
+  private async transact(caller: Caller, entries: Map<Section, Entry[]>, request: ApplyRequest): Promise<ApplyView> {
     const runner = this.source.createQueryRunner();
     const batch = newBatch(runner.manager);
     let outcome: ApplyView;
     try {
       await runner.startTransaction();
-      // One at a time, so that the second of two finds what the first has made.
-      await runner.query(`SELECT pg_advisory_xact_lock(hashtext('cartwire.configuration'))`);
+      await takeTurn(sqlIn(runner.manager), 'batch');
       outcome = await this.run({ ...caller, batch }, entries, request);
       if (request.dry_run) return outcome;
       for (const work of batch.beforeCommit) await work();

@@ -19,7 +19,7 @@ function recast(written: unknown, expected: string): unknown {
   if (expected === 'string' && written instanceof RawJson) return written.text;
   if (expected === 'string' && typeof written === 'boolean') return String(written);
   if (typeof written !== 'string') return undefined;
-  if (expected === 'number' && /^\s*-?\d+(\.\d+)?\s*$/.test(written)) return Number(written);
+  if (expected === 'number' && /^\s*[-+]?\d+(\.\d+)?\s*$/.test(written)) return Number(written);
   return expected === 'boolean' && /^(true|false)$/.test(written) ? written === 'true' : undefined;
 }
 

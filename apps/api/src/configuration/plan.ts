@@ -33,8 +33,10 @@ function wantedOf(kind: Kind, { values: given }: Entry, { values, shown, state =
 
 export function planOf(kind: Kind, entries: Entry[], things: Thing[]): Plan {
   const listed = new Set(entries.map(({ name }) => name));
+  const names = new Set(things.map(({ name }) => name));
   // A file that was exported before a thing got its uid still has its id.
-  const named = new Map(things.map((thing) => [listed.has(thing.name) ? thing.name : thing.id, thing]));
+  const goesById = ({ id, name }: Thing) => !listed.has(name) && !names.has(id);
+  const named = new Map(things.map((thing) => [goesById(thing) ? thing.id : thing.name, thing]));
   const steps = entries.toSorted(byName).flatMap((entry): Step[] => {
     const thing = named.get(entry.name);
     if (!thing) return [{ entry }];

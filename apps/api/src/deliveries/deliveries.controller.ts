@@ -51,7 +51,8 @@ export class DeliveriesController {
     body: deliveryAction,
     reply: deliveryDetail,
   })
-  discard({ caller, params, body }: Call<DeliveryAction>) {
-    return this.deliveries.discard(caller, params.id, body);
+  discard({ caller, params, body, isRepeat }: Call<DeliveryAction>) {
+    // Somebody may have replayed it since the first try.
+    return isRepeat ? this.deliveries.get(caller, params.id) : this.deliveries.discard(caller, params.id, body);
   }
 }

@@ -12,8 +12,9 @@ const OUTAGE_CODE = /^(E[A-Z_]{4,}$|08|53|57)/;
 const OUTAGE_MESSAGE = /^(Connection terminated|timeout exceeded|Query read timeout|Client has encountered)/;
 
 const QUERY_CANCELLED = '57014';
-const DEADLOCK = '40P01';
 const UID_INDEX = /^(endpoint|source)s_uid$/;
+
+export const isDeadlock = (error: unknown): boolean => (error as { code?: unknown }).code === '40P01';
 
 function problemOf(error: unknown, { request }: FastifyReply): Problem {
   if (error instanceof Problem) return error;
@@ -30,7 +31,7 @@ function problemOf(error: unknown, { request }: FastifyReply): Problem {
     return new Problem(422, 'too_broad', 'The search took too long. Give it a shorter span of time.');
   const [, holder] = UID_INDEX.exec((error as { constraint?: string }).constraint ?? '') ?? [];
   if (holder) return faultyFields(409, 'conflict', [{ field: 'uid', message: `is taken by another ${holder}` }]);
-  if (code === DEADLOCK) return new Problem(503, 'busy', 'It collided with other work and changed nothing. Try again.');
+  if (isDeadlock(error)) return new Problem(503, 'busy', 'It collided with other work and changed nothing. Try again.');
   if (!code.startsWith('ERR_') && (OUTAGE_CODE.test(code) || OUTAGE_MESSAGE.test(message)))
     return unavailable('Postgres');
   const reference = randomUUID();

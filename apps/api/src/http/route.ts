@@ -35,7 +35,7 @@ export interface RouteSpec<Body = unknown, Query = unknown, Params = unknown, Re
   /**
    * What a POST gets whose `Idempotency-Key` has been used. `reply` is the first reply, and the default of a route with
    * a `status`. A reply with personal data is not kept: `refuse` answers 409, and `rerun`, the default of the other
-   * routes, is for one that changes nothing the second time.
+   * routes, is for one that changes nothing the second time, or that heeds `isRepeat`.
    */
   onRepeat?: 'reply' | 'refuse' | 'rerun';
 }
@@ -50,12 +50,14 @@ export interface Call<Body = unknown, Query = unknown, Params = { id: string }> 
   body: Body;
   /** The fields in the body of a PATCH that only its reply has. */
   echo: Echo;
+  /** Whether a request with this `Idempotency-Key` has been carried out already. */
+  isRepeat: boolean;
   request: FastifyRequest;
   response: FastifyReply;
 }
 export type QueryCall<Query> = Call<unknown, Query>;
 
-export type ApiRequest = FastifyRequest & { caller: Caller };
+export type ApiRequest = FastifyRequest & { caller: Caller; isRepeat?: boolean };
 
 const ROUTE = Symbol('route');
 const anyParams = z.record(z.string(), z.string());
@@ -73,7 +75,8 @@ const CheckedCall = createParamDecorator((_: unknown, context: ExecutionContext)
   const schema = route.body ?? nothing;
   const { body, echo } = splitEcho(schema, validate(schema, readBody(request.body as Buffer | undefined)), params.id);
   const caller = { ...request.caller, change: pendingChange(route.id, request.ip, params, body as object) };
-  return { caller, params, query, body, echo, request, response: context.switchToHttp().getResponse() };
+  const response = context.switchToHttp().getResponse<FastifyReply>();
+  return { caller, params, query, body, echo, isRepeat: request.isRepeat ?? false, request, response };
 });
 
 /** Declares a route, such as `GET /v1/stores/{id}`: who may call it, what it takes and gives, and its OpenAPI entry. */

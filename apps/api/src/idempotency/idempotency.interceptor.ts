@@ -37,7 +37,9 @@ export class IdempotencyInterceptor implements NestInterceptor {
     const { id, fingerprint, box } = this.derive(request, key);
     if (!(await this.requests.claim(id, fingerprint))) {
       if (onRepeat === 'rerun') {
-        refuseOther(await this.requests.find(id), fingerprint);
+        const first = await this.requests.find(id);
+        refuseOther(first, fingerprint);
+        request.isRepeat = Boolean(first?.reply);
         return handle();
       }
       const kept = box.openOr<unknown>(await this.firstReply(id, fingerprint), () => null).secrets;

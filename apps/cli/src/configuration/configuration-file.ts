@@ -12,10 +12,10 @@ const NAMED_FAULTS = 20;
 /** A shorter value is no secret, and replacing it would garble a message. */
 const SHORTEST_HIDDEN = 4;
 
-/** YAML has more ways to write a number than JSON. One such as `007` or `0x1F` is more likely an id. */
+/** YAML has more ways to write a number than JSON. One such as `007`, `0x1F` or `+4930123` is more likely text. */
 function exactly(value: number, source: string): LosslessNumber | string {
   if (isNumber(source)) return new LosslessNumber(source);
-  return /^[-+]?0\w/.test(source) || !Number.isFinite(value) ? source : new LosslessNumber(String(value));
+  return /^\+|^-?0\w/.test(source) || !Number.isFinite(value) ? source : new LosslessNumber(String(value));
 }
 
 /** A YAML file with its references filled in. It knows where each field was written, and which came from outside. */

@@ -32,7 +32,7 @@ test('numbers keep their digits', () => {
   const json =
     '{"types":[{"example":{"id":820982911946154508,"total":19.90,"all":[1.0,-0,1e3,1E+400],"text":"19.90"}}]}';
   expect(read(writeYaml(withReferences(parse(json), [])))).toBe(json);
-  expect(read('a: [007, .5, +1, 0x1F]\n1.10: 1')).toBe('{"a":["007",0.5,1,"0x1F"],"1.10":1}');
+  expect(read('a: [007, .5, +4930123, 0x1F]\n1.10: 1')).toBe('{"a":["007",0.5,"+4930123","0x1F"],"1.10":1}');
 });
 
 test('a reference is filled in once, and a price in Liquid is none', () => {

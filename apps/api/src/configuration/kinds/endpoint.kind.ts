@@ -7,17 +7,18 @@ import { effect } from '../../changes/batch.js';
 import { newEndpoint, type EndpointView } from '../../endpoints/endpoints.schemas.js';
 import { Endpoints } from '../../endpoints/endpoints.service.js';
 import { MASK } from '../../http/masks.js';
+import { unlessSecret } from '../../http/path-secrets.js';
 import { valuesOf, type Kind, type Thing } from '../kind.js';
 import { blanksOf } from '../values.js';
 
 const entry = newEndpoint.safeExtend({ uid: tenantId });
 type Entry = z.infer<typeof entry>;
 
-/** Chat and automation services put the secret into the path: a long run of characters that is not just words. */
-function hasTokenInPath(url: string): boolean {
-  const path = /\/\/[^/]*([^?]*)/.exec(url)?.[1] ?? '';
-  return (path.match(/[\w-]{20,}/g) ?? []).some((run) => !/^[a-z]+([_-]([a-z]+|v?\d{1,4}))+$/.test(run));
-}
+/** A file goes further than a reply, so it leaves out a URL whose path may hold a secret. */
+const addressesOf = ({ url, auth }: EndpointView) => ({
+  url: unlessSecret(url),
+  auth: auth?.type === 'oauth2' ? { ...auth, token_url: unlessSecret(auth.token_url) } : auth,
+});
 
 /** An endpoint that is older than a version does not get it. In another installation only a pin can say that. */
 function pinsOf({ versions, schema_versions }: EndpointView): EndpointView['schema_versions'] {
@@ -54,7 +55,7 @@ export class EndpointKind implements Kind<Entry> {
         id: view.id,
         name: shown.uid,
         values: valuesOf(this, { ...shown, ...secrets }),
-        shown: hasTokenInPath(view.url) ? { ...shown, url: MASK } : shown,
+        shown: { ...shown, ...addressesOf(view) },
         state: isHeldByChoice ? [] : ['status'],
         unreadable: view.secrets_error,
       };
@@ -69,7 +70,10 @@ export class EndpointKind implements Kind<Entry> {
     return (await this.endpoints.create(caller, given)).id;
   }
 
-  update(caller: Caller, { id }: Thing, { key_type, ...patch }: Partial<Entry>): Promise<unknown> {
+  update(caller: Caller, { id, values }: Thing, { key_type, ...patch }: Partial<Entry>): Promise<unknown> {
+    const stored = values.auth as Entry['auth'];
+    if (patch.auth?.type === 'oauth2' && patch.auth.token_url === MASK && stored?.type === 'oauth2')
+      patch.auth = { ...patch.auth, token_url: stored.token_url };
     return this.endpoints.update(caller, id, patch);
   }
 

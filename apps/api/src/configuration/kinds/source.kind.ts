@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { DEFAULT_STORE_ID, sourceOptions, tenantId } from '#contracts';
 import type { Caller } from '../../access/caller.js';
 import { refuseChanged } from '../../http/echo.js';
+import { unlessSecret } from '../../http/path-secrets.js';
 import { Connections } from '../../sources/connect/connect.service.js';
 import { SourcesRepository, type StoredSource } from '../../sources/sources.repository.js';
 import { newSource } from '../../sources/sources.schemas.js';
@@ -43,11 +44,12 @@ export class SourceKind implements Kind<Entry> {
     return sources.map((source) => {
       const view = this.service.view(source);
       const uid = view.uid ?? view.id;
+      const load_url = view.load_url && unlessSecret(view.load_url);
       return {
         id: view.id,
         name: uid,
         values: valuesOf(this, { ...view, ...source.secrets, uid }),
-        shown: { credentials: { type: view.credentials_type }, ...view, uid },
+        shown: { credentials: { type: view.credentials_type }, ...view, uid, load_url },
         state: handedOver(source),
         unreadable: view.secrets_error,
       };

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
+import { builtInEntries } from '#contracts';
 import type { Caller } from '../../access/caller.js';
 import { readCatalogue, readWritten } from '../../catalogue/catalogue.repository.js';
 import { newVersion, type NewVersion, type VersionParams } from '../../catalogue/catalogue.schemas.js';
@@ -44,18 +45,19 @@ export class TypeKind implements Kind<NewVersion> {
       .filter((entry) => !entry.built_in && (!id || this.nameOf(entry) === id));
     return (await readWritten(database, own)).map(({ schema, example }, place) => {
       const exact = { schema: parseExactly(schema), example: example && parseExactly(example) };
-      const values = valuesOf(this, { ...own[place], ...exact });
       const name = this.nameOf(own[place]!);
+      const replaces = name.endsWith('@1') && builtInEntries().has(name) && { replace_built_in: true };
+      const values = valuesOf(this, { ...own[place], ...exact, ...replaces });
       return { id: name, name, values, shown: values };
     });
   }
 
   async create(caller: Caller, entry: NewVersion): Promise<string> {
     const written = { schema: writeJson(entry.schema), example: textOf(entry.example) };
-    return this.nameOf(await this.catalogue.add(caller, plain(entry), written));
+    return this.nameOf(await this.catalogue.add(caller, plain({ schema_version: 1, ...entry }), written));
   }
 
-  update(caller: Caller, thing: Thing, { schema, ...patch }: Partial<NewVersion>): Promise<unknown> {
+  update(caller: Caller, thing: Thing, { schema, replace_built_in, ...patch }: Partial<NewVersion>): Promise<unknown> {
     const params = paramsOf(thing);
     if (!isDeepStrictEqual(schema, thing.values.schema))
       throw badField('schema', `cannot be changed, as version ${params.version} exists. Add a new version`);

@@ -1,5 +1,6 @@
 import { Injectable, type CallHandler, type ExecutionContext, type NestInterceptor } from '@nestjs/common';
 import { map, type Observable } from 'rxjs';
+import { withoutPathSecrets } from '../../http/path-secrets.js';
 import { forbidden } from '../../http/problem.js';
 import { RawJson, writeJson } from '../../http/raw-json.js';
 import type { ApiRequest } from '../../http/route.js';
@@ -13,7 +14,7 @@ const SHOWN = new Set([
   ...['next_cursor', 'tail_cursor', 'trace_id', 'trace_url', 'version', 'topic', 'inbox_topic', 'secrets_error'],
   ...['uid'],
   ...['type', 'status', 'disabled_reason', 'code', 'severity', 'kind', 'kinds', 'grain', 'role', 'platform', 'actor'],
-  ...['name', 'description', 'url', 'endpoint_url', 'api_url', 'ingest_url', 'load_url', 'registered_shop_url'],
+  ...['name', 'description', 'api_url', 'ingest_url', 'registered_shop_url'],
   ...['event_types', 'payload', 'withheld_fields', 'signature_scheme', 'signature_headers', 'compression', 'retry_on'],
   ...['ordering', 'ordering_on_failure', 'auth_type', 'client_auth', 'public_key', 'schema', 'op', 'path', 'to'],
   ...['metadata_keys', 'store_map', 'app_name', 'credentials_type'],
@@ -31,6 +32,11 @@ function maskString(name: string, text: string, holder: Holder): string {
     case 'request_body':
       // A template can put anything under a harmless name, also in the shape of an envelope.
       return holder.content_type ? maskText(text) : maskBody(text);
+    case 'url':
+    case 'endpoint_url':
+    case 'load_url':
+      // A source's `url` is an address of ours, and has only its id in the path.
+      return name === 'url' && holder.platform ? text : withoutPathSecrets(text);
     case 'entity_id':
       return isId(text) ? text : MASK;
     case 'order_number':
