@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Topic } from '#contracts';
-import { persist } from '#runtime';
+import { keepTrying } from '#runtime';
 import type { AssignedPartition, Batch, BatchHandler, KafkaRecord, OwnershipHooks, Subscription } from './batch.js';
 import type { FetchedBatch, Group } from './internals.js';
 import type { LogVersion } from './log-versions.js';
@@ -34,7 +34,7 @@ export class Assignment {
   private queue: KafkaRecord[] = [];
   private queuedBytes = 0;
   private onRoom: (() => void)[] = [];
-  private readonly interludes: (() => void)[] = [];
+  private readonly tasksBetweenBatches: (() => void)[] = [];
   private openHolds = 0;
   private readonly pins = new Map<OwnedPartition, { offset: number; release: () => void }>();
 
@@ -105,7 +105,7 @@ export class Assignment {
   }
 
   betweenBatches(work: () => void): void {
-    this.interludes.push(work);
+    this.tasksBetweenBatches.push(work);
     this.handling ??= this.handleQueue();
   }
 
@@ -139,14 +139,14 @@ export class Assignment {
     // The partitions of one fetch arrive one after another, within one turn of the event loop.
     await new Promise(setImmediate);
     while (!this.ended) {
-      for (const work of this.interludes.splice(0)) work();
+      for (const work of this.tasksBetweenBatches.splice(0)) work();
       if (this.queue.length === 0) break;
       const { admit } = this.subscription;
       const records = admit ? this.dequeue(await admit(this.queue)) : this.emptyQueue();
       if (this.ended) break;
       const batch = this.batchOf(records);
       try {
-        await persist(
+        await keepTrying(
           `handle records as ${this.subscription.group}`,
           async () => this.handler(batch),
           this.ending.signal,

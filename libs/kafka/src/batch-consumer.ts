@@ -6,7 +6,7 @@ import {
   deferred,
   describeError,
   log,
-  persist,
+  keepTrying,
   repeat,
   within,
   type Config,
@@ -207,7 +207,7 @@ export class BatchConsumer {
     const finish = async () => {
       await Promise.all([assignment.end(), this.hooks.handOver?.()]);
       await assignment.released();
-      await persist('commit offsets', () => this.commit(), AbortSignal.timeout(1000));
+      await keepTrying('commit offsets', () => this.commit(), AbortSignal.timeout(1000));
     };
     await within(HAND_OVER_MS, finish()).catch((error: unknown) =>
       log.warn(

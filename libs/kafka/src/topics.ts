@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Admin } from 'kafkajs';
 import type { Topic } from '#contracts';
-import { log, persist, SetupError, type Config } from '#runtime';
+import { log, keepTrying, SetupError, type Config } from '#runtime';
 import { createKafka, prefixed } from './client.js';
 import { describeTopicSettings, faultsOf, settingsOfNewTopic } from './topic-settings.js';
 
@@ -65,10 +65,10 @@ export function ensureTopics(config: Config, topics: readonly Topic[]): Promise<
     if (existing.length > 0) await checkTopics(admin, existing);
     if (missing.length > 0) await createTopics(admin, config, missing);
     const metadata = () => admin.fetchTopicMetadata({ topics: names });
-    // A first miss is routine, and not worth the warning that `persist` logs.
+    // A first miss is routine, and not worth the warning that `keepTrying` logs.
     const found = await metadata().catch(async () => {
       await sleep(250);
-      return persist('see the new topics', metadata, AbortSignal.timeout(30_000));
+      return keepTrying('see the new topics', metadata, AbortSignal.timeout(30_000));
     });
     return Object.fromEntries(
       found.topics.map(({ name, partitions }) => [topics[names.indexOf(name)]!, partitions.length]),

@@ -1,5 +1,5 @@
 import { joined, LIMITS } from '#contracts';
-import { describeError, log, persist, type Config } from '#runtime';
+import { describeError, log, keepTrying, type Config } from '#runtime';
 import { isTooLarge, ProduceClient, split } from './produce-client.js';
 import { bytesOf, type PartitionWrite } from './produce-request.js';
 import { rejectedRecordOf } from './public-topics.js';
@@ -52,7 +52,7 @@ export class Writer {
   }
 
   private async writeInTurn(writes: PartitionWrite[]): Promise<void> {
-    for (const write of writes) await persist(`write to the topic ${write.topic}`, () => this.writeAlone(write));
+    for (const write of writes) await keepTrying(`write to the topic ${write.topic}`, () => this.writeAlone(write));
     this.lastFailure = undefined;
   }
 

@@ -24,7 +24,7 @@ export function deferred<T = void>(): Deferred<T> {
 }
 
 /** Tries until it works or `signal` aborts, for work that only a fault of our own infrastructure can stop. */
-export async function persist<T>(what: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+export async function keepTrying<T>(what: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   for (let tries = 0; ; tries++) {
     try {
       return await work();

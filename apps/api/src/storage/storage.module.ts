@@ -1,14 +1,16 @@
 import { Global, Module, type OnApplicationShutdown } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { dataSourceFor } from '#database';
-import { CONFIG, persist, type Config } from '#runtime';
+import { CONFIG, keepTrying, type Config } from '#runtime';
 import { AccountRow, EndpointRow, KeyRow, StoreRow } from './entities.js';
 import { LogReader } from './log-reader.service.js';
 import { SearchIndexRepository } from './search-index.repository.js';
 import { SearchIndex } from './search-index.service.js';
 
 const connect = (config: Config) =>
-  persist('connect to Postgres', () => dataSourceFor(config, [AccountRow, EndpointRow, KeyRow, StoreRow]).initialize());
+  keepTrying('connect to Postgres', () =>
+    dataSourceFor(config, [AccountRow, EndpointRow, KeyRow, StoreRow]).initialize(),
+  );
 
 @Global()
 @Module({

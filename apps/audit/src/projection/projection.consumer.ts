@@ -4,7 +4,7 @@ import { SpanKind } from '@opentelemetry/api';
 import type { ErasureRecord, MatchedEvent, Step } from '#contracts';
 import { Database, StoredOffsets } from '#database';
 import { Consume, KafkaTransport, Producer, unpack, type Batch } from '#kafka';
-import { continueTrace, eventAttributes, persist } from '#runtime';
+import { continueTrace, eventAttributes, keepTrying } from '#runtime';
 import { Eraser } from '../erasure/eraser.service.js';
 import { startRequestedErasures } from '../erasure/requested-erasures.repository.js';
 import { Recovery } from '../recovery/recovery.service.js';
@@ -67,6 +67,6 @@ export class ProjectionConsumer {
   private async writePending(stopWaiting: () => Step[], handingOver: AbortSignal): Promise<void> {
     await sleep(PENDING_AFTER_MS, undefined, { signal: handingOver }).catch(() => undefined);
     const steps = stopWaiting();
-    await persist('log pending deliveries', () => this.writer.write([], steps, []), handingOver);
+    await keepTrying('log pending deliveries', () => this.writer.write([], steps, []), handingOver);
   }
 }

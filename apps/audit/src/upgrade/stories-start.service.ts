@@ -3,7 +3,7 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import { DEFAULT_SYNC_INTERVAL_SECONDS, DOMAIN_TOPICS } from '#contracts';
 import { Database, Settings } from '#database';
 import { LagReader, memberCounts, type Reading } from '#kafka';
-import { Batcher, CONFIG, persist, type Config } from '#runtime';
+import { Batcher, CONFIG, keepTrying, type Config } from '#runtime';
 
 const POLL_MS = 250;
 
@@ -22,7 +22,7 @@ const STAGES: Reading[] = [
 export class StoriesStart implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly stopping = new AbortController();
   private readonly checks = new Batcher(() =>
-    persist("start the sources' stories", () => this.startWaiting(), this.stopping.signal).catch(() => undefined),
+    keepTrying("start the sources' stories", () => this.startWaiting(), this.stopping.signal).catch(() => undefined),
   );
 
   constructor(

@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import type { CarriedEvent, Delivery } from '#contracts';
 import { Database, StoredOffsets } from '#database';
 import { Consume, KafkaTransport, Producer, unpack, type Batch } from '#kafka';
-import { persist } from '#runtime';
+import { keepTrying } from '#runtime';
 import { byAge } from '../jobs/job.js';
 import { holdDeliveries } from './holding.repository.js';
 
@@ -73,7 +73,7 @@ export class HeldConsumer {
   private enqueue({ deliveries, bytes }: Insert, handingOver: AbortSignal): Promise<void> {
     const { queued } = this;
     const inserted = (queued.at(-1)?.inserted ?? Promise.resolve()).then(async () => {
-      await persist('add to the backlog', () => holdDeliveries(this.database, deliveries), handingOver);
+      await keepTrying('add to the backlog', () => holdDeliveries(this.database, deliveries), handingOver);
       void queued.shift();
     });
     queued.push({ bytes, inserted });

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { Endpoint } from '#contracts';
 import { Database } from '#database';
-import { Batcher, CONFIG, log, persist, type Config } from '#runtime';
+import { Batcher, CONFIG, log, keepTrying, type Config } from '#runtime';
 import type { Verdict } from '../state/rules.js';
 import { Breaker } from './breaker.js';
 import { afterFailure, type FailureStreak } from './failure-streak.js';
@@ -24,10 +24,13 @@ export class Health {
   /** Endpoints disabled here, with the `enabled_at` that this ends. */
   private readonly disabled = new Map<string, number>();
   private readonly changed = new Set<Lane>();
-  private readonly writes = new Batcher(() => persist('store the health of endpoints', () => this.write()), WRITE_MS);
+  private readonly writes = new Batcher(
+    () => keepTrying('store the health of endpoints', () => this.write()),
+    WRITE_MS,
+  );
   private readonly disablings = new Batcher<[Endpoint, DisabledReason]>(async (all) => {
     for (const [{ id, enabled_at }, reason] of all)
-      await persist('disable an endpoint', () => disableEndpoint(this.database, id, enabled_at, reason));
+      await keepTrying('disable an endpoint', () => disableEndpoint(this.database, id, enabled_at, reason));
   });
 
   constructor(

@@ -2,7 +2,7 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import type { Topic } from '#contracts';
 import { Settings } from '#database';
 import { committedOffsets, existingTopics, KafkaTransport, type Batch, type KafkaRecord } from '#kafka';
-import { Batcher, CONFIG, persist, repeat, type Config } from '#runtime';
+import { Batcher, CONFIG, keepTrying, repeat, type Config } from '#runtime';
 import { Inbox } from './inbox.service.js';
 import { sourceIdOf } from './record-message.js';
 
@@ -21,7 +21,7 @@ export class SourceInboxes implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly passed = new Set<string>();
   private readonly stopping = new AbortController();
   private readonly adjustments = new Batcher(
-    () => persist("read the sources' inboxes", () => this.adjust(), this.stopping.signal).catch(() => undefined),
+    () => keepTrying("read the sources' inboxes", () => this.adjust(), this.stopping.signal).catch(() => undefined),
     LINGER_MS,
   );
   private stopChecking: (() => Promise<void>) | undefined;

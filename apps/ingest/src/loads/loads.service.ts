@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '#database';
 import { KafkaTransport, Producer } from '#kafka';
-import { persist } from '#runtime';
+import { keepTrying } from '#runtime';
 import { LoadWorker, SpareLoads } from './load-worker.js';
 import { Loader } from './loader.service.js';
 import { LoadsRepository, type NewLoad } from './loads.repository.js';
@@ -48,7 +48,7 @@ export class Loads {
       const waiting = await this.repository.waitingOf([...this.settings.sources.keys()].filter(isOwn));
       if (!signal.aborted) for (const id of waiting) this.wake(id);
     };
-    persist('find waiting loads', wakeWaiting, signal).catch(() => undefined);
+    keepTrying('find waiting loads', wakeWaiting, signal).catch(() => undefined);
   }
 
   private stop(): void {

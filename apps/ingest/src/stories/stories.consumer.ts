@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import type { Source } from '#contracts';
 import { Settings } from '#database';
 import { Consume, Producer, publishRejection, type Batch, type KafkaRecord } from '#kafka';
-import { describeError, persist } from '#runtime';
+import { describeError, keepTrying } from '#runtime';
 import { canLoad, isSyncedKind, readObservation, storyKey, tell, type Observation } from '#shops';
 import type { NewLoad } from '../loads/loads.repository.js';
 import { Loads, STORIES_GROUP } from '../loads/loads.service.js';
@@ -52,8 +52,8 @@ export class StoriesConsumer {
     await this.producer.flushed();
 
     const rows = changed.map(({ source, entity, told }) => ({ sourceId: source.id, entity, told: told! }));
-    await persist('queue loads', () => this.loads.add(work.loads), batch.signal);
-    await persist('store what was told', () => this.repository.write(rows, work.syncs), batch.signal);
+    await keepTrying('queue loads', () => this.loads.add(work.loads), batch.signal);
+    await keepTrying('store what was told', () => this.repository.write(rows, work.syncs), batch.signal);
   }
 
   private async sort(records: readonly KafkaRecord[]): Promise<Work> {

@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { erasedDigestsOf, type ErasedAt } from '#contracts';
-import { persist } from '#runtime';
+import { keepTrying } from '#runtime';
 import { Database } from '../database.js';
 import { Settings } from '../settings/settings.js';
 import { erasedAfter, type ErasedRow } from './erased.repository.js';
@@ -29,7 +29,7 @@ export class ErasedEntities implements OnModuleInit {
   }
 
   onModuleInit(): Promise<void> {
-    return persist('read what was erased', () => this.refresh());
+    return keepTrying('read what was erased', () => this.refresh());
   }
 
   async refresh(): Promise<void> {

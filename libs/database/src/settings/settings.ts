@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { endpointOptions, PartitionCounts, type Endpoint, type Source, type Store, type Topic } from '#contracts';
-import { Batcher, log, meter, persist, repeat, SecretBox, SetupError, sharedClock, within } from '#runtime';
+import { Batcher, log, meter, keepTrying, repeat, SecretBox, SetupError, sharedClock, within } from '#runtime';
 import { markPlatformObjects } from './platform-objects.js';
 import { Database } from '../database.js';
 import { Notifications } from '../notifications.js';
@@ -56,7 +56,7 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
   }
 
   async onModuleInit(): Promise<void> {
-    const all = await persist('read the settings; has `cartwire migrate` run?', async () => {
+    const all = await keepTrying('read the settings; has `cartwire migrate` run?', async () => {
       for (let reading = 0; reading < FIRST_CLOCK_READINGS; reading++) await this.readVersion();
       return readSettingsChanges(this.database, -1);
     });
