@@ -7,31 +7,31 @@ import { checkDestination } from './destinations/destination-check.js';
 import { destinationFor } from './destinations/destination-url.js';
 import { secureContextFor, type Egress } from './egress/egress.js';
 import { parseTarget } from './egress/target.js';
-import { Refusal } from './refusal.js';
+import { FieldError } from './field-error.js';
 import { checkHeaders } from './sending/headers.js';
 import { causeOf } from './sending/transport.js';
 import { checkSecret, type StoredSigning } from './signing/secrets.js';
 
 function checkTls(tls: EndpointTls): void {
-  if (!tls.certificate !== !tls.key) throw new Refusal('tls', 'needs "certificate" and "key" together');
+  if (!tls.certificate !== !tls.key) throw new FieldError('tls', 'needs "certificate" and "key" together');
   try {
     // OpenSSL skips a CA that it cannot read, and says nothing.
     if (tls.ca) new X509Certificate(tls.ca);
     secureContextFor(tls);
   } catch (error) {
-    throw new Refusal('tls', `must be PEM certificates with their unencrypted key: ${causeOf(error)}`);
+    throw new FieldError('tls', `must be PEM certificates with their unencrypted key: ${causeOf(error)}`);
   }
 }
 
 /** The part of {@link checkEndpoint} that is about the body. */
 export async function checkContent({ withheld_fields, template }: EndpointOptions): Promise<void> {
   const withheld = withheld_fields.map(pathFault).find(Boolean);
-  if (withheld) throw new Refusal('withheld_fields', withheld);
+  if (withheld) throw new FieldError('withheld_fields', withheld);
   const fault = template && (await templateFault(template));
-  if (fault) throw new Refusal('template.body', `is not usable: ${fault}`);
+  if (fault) throw new FieldError('template.body', `is not usable: ${fault}`);
 }
 
-/** Throws a {@link Refusal} for the first setting with which no webhook could be sent. Call it before saving. */
+/** Throws a {@link FieldError} for the first setting with which no webhook could be sent. Call it before saving. */
 export async function checkEndpoint(
   egress: Egress,
   options: EndpointOptions,
@@ -44,16 +44,16 @@ export async function checkEndpoint(
   if (secrets.tls) checkTls(secrets.tls);
 
   const filter = options.filter?.trim() && filterFault(options.filter);
-  if (filter) throw new Refusal('filter', filter);
+  if (filter) throw new FieldError('filter', filter);
   await checkContent(options);
 
   const destination = destinationFor(secrets.url);
   if (destination) return checkDestination(destination, { ...options, id: '', secrets }, egress, topicPrefix);
-  if (secrets.auth?.type === 'aws') throw new Refusal('url', 'must begin with sqs:// in place of https:// for SQS');
-  if (secrets.auth?.type === 'ssh_key') throw new Refusal('auth.type', 'can be "ssh_key" only for an sftp:// URL');
+  if (secrets.auth?.type === 'aws') throw new FieldError('url', 'must begin with sqs:// in place of https:// for SQS');
+  if (secrets.auth?.type === 'ssh_key') throw new FieldError('auth.type', 'can be "ssh_key" only for an sftp:// URL');
   await egress.check(secrets.url);
   if (secrets.auth?.type !== 'oauth2') return;
   const { dial, auth } = parseTarget(secrets.auth.token_url, 'auth.token_url');
-  if (auth) throw new Refusal('auth.token_url', 'cannot hold a user or password: give client_id and client_secret');
+  if (auth) throw new FieldError('auth.token_url', 'cannot hold a user or password: give client_id and client_secret');
   await egress.check(dial, 'auth.token_url');
 }

@@ -1,6 +1,6 @@
 export { stepsSpent } from './content/budget.js';
 export { downgradeFault } from './content/downgrade.js';
-export { applyFilter, selects, type FilterResult } from './content/filter.js';
+export { applyFilter, whyFilteredOut, type FilterResult } from './content/filter.js';
 export { LatestObjects, type ShopLoader } from './content/latest-objects.js';
 export { shapeFor, ShapeError, type Shaping } from './content/shape.js';
 export { TemplateBusyError, TemplateError } from './content/template/errors.js';
@@ -10,7 +10,7 @@ export { destinationFor, originOf, parseEndpointUrl } from './destinations/desti
 export { Egress, type EgressOptions } from './egress/egress.js';
 export { isHttp, parseTarget, type Target } from './egress/target.js';
 export { checkContent, checkEndpoint } from './endpoint-check.js';
-export { Refusal } from './refusal.js';
+export { FieldError } from './field-error.js';
 export { Sender, type SenderOptions } from './sending/sender.js';
 export type { Message, SendResult } from './sending/transport.js';
 export { generateSecret, publicKeyOf } from './signing/secrets.js';

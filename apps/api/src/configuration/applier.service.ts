@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { DataSource } from 'typeorm';
 import { describeError, log } from '#runtime';
-import { Refusal } from '#webhook';
+import { FieldError } from '#webhook';
 import type { Caller } from '../access/caller.js';
 import { newBatch, takeTurn } from '../changes/batch.js';
 import { NAMED_FAULTS } from '../http/input.js';
@@ -20,7 +20,7 @@ const TRIES = 3;
 
 /** A service's refusal, with its place in the configuration. Any other error is ours, and is thrown on. */
 function faultsAt(place: string, error: unknown, subject = ''): Problem['faults'] {
-  if (error instanceof Refusal) return [{ field: `${place}.${error.field}`, message: error.message }];
+  if (error instanceof FieldError) return [{ field: `${place}.${error.field}`, message: error.message }];
   if (!(error instanceof Problem) || error.status >= 500) throw error;
   if (error.faults.length === 0) return [{ field: place, message: subject + error.message }];
   return error.faults.map(({ field, message }) => ({ field: `${place}.${field}`, message }));
@@ -99,7 +99,7 @@ export class Applier {
           outcome.changes.push({ kind: section, ...saved, id: outcome.dry_run && !step.stored ? null : saved.id });
       } catch (error) {
         // After Postgres itself has refused a statement, the transaction takes no further one.
-        if (faults.length > 0 && !(error instanceof Problem || error instanceof Refusal)) break;
+        if (faults.length > 0 && !(error instanceof Problem || error instanceof FieldError)) break;
         faults.push(...faultsAt(`${section}[${step.entry.index}]`, error));
       }
     }

@@ -6,14 +6,14 @@ import { EventPages } from './event-pages.service.js';
 import { EventsController } from './events.controller.js';
 import { EventsRepository } from './events.repository.js';
 import { Events } from './events.service.js';
-import { FilterVerdicts } from './filter-verdicts.service.js';
+import { FilterOutcomes } from './filter-outcomes.service.js';
 import { Matches } from './matches.service.js';
 import { Stories } from './story/stories.service.js';
 
 @Module({
   imports: [DeliveriesModule, EndpointsModule],
   controllers: [EventsController],
-  providers: [EventsRepository, EventBodies, EventPages, Events, FilterVerdicts, Matches, Stories],
+  providers: [EventsRepository, EventBodies, EventPages, Events, FilterOutcomes, Matches, Stories],
   exports: [Events, EventBodies],
 })
 export class EventsModule {}

@@ -14,7 +14,7 @@ import { EventBodies, type ShownBody } from './event-bodies.service.js';
 import { EventPages } from './event-pages.service.js';
 import { EventsRepository, PAGE_BYTES, type EventRow } from './events.repository.js';
 import type { EventDetail, EventPage, EventQuery, EventView, PayloadQuery, StoryPage } from './events.schemas.js';
-import { FilterVerdicts } from './filter-verdicts.service.js';
+import { FilterOutcomes } from './filter-outcomes.service.js';
 import { Stories } from './story/stories.service.js';
 import { eventIdIn, textSearch } from './text-search.js';
 
@@ -38,7 +38,7 @@ export class Events {
     private readonly events: EventsRepository,
     private readonly pages: EventPages,
     private readonly bodies: EventBodies,
-    private readonly verdicts: FilterVerdicts,
+    private readonly filterOutcomes: FilterOutcomes,
     private readonly stories: Stories,
     private readonly deliveries: Deliveries,
     private readonly access: AccessRepository,
@@ -112,7 +112,7 @@ export class Events {
   }
 
   private async readableBy({ endpointId }: Caller, rows: EventRow[]): Promise<EventRow[]> {
-    return endpointId ? this.verdicts.takenBy(endpointId, rows) : rows;
+    return endpointId ? this.filterOutcomes.takenBy(endpointId, rows) : rows;
   }
 
   private async storesOf(caller: Caller, { store_id, account_id }: EventQuery): Promise<string[] | null> {

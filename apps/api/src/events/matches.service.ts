@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { covers, endpointOptions, patternsMatching, type Envelope } from '#contracts';
 import { Settings } from '#database';
-import { selects } from '#webhook';
+import { whyFilteredOut } from '#webhook';
 import type { Caller } from '../access/caller.js';
 import { Endpoints } from '../endpoints/endpoints.service.js';
 import type { Page, PageQuery } from '../http/fields.js';
@@ -10,7 +10,7 @@ import { confirmSettings } from '../storage/reach.js';
 import { pageThrough } from '../storage/settings.repository.js';
 import type { EventRow } from './events.repository.js';
 import type { MatchView } from './events.schemas.js';
-import { FilterVerdicts } from './filter-verdicts.service.js';
+import { FilterOutcomes } from './filter-outcomes.service.js';
 
 /** Explains why an event went to some endpoints and not to others. */
 @Injectable()
@@ -18,14 +18,14 @@ export class Matches {
   constructor(
     private readonly settings: Settings,
     private readonly endpoints: Endpoints,
-    private readonly verdicts: FilterVerdicts,
+    private readonly filterOutcomes: FilterOutcomes,
   ) {}
 
   async list(caller: Caller, event: EventRow, page: PageQuery): Promise<Page<MatchView>> {
     await confirmSettings(this.settings);
     const envelope = JSON.parse(event.body.toString()) as Envelope;
     const found = await pageThrough(this.endpoints.visibleTo(caller), page, (endpoint) => endpoint);
-    const refusing = await this.verdicts.refusing(
+    const refusing = await this.filterOutcomes.refusing(
       event,
       found.data.map(({ id }) => id),
     );
@@ -54,6 +54,6 @@ export class Matches {
     if (!patternsMatching(event.type).some((pattern) => options.event_types.includes(pattern)))
       return `${event.type} is not among its event types (${options.event_types.join(', ')})`;
     if (event.erased_at && options.filter) return 'its filter cannot be judged, since the data is erased';
-    return selects(options, () => envelope) ?? 'it would match today, so its settings have changed since';
+    return whyFilteredOut(options, () => envelope) ?? 'it would match today, so its settings have changed since';
   }
 }

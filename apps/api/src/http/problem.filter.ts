@@ -3,7 +3,7 @@ import { STATUS_CODES } from 'node:http';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { describeError, GuessLimiter, log } from '#runtime';
-import { Refusal, TemplateBusyError } from '#webhook';
+import { FieldError, TemplateBusyError } from '#webhook';
 import { badField, faultyFields, Problem, unavailable } from './problem.js';
 
 /** Socket errors, and Postgres's classes for a lost connection, a lack of resources and a shutdown. */
@@ -18,7 +18,7 @@ export const isDeadlock = (error: unknown): boolean => (error as { code?: unknow
 
 function problemOf(error: unknown, { request }: FastifyReply): Problem {
   if (error instanceof Problem) return error;
-  if (error instanceof Refusal) return badField(error.field, error.message);
+  if (error instanceof FieldError) return badField(error.field, error.message);
   if (error instanceof TemplateBusyError) return new Problem(503, 'busy', `Try again: ${error.message}`);
   const { statusCode = 500 } = error as { statusCode?: number };
   const code = String((error as { code?: unknown }).code);

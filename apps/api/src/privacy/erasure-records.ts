@@ -6,7 +6,7 @@ import type { EventKey } from './erasure.repository.js';
 import type { Identity } from './identity.js';
 import type { Place } from './placed-keys.js';
 import type { Finds } from './search.js';
-import { asIncoming, placeOf } from './verdicts.js';
+import { asIncoming, placeOf } from './relevance.js';
 
 export type Target = Omit<ErasureRecord, 'request_id'>;
 

@@ -2,7 +2,7 @@ import { Mentions, writeEnvelope, type ErasureWork } from '#contracts';
 import type { LoggedEvent } from './erasure.repository.js';
 import { Identity } from './identity.js';
 import { learn } from './search.js';
-import { isRejectedOf, judgeEvent } from './verdicts.js';
+import { isRejectedOf, judgeEvent } from './relevance.js';
 
 const ANN = 'ann@example.com';
 const everywhere = { storeIds: null, unplaced: true };
@@ -25,20 +25,21 @@ function event(type: string, object: Record<string, unknown>, more: Partial<Logg
 const order = (id: number, customerId: number | null, email: string | null, more = {}) =>
   event('order.placed', { id, number: `#${1000 + id}`, customer: { id: customerId, email }, ...more });
 
-type Case = [verdict: string, event: LoggedEvent];
+type Case = [relevance: string, event: LoggedEvent];
 
-function expectVerdicts(work: Partial<ErasureWork>, cases: Case[]): void {
+function expectRelevance(work: Partial<ErasureWork>, cases: Case[]): void {
   const whole = { ...everywhere, ...work };
   for (const inOrder of [cases, cases.toReversed()]) {
     const events = inOrder.map(([, one]) => one);
     const identity = new Identity(whole, learn(whole, [], events));
-    const shown = (verdict: string, { type, body }: LoggedEvent) => `${verdict} ${type} ${body.toString().slice(90)}`;
+    const shown = (relevance: string, { type, body }: LoggedEvent) =>
+      `${relevance} ${type} ${body.toString().slice(90)}`;
     expect(events.map((one) => shown(judgeEvent(identity, one), one))).toEqual(inOrder.map((one) => shown(...one)));
   }
 }
 
 test.each([{ email: 'Ann@Example.com' }, { store_id: 'de', customer_id: '7' }])('%j finds all that is hers', (work) =>
-  expectVerdicts(work, [
+  expectRelevance(work, [
     ['theirs', event('customer.updated', { id: 7, email: ANN })],
     ['theirs', order(1, 7, 'earlier@example.com')],
     ['theirs', order(2, null, 'earlier@example.com')],
@@ -68,7 +69,7 @@ test.each([{ email: 'Ann@Example.com' }, { store_id: 'de', customer_id: '7' }])(
 );
 
 test("it does not spread through an address that another account shares, or a guest's id", () =>
-  expectVerdicts({ email: ANN }, [
+  expectRelevance({ email: ANN }, [
     ['theirs', order(1, 7, ANN)],
     ['theirs', order(2, 7, 'till@example.com')],
     ['theirs', order(3, 0, ANN)],
@@ -78,7 +79,7 @@ test("it does not spread through an address that another account shares, or a gu
   ]));
 
 test("a publisher's own entity_id joins no two orders", () =>
-  expectVerdicts({ email: ANN }, [
+  expectRelevance({ email: ANN }, [
     ['theirs', order(1, 7, ANN)],
     ['theirs', event('order.note_added', { id: 2, text: 'Ann rang' }, { entity_id: '1' })],
     ['unrelated', event('order.note_added', { id: 1, text: 'Bob rang' }, { entity_id: '2' })],
@@ -94,7 +95,7 @@ test("a publisher's own entity_id joins no two orders", () =>
   ]));
 
 test("the id of a customer's review, or of any other thing of theirs, is no customer's id", () =>
-  expectVerdicts({ email: ANN }, [
+  expectRelevance({ email: ANN }, [
     ['theirs', order(1, 7, ANN)],
     ['theirs', event('customer.review_created', { id: 8, email: ANN })],
     ['theirs', event('customer.review_updated', { id: 8, text: 'Ann likes it' })],
@@ -105,13 +106,13 @@ test("the id of a customer's review, or of any other thing of theirs, is no cust
   ]));
 
 test('an account that is not among those linked keeps all but the orders under her address', () =>
-  expectVerdicts({ email: ANN, linked: [] }, [
+  expectRelevance({ email: ANN, linked: [] }, [
     ['theirs', order(1, 8, ANN)],
     ['unrelated', order(2, 8, 'bob@example.com')],
   ]));
 
 test("an id holds in all the stores of its source, and not for the store's other source", () =>
-  expectVerdicts({ email: ANN }, [
+  expectRelevance({ email: ANN }, [
     ['theirs', { ...order(1, 7, ANN), source_id: 'src_a' }],
     ['theirs', { ...order(2, 7, null), source_id: 'src_a', store_id: 'fr' }],
     ['unrelated', { ...order(1, 7, 'bob@example.com'), source_id: 'src_b' }],

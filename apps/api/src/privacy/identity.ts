@@ -6,7 +6,7 @@ import { PlacedKeys, type Place } from './placed-keys.js';
 export type Claim = Place & Omit<Links, 'otherEmails'>;
 
 /** An event is the customer's, or it is somebody else's and holds their address, or it has nothing of them. */
-export type Verdict = 'theirs' | 'mention' | 'unrelated';
+export type Relevance = 'theirs' | 'mention' | 'unrelated';
 
 /**
  * One customer, as far as the claims tell: the accounts that have used the given address, the other addresses of
@@ -66,7 +66,7 @@ export class Identity {
     return links.keys.length > 0 && this.owns(place, claim) ? claim : undefined;
   }
 
-  judge(place: Place, links: Links, text: string): Verdict {
+  judge(place: Place, links: Links, text: string): Relevance {
     const isKnown = (key: string) => this.entities.has(place, key);
     if (firmestKeys(links.keys).some(isKnown) || this.owns(place, links)) return 'theirs';
     const isMentioned = this.mentionsAt(place).areIn(text);

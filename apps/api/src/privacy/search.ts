@@ -3,7 +3,7 @@ import { ERASURE_REQUEST_TYPE, type ErasureWork } from '#contracts';
 import { candidatesAfter, exchangesAfter, type ExchangePosition, type Log } from './candidates.js';
 import * as log from './erasure.repository.js';
 import { Identity, type Claim } from './identity.js';
-import { dataOf, isEchoed, isRejectedOf, judgeEvent, linksIn, placeOf } from './verdicts.js';
+import { dataOf, isEchoed, isRejectedOf, judgeEvent, linksIn, placeOf } from './relevance.js';
 
 const REJECTED_PER_STEP = 50;
 
@@ -89,9 +89,9 @@ async function trace(source: Log, work: ErasureWork, search: Search, at: Tracing
 function judge(identity: Identity, events: readonly log.LoggedEvent[]): Finds {
   const finds: Finds = { read: events.length, rejected: [], theirs: [], mentions: [], echoes: [] };
   for (const event of events) {
-    const verdict = judgeEvent(identity, event);
-    if (verdict === 'theirs') finds.theirs.push(event);
-    else if (verdict === 'mention') {
+    const relevance = judgeEvent(identity, event);
+    if (relevance === 'theirs') finds.theirs.push(event);
+    else if (relevance === 'mention') {
       const data = dataOf(event);
       const start = event.body.length - Buffer.byteLength(data) - '}'.length;
       const spans = identity.mentionsAt(placeOf(event)).spansIn(data);

@@ -3,7 +3,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { DEFAULT_STORE_ID, newId, SOURCE_OUTCOMES, sourceOptions, storesOfSource, type Source } from '#contracts';
 import { ensureTopics, prefixed } from '#kafka';
 import { CONFIG, describeError, within, type Config } from '#runtime';
-import { Egress, parseTarget, Refusal } from '#webhook';
+import { Egress, parseTarget, FieldError } from '#webhook';
 import { AccessRepository } from '../access/access.repository.js';
 import { seesStore, type Caller } from '../access/caller.js';
 import { effect } from '../changes/batch.js';
@@ -125,7 +125,7 @@ export class SourcesService {
       if (auth) throw badField(field, 'must hold no user or password; give credentials');
       await this.egress.check(dial, field);
     } catch (error) {
-      throw error instanceof Refusal ? badField(field, error.message) : error;
+      throw error instanceof FieldError ? badField(field, error.message) : error;
     }
   }
 }

@@ -1,5 +1,5 @@
 import { codeIn } from '../../../../test/flows/manual.js';
-import { filterFault, selects } from './filter.js';
+import { filterFault, whyFilteredOut } from './filter.js';
 
 const envelope = {
   id: 'evt_1',
@@ -9,7 +9,7 @@ const envelope = {
   created_at: '2027-01-01T10:00:00.000Z',
   data: { type: 'type', object: { total: '149.90', count: 3, items: [{ sku: 'TEA-1' }], note: `${'a'.repeat(60)}!` } },
 };
-const judge = (filter: string) => selects({ filter }, () => envelope);
+const judge = (filter: string) => whyFilteredOut({ filter }, () => envelope);
 
 test.each([
   'type == "order.placed" && store_id in ["north"] && schema_version == 1 && account_id == ""',
@@ -27,7 +27,7 @@ test.each([
 test("the manual's filters take an order that fits them", () => {
   const object = { total: '120.00', currency: 'EUR', test: false, lines: [{ sku: 'TEA-1' }] };
   const filters = codeIn('payloads.md', '')[0]!.trim().split('\n');
-  expect(filters.map((filter) => selects({ filter }, () => ({ ...envelope, data: { object } })))).toEqual(
+  expect(filters.map((filter) => whyFilteredOut({ filter }, () => ({ ...envelope, data: { object } })))).toEqual(
     Array(3).fill(undefined),
   );
 });
@@ -42,7 +42,7 @@ test('without a filter the event is not parsed', () => {
   const unread = () => {
     throw new Error('parsed');
   };
-  expect(selects({ filter: null }, unread)).toBeUndefined();
+  expect(whyFilteredOut({ filter: null }, unread)).toBeUndefined();
 });
 
 test.each([

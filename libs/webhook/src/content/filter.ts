@@ -35,7 +35,7 @@ export function applyFilter(endpoint: Pick<Endpoint, 'filter'>, envelope: () => 
 }
 
 /** Why the endpoint's filter does not take an event, or undefined if it does. */
-export function selects(endpoint: Pick<Endpoint, 'filter'>, envelope: () => Envelope): string | undefined {
+export function whyFilteredOut(endpoint: Pick<Endpoint, 'filter'>, envelope: () => Envelope): string | undefined {
   const result = applyFilter(endpoint, envelope);
   return result.outcome === 'taken' ? undefined : result.reason;
 }

@@ -1,10 +1,10 @@
 import type { Egress } from '../egress/egress.js';
-import { Refusal } from '../refusal.js';
+import { FieldError } from '../field-error.js';
 import { addressesOf } from './destination-url.js';
 import type { Destination, EndpointSettings } from './destination.js';
 import { routeOf } from './links.js';
 
-/** Throws a {@link Refusal} for the first setting that does not suit the destination. It connects to nothing. */
+/** Throws a {@link FieldError} for the first setting that does not suit the destination. It connects to nothing. */
 export async function checkDestination(
   destination: Destination,
   endpoint: EndpointSettings,
@@ -15,9 +15,10 @@ export async function checkDestination(
   const { auth, tls } = endpoint.secrets;
   const { settings } = routeOf(destination, endpoint, topicPrefix);
   if (auth && !authTypes.includes(auth.type))
-    throw new Refusal('auth.type', `must be ${authTypes.map((type) => `"${type}"`).join(' or ')} for ${name}`);
-  if (tls && settings.place.security !== 'tls') throw new Refusal('tls', 'has no use, as this URL is not one of TLS');
-  if (endpoint.method !== 'POST') throw new Refusal('method', `is only for HTTP, and has no meaning for ${name}`);
+    throw new FieldError('auth.type', `must be ${authTypes.map((type) => `"${type}"`).join(' or ')} for ${name}`);
+  if (tls && settings.place.security !== 'tls')
+    throw new FieldError('tls', 'has no use, as this URL is not one of TLS');
+  if (endpoint.method !== 'POST') throw new FieldError('method', `is only for HTTP, and has no meaning for ${name}`);
   await destination.check(settings);
   await Promise.all(addressesOf(destination, settings.place).map((address) => egress.check(address)));
 }

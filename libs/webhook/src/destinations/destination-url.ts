@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { Address } from '../egress/egress.js';
 import { addressIn, parseTarget, userOf, LONGEST_URL, type Target } from '../egress/target.js';
-import { Refusal } from '../refusal.js';
+import { FieldError } from '../field-error.js';
 import type { Destination, Place } from './destination.js';
 import { DESTINATIONS } from './registry.js';
 
@@ -17,11 +17,11 @@ export function placeOf(destination: Destination, text: string): Place {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   const address = url && addressIn(url.host, destination.schemes[url.protocol]!);
   if (!url || !address || /#|%[01][\da-f]/i.test(text))
-    throw new Refusal('url', `must be an address such as "${destination.example}"`);
+    throw new FieldError('url', `must be an address such as "${destination.example}"`);
   // A "+" is itself, as in a key's fingerprint.
   const parameters = new URLSearchParams(url.search.replaceAll('+', '%2B'));
   if ([...parameters.keys()].some((name) => !destination.parameters.includes(name)))
-    throw new Refusal('url', `can have only these parameters: ${destination.parameters.join(', ')}`);
+    throw new FieldError('url', `can have only these parameters: ${destination.parameters.join(', ')}`);
   const path = url.pathname.split('/').filter(Boolean);
   return { ...address, path: path.map((segment) => unescape(segment)), parameters };
 }
@@ -36,7 +36,7 @@ export function parseEndpointUrl(text: string): Target {
   const destination = destinationFor(trimmed);
   if (!destination && /^(?!https?:)[a-z][\w+.-]*:\/\//i.test(trimmed)) {
     const protocols = ['https:', ...DESTINATIONS.map(({ schemes }) => Object.keys(schemes)).flat()];
-    throw new Refusal('url', `must begin with one of ${protocols.map((protocol) => `${protocol}//`).join(', ')}`);
+    throw new FieldError('url', `must begin with one of ${protocols.map((protocol) => `${protocol}//`).join(', ')}`);
   }
   if (!destination || trimmed.length > LONGEST_URL) return parseTarget(text);
   placeOf(destination, trimmed);

@@ -14,7 +14,7 @@ export interface Destination {
   authTypes: readonly EndpointAuth['type'][];
   /** The addresses that the URL names beside its host. They are guarded, and count as part of its origin. */
   furtherAddresses?(place: Place): Address[];
-  /** Throws a `Refusal` for settings with which nothing could be, or may be, sent. */
+  /** Throws a `FieldError` for settings with which nothing could be, or may be, sent. */
   check(settings: DestinationSettings): void | Promise<void>;
   connect(settings: DestinationSettings, link: LinkControls): Promise<Publisher>;
 }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectTls, createSecureContext, type ConnectionOptions, type SecureContext } from 'node:tls';
 import { Agent, type buildConnector, type Dispatcher } from 'undici';
 import type { EndpointTls } from '#contracts';
-import { Refusal } from '../refusal.js';
+import { FieldError } from '../field-error.js';
 import { AddressGuard, NETWORKS_SETTING } from './address-guard.js';
 import { NameCache, type Resolve } from './name-cache.js';
 import { hostOf } from './target.js';
@@ -62,15 +62,18 @@ export class Egress {
       throw new Error('CARTWIRE_EGRESS_PROXY: must be an http:// or https:// URL');
   }
 
-  /** Throws a {@link Refusal} for what could not be dialled: an HTTP URL or an address. A name that does not resolve yet passes. */
+  /** Throws a {@link FieldError} for what could not be dialled: an HTTP URL or an address. A name that does not resolve yet passes. */
   async check(target: string | Address, field = 'url'): Promise<void> {
     const address = typeof target === 'string' ? httpAddressOf(new URL(target)) : target;
     await Promise.race([this.resolve(address), sleep(CHECK_MS, undefined, { ref: false })]).catch((error) => {
-      if (error instanceof Refusal) throw new Refusal(field, error.message);
+      if (error instanceof FieldError) throw new FieldError(field, error.message);
     });
     if (address.security !== 'none' || this.guard.allowsPlainText) return;
     const [scheme, plain] = address.secureScheme ? [address.secureScheme, 'text'] : ['https', 'HTTP'];
-    throw new Refusal(field, `must use ${scheme}://, as plain ${plain} is only for addresses in ${NETWORKS_SETTING}`);
+    throw new FieldError(
+      field,
+      `must use ${scheme}://, as plain ${plain} is only for addresses in ${NETWORKS_SETTING}`,
+    );
   }
 
   /** For undici's `request` and `fetch`. Its owner closes it. */
@@ -129,7 +132,7 @@ export class Egress {
     const found = isIP(host) ? [host] : await this.names.addressesOf(host);
     const faults = found.map((address) => this.guard.faultOf(address, security !== 'none', secureScheme));
     const passed = found.filter((_, place) => !faults[place]);
-    if (passed.length === 0) throw new Refusal('url', isIP(host) ? faults[0]! : `${host}: ${faults[0]}`);
+    if (passed.length === 0) throw new FieldError('url', isIP(host) ? faults[0]! : `${host}: ${faults[0]}`);
     return passed;
   }
 }

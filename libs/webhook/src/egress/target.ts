@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import type { EndpointAuth } from '#contracts';
-import { Refusal } from '../refusal.js';
+import { FieldError } from '../field-error.js';
 import type { Address } from './egress.js';
 
 export const LONGEST_URL = 4096;
@@ -16,12 +16,12 @@ export interface Target {
 
 export function parseTarget(text: string, field = 'url'): Target {
   const trimmed = text.trim();
-  if (trimmed.length > LONGEST_URL) throw new Refusal(field, `must be at most ${LONGEST_URL} characters`);
+  if (trimmed.length > LONGEST_URL) throw new FieldError(field, `must be at most ${LONGEST_URL} characters`);
   if (!/^https?:\/\//i.test(trimmed) || !URL.canParse(trimmed))
-    throw new Refusal(field, 'must be an address such as "https://erp.example.com/webhooks"');
+    throw new FieldError(field, 'must be an address such as "https://erp.example.com/webhooks"');
   const url = new URL(trimmed);
   const { origin, port, pathname, search } = url;
-  if (port === '0') throw new Refusal(field, 'must have a port from 1 to 65535');
+  if (port === '0') throw new FieldError(field, 'must have a port from 1 to 65535');
   // A parameter with no name may itself be the token.
   const masked = search.replace(/(?<=[?&])([^&=]*=(?!=*(?:&|$)))?[^&]+/g, '$1***');
   return {

@@ -1,6 +1,6 @@
 import { contentTypeOf, type Endpoint } from '#contracts';
 import { basicAuth } from '../egress/target.js';
-import { Refusal } from '../refusal.js';
+import { FieldError } from '../field-error.js';
 import { signatureHeaderNames, type SigningChoices } from '../signing/signer.js';
 
 const MOST_HEADERS = 50;
@@ -30,13 +30,13 @@ export function fixedHeaders(endpoint: HeaderChoices, userAgent: string): string
 export function checkHeaders(endpoint: SigningChoices): void {
   const { auth, headers } = endpoint.secrets;
   if (auth?.type === 'bearer' && !VALUE.test(auth.token.trim()))
-    throw new Refusal('auth.token', 'must be printable ASCII on one line');
-  if (auth?.type === 'basic' && auth.username.includes(':')) throw new Refusal('auth.username', 'cannot hold ":"');
+    throw new FieldError('auth.token', 'must be printable ASCII on one line');
+  if (auth?.type === 'basic' && auth.username.includes(':')) throw new FieldError('auth.username', 'cannot hold ":"');
 
   const taken = new Map(auth ? [['authorization', 'is set by "auth" or by the user in the URL']] : []);
   const claim = (field: string, name: string, use: string) => {
     const fault = OURS.test(name.toLowerCase()) ? 'is set by Cartwire' : taken.get(name.toLowerCase());
-    if (fault) throw new Refusal(field, `"${name}" ${fault}`);
+    if (fault) throw new FieldError(field, `"${name}" ${fault}`);
     taken.set(name.toLowerCase(), use);
   };
   for (const name of Object.values(signatureHeaderNames(endpoint)))
@@ -45,11 +45,11 @@ export function checkHeaders(endpoint: SigningChoices): void {
 
   const entries = Object.entries(headers);
   if (entries.length > MOST_HEADERS || entries.flat().join('').length > MOST_BYTES)
-    throw new Refusal('headers', `must be at most ${MOST_HEADERS} headers and ${MOST_BYTES} bytes`);
+    throw new FieldError('headers', `must be at most ${MOST_HEADERS} headers and ${MOST_BYTES} bytes`);
   for (const [name, value] of entries) {
-    if (!NAME.test(name)) throw new Refusal('headers', `${JSON.stringify(name.slice(0, 100))} is not a header name`);
+    if (!NAME.test(name)) throw new FieldError('headers', `${JSON.stringify(name.slice(0, 100))} is not a header name`);
     if (!VALUE.test(value.trim()))
-      throw new Refusal('headers', `the value of "${name}" must be printable ASCII on one line`);
+      throw new FieldError('headers', `the value of "${name}" must be printable ASCII on one line`);
     claim('headers', name, 'is given twice');
   }
 }

@@ -1,5 +1,5 @@
 import { createPrivateKey, createPublicKey, randomBytes, type KeyObject } from 'node:crypto';
-import { Refusal } from '../refusal.js';
+import { FieldError } from '../field-error.js';
 import type { SchemeName } from './schemes.js';
 
 const HMAC_PREFIX = 'whsec_';
@@ -49,20 +49,21 @@ export interface StoredSigning {
 
 /** A short key is refused only if it is new: receivers hold the `stored` one, and it must block no other change. */
 export function checkSecret(secret: string, scheme: SchemeName, stored?: StoredSigning): void {
-  if (secret.trim() === '' || secret.length > 1024) throw new Refusal('secret', 'must be 1 to 1024 characters');
-  if (secret.startsWith('whpk_')) throw new Refusal('secret', 'is a public key; signing needs the private "whsk_" one');
+  if (secret.trim() === '' || secret.length > 1024) throw new FieldError('secret', 'must be 1 to 1024 characters');
+  if (secret.startsWith('whpk_'))
+    throw new FieldError('secret', 'is a public key; signing needs the private "whsk_" one');
   if (isPrivateKey(secret)) {
-    if (scheme !== 'standard') throw new Refusal('secret', 'is an ed25519 key, which needs the "standard" scheme');
+    if (scheme !== 'standard') throw new FieldError('secret', 'is an ed25519 key, which needs the "standard" scheme');
     if (seedOf(secret).length !== SEED_BYTES)
-      throw new Refusal('secret', `must have ${SEED_BYTES} bytes in base64 after "${ED25519_PREFIX}"`);
+      throw new FieldError('secret', `must have ${SEED_BYTES} bytes in base64 after "${ED25519_PREFIX}"`);
     return;
   }
   const encoded = encodedKeyOf(secret, scheme);
   if (encoded === undefined) return;
-  if (!BASE64.test(encoded)) throw new Refusal('secret', `must be base64 after "${HMAC_PREFIX}"`);
+  if (!BASE64.test(encoded)) throw new FieldError('secret', `must be base64 after "${HMAC_PREFIX}"`);
   const key = hmacKeyOf(secret, scheme);
   if (key.length < SHORTEST_KEY_BYTES && !(stored && key.equals(hmacKeyOf(stored.secret, stored.scheme))))
-    throw new Refusal(
+    throw new FieldError(
       'secret',
       `has ${key.length} bytes after "${HMAC_PREFIX}", and Standard Webhooks needs at least ${SHORTEST_KEY_BYTES}`,
     );

@@ -1,5 +1,5 @@
 import { addressIn } from '../../egress/target.js';
-import { Refusal } from '../../refusal.js';
+import { FieldError } from '../../field-error.js';
 import type { Destination, Place } from '../destination.js';
 
 const MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
@@ -8,16 +8,16 @@ const MOST_BROKERS = 10;
 export function mechanismOf({ parameters }: Place): (typeof MECHANISMS)[number] {
   const given = parameters.get('mechanism')?.toLowerCase() ?? 'plain';
   const mechanism = MECHANISMS.find((name) => name === given);
-  if (!mechanism) throw new Refusal('url', `must have one of these as its mechanism: ${MECHANISMS.join(', ')}`);
+  if (!mechanism) throw new FieldError('url', `must have one of these as its mechanism: ${MECHANISMS.join(', ')}`);
   return mechanism;
 }
 
 export function furtherBrokers({ parameters, security, secureScheme }: Place) {
   const brokers = parameters.getAll('broker');
-  if (brokers.length >= MOST_BROKERS) throw new Refusal('url', `can name at most ${MOST_BROKERS} brokers`);
+  if (brokers.length >= MOST_BROKERS) throw new FieldError('url', `can name at most ${MOST_BROKERS} brokers`);
   return brokers.map((broker) => {
     const address = addressIn(broker, { port: 9092, security, secureScheme });
-    if (!address) throw new Refusal('url', 'must name each further broker as broker=host:port');
+    if (!address) throw new FieldError('url', 'must name each further broker as broker=host:port');
     return address;
   });
 }
@@ -36,16 +36,16 @@ export const kafka: Destination = {
   check({ place, endpoint, topicPrefix }) {
     const topic = place.path.join('/');
     if (!/^[\w.-]{1,249}$/.test(topic))
-      throw new Refusal('url', 'must end in a topic, of letters, digits, ".", "_" and "-"');
+      throw new FieldError('url', 'must end in a topic, of letters, digits, ".", "_" and "-"');
     // By name alone: a cluster has many addresses, and a proxy can give it more.
     if (topic.startsWith(`${topicPrefix}.`) || topic.startsWith('__'))
-      throw new Refusal(
+      throw new FieldError(
         'url',
         `cannot name a topic that begins with "${topicPrefix}." or "__": those are Cartwire's and Kafka's own`,
       );
     mechanismOf(place);
     if (place.parameters.has('mechanism') && !endpoint.secrets.auth)
-      throw new Refusal('auth', 'is needed with a SASL mechanism');
+      throw new FieldError('auth', 'is needed with a SASL mechanism');
   },
 
   async connect(settings, link) {

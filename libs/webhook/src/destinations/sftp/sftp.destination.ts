@@ -1,4 +1,4 @@
-import { Refusal } from '../../refusal.js';
+import { FieldError } from '../../field-error.js';
 import type { Destination, Place } from '../destination.js';
 
 const FINGERPRINT = /^SHA256:[A-Za-z0-9+/]{43}$/;
@@ -23,14 +23,14 @@ export const sftp: Destination = {
     const { auth, headers } = secrets;
     const hostKeys = hostKeysOf(place);
     if (hostKeys.length === 0 || !hostKeys.every((key) => FINGERPRINT.test(key)))
-      throw new Refusal(
+      throw new FieldError(
         'url',
         "must end in ?host_key=SHA256:…, the fingerprint of the server's key. " +
           `Ask its owner, or run: ssh-keyscan -p ${place.port} ${place.host} | ssh-keygen -lf -`,
       );
     if (!auth || (auth.type === 'basic' && !(auth.username && auth.password)))
-      throw new Refusal('auth', 'is needed for SFTP: a user with a password, or one of type "ssh_key"');
-    if (Object.keys(headers).length > 0) throw new Refusal('headers', 'cannot be sent by SFTP: a file has none');
+      throw new FieldError('auth', 'is needed for SFTP: a user with a password, or one of type "ssh_key"');
+    if (Object.keys(headers).length > 0) throw new FieldError('headers', 'cannot be sent by SFTP: a file has none');
     if (auth.type === 'ssh_key') (await import('./sftp.session.js')).checkPrivateKey(auth.private_key);
   },
 

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import ssh2, { type Client, type ServerHostKeyAlgorithm, type SFTPWrapper } from 'ssh2';
 import type { EndpointAuth } from '#contracts';
-import { Refusal } from '../../refusal.js';
+import { FieldError } from '../../field-error.js';
 import { Rejection, type DestinationSettings, type LinkControls } from '../destination.js';
 import { hostKeysOf } from './sftp.destination.js';
 
@@ -25,7 +25,10 @@ export function checkPrivateKey(text: string): void {
   const [key] = [ssh2.utils.parseKey(text)].flat();
   if (key && !(key instanceof Error) && key.isPrivateKey()) return;
   const cause = key instanceof Error ? key.message : 'it is a public key';
-  throw new Refusal('auth.private_key', `must be a private key as ssh-keygen writes it, with no passphrase: ${cause}`);
+  throw new FieldError(
+    'auth.private_key',
+    `must be a private key as ssh-keygen writes it, with no passphrase: ${cause}`,
+  );
 }
 
 /** Offers only the endpoint's own credentials, and only to a server whose key `trusts` accepts. */

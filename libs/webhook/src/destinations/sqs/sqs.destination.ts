@@ -1,4 +1,4 @@
-import { Refusal } from '../../refusal.js';
+import { FieldError } from '../../field-error.js';
 import type { Destination, Place } from '../destination.js';
 
 const MOST_ATTRIBUTES = 10;
@@ -8,7 +8,7 @@ const AWS_HOST = /(?:^|\.)sqs(?:-fips)?\.([a-z0-9-]+)\.(?:(?:vpce\.)?amazonaws\.
 export function regionOf({ host, parameters }: Place): string {
   const region = parameters.get('region') ?? AWS_HOST.exec(host)?.[1] ?? '';
   if (!/^[a-z][a-z0-9-]{0,40}$/.test(region))
-    throw new Refusal('url', 'must name its region, in the host or as in ?region=eu-central-1');
+    throw new FieldError('url', 'must name its region, in the host or as in ?region=eu-central-1');
   return region;
 }
 
@@ -24,19 +24,22 @@ export const sqs: Destination = {
 
   check({ place, endpoint: { secrets, compression }, headerNames }) {
     if (!/^[\w-]+\/[\w-]{1,80}(\.fifo)?$/.test(place.path.join('/')))
-      throw new Refusal('url', `must end in an account and a queue, as in "${sqs.example}"`);
+      throw new FieldError('url', `must end in an account and a queue, as in "${sqs.example}"`);
     regionOf(place);
     if (!secrets.auth)
-      throw new Refusal('auth', `is needed for SQS, of type "aws": this machine's own AWS credentials are never used`);
-    if (compression !== 'none') throw new Refusal('compression', 'must be "none" for SQS, which carries only text');
+      throw new FieldError(
+        'auth',
+        `is needed for SQS, of type "aws": this machine's own AWS credentials are never used`,
+      );
+    if (compression !== 'none') throw new FieldError('compression', 'must be "none" for SQS, which carries only text');
     if (headerNames.length > MOST_ATTRIBUTES)
-      throw new Refusal(
+      throw new FieldError(
         'headers',
         `make ${headerNames.length} attributes together with Cartwire's own, and SQS takes ${MOST_ATTRIBUTES}`,
       );
     const unfit = headerNames.find((name) => !ATTRIBUTE_NAME.test(name) || secrets.headers[name]?.trim() === '');
     if (unfit)
-      throw new Refusal(
+      throw new FieldError(
         'headers',
         `"${unfit}" cannot be an SQS attribute, which needs a value, and a name of letters, digits, "-", "_" and "."`,
       );

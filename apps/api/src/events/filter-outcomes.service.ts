@@ -6,14 +6,14 @@ import { applyFilter, type FilterResult } from '#webhook';
 import { LogReader } from '../storage/log-reader.service.js';
 import { confirmSettings } from '../storage/reach.js';
 import type { EventRow } from './events.repository.js';
-import { readFilterVerdicts } from './filter-verdicts.repository.js';
+import { readFilterOutcomes } from './filter-outcomes.repository.js';
 
 /**
- * An event lists an endpoint also where fanout has left its filter to delivery. This gives delivery's verdict, and
+ * An event lists an endpoint also where fanout has left its filter to delivery. This gives delivery's outcome, and
  * until there is one runs the filter as delivery will: a feed that hid the event meanwhile would never show it.
  */
 @Injectable()
-export class FilterVerdicts {
+export class FilterOutcomes {
   constructor(
     private readonly settings: Settings,
     private readonly log: LogReader,
@@ -37,11 +37,11 @@ export class FilterVerdicts {
   private async judge(pairs: [EventRow, string][]): Promise<FilterResult['outcome'][]> {
     if (pairs.length === 0) return [];
     const keys = pairs.map(([{ id, accepted_at }, endpoint_id]) => ({ accepted_at, event_id: id, endpoint_id }));
-    const [verdicts] = await Promise.all([readFilterVerdicts(this.log, keys), confirmSettings(this.settings)]);
+    const [logged] = await Promise.all([readFilterOutcomes(this.log, keys), confirmSettings(this.settings)]);
     const outcomes: FilterResult['outcome'][] = [];
     for (const [index, [{ body }, endpointId]] of pairs.entries()) {
-      if (verdicts[index] !== null) {
-        outcomes.push(verdicts[index] ? 'taken' : 'refused');
+      if (logged[index] !== null) {
+        outcomes.push(logged[index] ? 'taken' : 'refused');
         continue;
       }
       const endpoint = this.settings.endpoints.get(endpointId)!;

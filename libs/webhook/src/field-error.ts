@@ -1,5 +1,5 @@
 /** A setting or an address that cannot be used. The message names the cause and never holds a secret. */
-export class Refusal extends Error {
+export class FieldError extends Error {
   constructor(
     /** The field at fault, as the API spells it. */
     readonly field: string,

@@ -2,7 +2,7 @@
 import { ERASURE_REQUEST_TYPE, isBareDeletion, linksOf, messagesOf, readEnvelope } from '#contracts';
 import type { Incoming, Links } from '#contracts';
 import type { LoggedEvent, StoredInput } from './erasure.repository.js';
-import type { Identity, Verdict } from './identity.js';
+import type { Identity, Relevance } from './identity.js';
 import type { Place } from './placed-keys.js';
 
 export const placeOf = ({ store_id, source_id }: Pick<LoggedEvent, 'store_id' | 'source_id'>): Place => ({
@@ -24,7 +24,7 @@ export function linksIn(identity: Identity, event: LoggedEvent): Links | undefin
   return identity.mayBeIn(data) || identity.mayBeIn(event.entity_id) ? linksOf(type, entityId, data) : undefined;
 }
 
-export function judgeEvent(identity: Identity, event: LoggedEvent): Verdict {
+export function judgeEvent(identity: Identity, event: LoggedEvent): Relevance {
   const links = event.erased_at ? undefined : linksIn(identity, event);
   if (!links) return 'unrelated';
   const [place, data] = [placeOf(event), dataOf(event)];

@@ -1,7 +1,7 @@
 import { DELIVERY_KEYS, keyColumns, sameDelivery, type DeliveryKey, type Queryable } from '#database';
 
 /** For each delivery, whether its filter took it when delivery ran that, or null if the log does not show it yet. */
-export async function readFilterVerdicts(log: Queryable, keys: readonly DeliveryKey[]): Promise<(boolean | null)[]> {
+export async function readFilterOutcomes(log: Queryable, keys: readonly DeliveryKey[]): Promise<(boolean | null)[]> {
   const rows = await log.rows<{ taken: boolean | null }>(
     `SELECT (SELECT CASE WHEN d.steps @? '$[*].attempt' THEN true
          WHEN d.steps @> jsonb_build_array(jsonb_build_object('sequence', d.sequence, 'reason', 'filtered')) THEN false END
