@@ -1,17 +1,17 @@
 import { crc32 } from 'node:zlib';
 import { CLOCK_HEADER, entityIdOf, readEnvelope, SOURCE_HEADER, type CarriedEvent, type Topic } from '#contracts';
 import { headerOf, type KafkaRecord } from '#kafka';
-import type { Sighting } from './repeats/repeats.js';
+import type { Occurrence } from './repeats/repeats.js';
 
 export interface DomainEvent {
   record: KafkaRecord;
   event: CarriedEvent;
   createdAt: string;
-  /** The latest that the shared clock can have shown when the event was accepted, in milliseconds. */
+  /** Its acceptance by the clock that dates endpoints, in milliseconds. Where the clocks differ it errs on the late side. */
   sharedTime: number;
-  sighting: Sighting & { topic: Topic };
+  occurrence: Occurrence & { topic: Topic };
   /** Set on an event of an erased person, which is logged and goes to no endpoint. */
-  isUntold?: boolean;
+  isSuppressed?: boolean;
 }
 
 const NAME = /^[\w.:*-]+$/;
@@ -50,14 +50,14 @@ export function readDomainEvent(record: KafkaRecord): DomainEvent | undefined {
       },
       createdAt: created_at,
       sharedTime: accepted_at + (Number(headerOf(record, CLOCK_HEADER)) || 0),
-      sighting: { id, topic: record.topic, partition, offset, accepted_at, fingerprint: crc32(data) | 0 },
+      occurrence: { id, topic: record.topic, partition, offset, accepted_at, fingerprint: crc32(data) | 0 },
     };
   } catch {
     return undefined;
   }
 }
 
-/** The envelope with its entity, which only the record's key has, so that a resubmission is of the same one. */
+/** Adds `entity_id`, which only the record's key has, so that a rejected event is resubmitted for the same entity. */
 export function withEntityId({ id, entity, body }: CarriedEvent): Buffer {
   const entityId = entityIdOf(entity);
   if (entityId === id) return body;

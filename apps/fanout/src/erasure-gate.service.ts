@@ -6,11 +6,11 @@ import { ErasedEntities, Settings } from '#database';
 import { Producer } from '#kafka';
 import type { DomainEvent } from './domain-record.js';
 
-/** Ingest has judged what a source tells in a story, by more than its event says. */
-const isOfStory = ({ source_id, type }: CarriedEvent, data: string): boolean =>
+/** Ingest has already checked such an event for erased data, and it knew the entity's whole story. */
+const isFromStory = ({ source_id, type }: CarriedEvent, data: string): boolean =>
   source_id !== undefined && (builtInEntries().has(`${type}@1`) || data.endsWith(`,"${ERASED_MEMBER}":true}`));
 
-function starred(data: string, addresses: string[]): string {
+function maskAddresses(data: string, addresses: string[]): string {
   const bytes = Buffer.from(data);
   const spans = new Mentions(addresses).spansIn(data);
   for (let at = 0; at < spans.length; at += 2) bytes.fill('*', spans[at], spans[at]! + spans[at + 1]!);
@@ -26,13 +26,13 @@ export class ErasureGate {
     private readonly producer: Producer,
   ) {}
 
-  /** Changes the events in place. Call it once the settings are confirmed. Until the first erasure it reads none. */
+  /** Changes the events in place. Call it once the settings are confirmed. Before the first erasure it parses no event. */
   async clean(events: readonly DomainEvent[]): Promise<void> {
     if (!this.erased.isCurrent) await this.settings.ask(() => this.erased.refresh());
     if (!this.erased.isEmpty) for (const one of events) this.cleanOne(one);
   }
 
-  /** Has the log show an event that is told to nobody as erased. */
+  /** Marks a suppressed event as erased in the event log. */
   markErased({ id, accepted_at }: CarriedEvent): void {
     const value = writeErasures([{ target: 'event', id, stored_at: accepted_at, request_id: id }]);
     void this.producer.send('attempts', { value });
@@ -48,10 +48,10 @@ export class ErasureGate {
     const incoming: Incoming = { type, entityId: entityId === id ? undefined : entityId, data, datedAt };
     const erasedAt = this.erased.in(store_id, source_id);
 
-    const erased = isOfStory(event, data) ? undefined : erasedIn(incoming, erasedAt);
+    const erased = isFromStory(event, data) ? undefined : erasedIn(incoming, erasedAt);
     if (!erased) {
       const addresses = erasedMentionsIn(incoming, erasedAt);
-      if (addresses.length > 0) event.body = writeEnvelope(head, starred(data, addresses));
+      if (addresses.length > 0) event.body = writeEnvelope(head, maskAddresses(data, addresses));
       return;
     }
     const keptId = entityId.includes('@') ? undefined : incoming.entityId;
@@ -59,6 +59,6 @@ export class ErasureGate {
     event.entity = entityKey(store_id, kindOf(type), keptId ?? id);
     event.body = writeEnvelope({ ...head, platform: undefined, schema_version: 1 }, bare);
     // An erased order may still be refunded or cancelled, and receivers must hear of that.
-    one.isUntold = erased === 'person' && !isDeletion(type);
+    one.isSuppressed = erased === 'person' && !isDeletion(type);
   }
 }

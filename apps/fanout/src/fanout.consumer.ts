@@ -7,12 +7,13 @@ import { continueTrace, eventAttributes, Tally, traceparentOf } from '#runtime';
 import { readDomainEvent, withEntityId, type DomainEvent } from './domain-record.js';
 import { ErasureGate } from './erasure-gate.service.js';
 import { FANOUT_GROUP, Matching } from './matching/matching.service.js';
-import { judge, RecentSightings, type Sighting, type Verdict } from './repeats/repeats.js';
-import { readSightings } from './repeats/sightings.repository.js';
+import { verdictOf, RecentOccurrences, type Occurrence, type Verdict } from './repeats/repeats.js';
+import { readOccurrences } from './repeats/occurrences.repository.js';
 
+/** Turns each domain event into one delivery for each matching endpoint, and one entry for the event log. */
 @Controller()
 export class FanoutConsumer {
-  private readonly recent = new RecentSightings();
+  private readonly recent = new RecentOccurrences();
   private readonly verdicts = new Tally<Verdict>('cartwire.events.fanned_out', 'Events read by fanout', 'verdict', [
     'new',
     'repeat',
@@ -30,7 +31,7 @@ export class FanoutConsumer {
     transport.watch(FANOUT_GROUP, {
       assigned: (partitions) => {
         this.recent.keepOnly(partitions.filter(({ shortened }) => !shortened));
-        matching.startOver(partitions);
+        matching.onAssigned(partitions);
       },
     });
   }
@@ -43,17 +44,17 @@ export class FanoutConsumer {
       if (event) events.push(event);
       else this.reject(record, 'invalid_envelope', 'Only Cartwire writes to the domain topics; publish to the inbox');
     }
-    const { confirmed, logged } = await this.askPostgres(events);
+    const { confirmed, logged } = await this.readLogAndConfirmSettings(events);
     await this.gate.clean(events);
     await this.matching.prepare(batch, events, confirmed);
 
     for (const one of events) {
-      const { event, sighting, record } = one;
+      const { event, occurrence, record } = one;
       const first = this.recent.get(event.id) ?? logged.get(event.id);
-      const verdict = judge(sighting, first, event.source_id === undefined);
+      const verdict = verdictOf(occurrence, first, event.source_id === undefined);
       this.verdicts.add(verdict);
       if (verdict === 'new') {
-        this.recent.add(sighting);
+        this.recent.add(occurrence);
         await this.fanOut(one);
       } else if (verdict === 'conflict')
         this.reject(
@@ -62,30 +63,37 @@ export class FanoutConsumer {
           `The idempotency key of ${event.id} was used within 24 hours with other data`,
           event,
         );
-      // One event can have thousands of endpoints.
+      // One event can have thousands of endpoints, so the producer can fill up within a batch.
       const room = this.producer.room();
       if (room) await room;
     }
     batch.holdUntil(this.matching.finish(batch, this.producer.flushed()));
   }
 
-  /** Without an answer in time, only the recent repeats are known, and the others are delivered. */
-  private async askPostgres(events: DomainEvent[]): Promise<{ confirmed: boolean; logged: Map<string, Sighting> }> {
-    const unknown = events.map(({ sighting }) => sighting).filter(({ id }) => !this.recent.get(id));
-    const answer = await this.settings.ask(() => readSightings(this.database, unknown));
+  /** If Postgres does not answer in time, only recent repeats are recognised, and older ones are delivered again. */
+  private async readLogAndConfirmSettings(
+    events: DomainEvent[],
+  ): Promise<{ confirmed: boolean; logged: Map<string, Occurrence> }> {
+    const unknown = events.map(({ occurrence }) => occurrence).filter(({ id }) => !this.recent.get(id));
+    const answer = await this.settings.ask(() => readOccurrences(this.database, unknown));
     return {
       confirmed: answer?.version === this.settings.version || (await this.settings.confirm()),
-      logged: new Map(answer?.sightings?.map((sighting) => [sighting.id, sighting])),
+      logged: new Map(answer?.occurrences?.map((occurrence) => [occurrence.id, occurrence])),
     };
   }
 
   private async fanOut(one: DomainEvent): Promise<void> {
-    const { event, record, createdAt, sighting } = one;
+    const { event, record, createdAt, occurrence } = one;
     const span = continueTrace('fanout', event.traceparent, { kind: SpanKind.CONSUMER });
     if (span) event.traceparent = traceparentOf(span);
-    const matched: MatchedEvent = { event, created_at: createdAt, fingerprint: sighting.fingerprint, endpoint_ids: [] };
-    if (one.isUntold) this.gate.markErased(event);
-    for (const { endpoint, unfiltered } of one.isUntold ? [] : await this.matching.match(one)) {
+    const matched: MatchedEvent = {
+      event,
+      created_at: createdAt,
+      fingerprint: occurrence.fingerprint,
+      endpoint_ids: [],
+    };
+    if (one.isSuppressed) this.gate.markErased(event);
+    for (const { endpoint, unfiltered } of one.isSuppressed ? [] : await this.matching.match(one)) {
       const { id, ordering } = endpoint;
       const delivery: Delivery = {
         event,
@@ -97,17 +105,19 @@ export class FanoutConsumer {
       matched.endpoint_ids.push(id);
       if (unfiltered) {
         delivery.unfiltered = true;
-        (matched.unfiltered_ids ??= []).push(id);
+        matched.unfiltered_ids ??= [];
+        matched.unfiltered_ids.push(id);
       }
       if (ordering === 'entity') {
         delivery.ordered = true;
-        (matched.ordered_ids ??= []).push(id);
+        matched.ordered_ids ??= [];
+        matched.ordered_ids.push(id);
       }
       // Only the backlog can keep an entity's order through retries and crashes.
       void this.producer.pack(delivery.ordered ? 'held' : 'deliveries', 'deliveries', delivery, id);
     }
     this.transport.consumer(FANOUT_GROUP)?.pace.count(matched.endpoint_ids.length);
-    // By entity, so that the event log has each entity's events in their order.
+    // It is keyed by entity, so that the event log has each entity's events in their order.
     void this.producer.pack('attempts', 'events', matched, event.entity);
     span
       ?.setAttributes(eventAttributes(event, 'process', this.producer.nameOf(record.topic)))

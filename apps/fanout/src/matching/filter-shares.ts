@@ -10,8 +10,8 @@ const SHARES = 2;
 /** Cheap filters may go on until the shares are overdrawn this many times. */
 const CHEAP_ALLOWANCE = 2;
 
-/** Steps that were taken and that time has not yet paid for. */
-class Debt {
+/** It fills with the steps that filters take, and empties at a steady rate. */
+class LeakyBucket {
   private steps = 0;
   private at = 0;
 
@@ -19,14 +19,14 @@ class Debt {
 
   /** 1 when the burst is used up. */
   get level(): number {
-    return this.settle() / (this.shares * BURST_STEPS);
+    return this.leak() / (this.shares * BURST_STEPS);
   }
 
   add(steps: number): void {
-    this.steps = this.settle() + steps;
+    this.steps = this.leak() + steps;
   }
 
-  private settle(): number {
+  private leak(): number {
     const now = performance.now();
     this.steps = Math.max(0, this.steps - ((now - this.at) * this.shares * STEPS_PER_SECOND) / 1000);
     this.at = now;
@@ -35,13 +35,13 @@ class Debt {
 }
 
 /**
- * Divides fanout's thread between the stores. Once a store's events have used up its share, filters are left to
- * delivery, where only their own endpoints wait for them: first the costly ones, and those that have not yet run.
+ * Divides fanout's thread between the stores. Once a store's events have used up its share, its filters are left to
+ * delivery, where only their own endpoints wait for them. Filters that are known to be cheap are the last to be left.
  */
 export class FilterShares {
   private readonly cheap = new WeakSet<Endpoint>();
-  private readonly ofAll = new Debt(SHARES);
-  private readonly byStore = new Map<string, Debt>();
+  private readonly ofAll = new LeakyBucket(SHARES);
+  private readonly byStore = new Map<string, LeakyBucket>();
 
   allows(storeId: string, endpoint: Endpoint): boolean {
     const level = Math.max(this.ofAll.level, this.byStore.get(storeId)?.level ?? 0);
@@ -51,7 +51,7 @@ export class FilterShares {
   charge(storeId: string, endpoint: Endpoint, steps: number): void {
     if (steps <= CHEAP_STEPS) this.cheap.add(endpoint);
     else this.cheap.delete(endpoint);
-    if (!this.byStore.has(storeId)) this.byStore.set(storeId, new Debt(1));
+    if (!this.byStore.has(storeId)) this.byStore.set(storeId, new LeakyBucket(1));
     this.byStore.get(storeId)!.add(steps);
     this.ofAll.add(steps);
   }

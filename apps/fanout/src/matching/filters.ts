@@ -3,7 +3,7 @@ import type { CarriedEvent, Endpoint, Envelope } from '#contracts';
 import { applyFilter, stepsSpent } from '#webhook';
 import { FilterShares } from './filter-shares.js';
 
-/** Filters give way this often, to heartbeats and to the other services of the process. */
+/** Filters yield the thread this often, to heartbeats and to the other services of the process. */
 const TURN_MS = 10;
 
 export interface Match {

@@ -5,13 +5,13 @@ import { EndpointIndex } from './endpoint-index.js';
 
 export type MatchedSettings = Pick<Settings, 'version' | 'stores'>;
 
-/** Finds an event's endpoints under one version of the settings, until it is told to move on. */
+/** Finds an event's endpoints under one version of the settings. */
 export class Matcher {
   version = -1;
   private readonly index = new EndpointIndex();
   private stores = new Map<string, Store>();
 
-  /** Moves on to the current settings, given the endpoints that have changed since. */
+  /** Adopts newer settings, given the endpoints that have changed since the last update. */
   update(settings: MatchedSettings, changed: Iterable<Endpoint>): this {
     for (const endpoint of changed) this.index.put(endpoint);
     this.stores = new Map(settings.stores);

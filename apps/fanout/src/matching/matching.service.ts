@@ -13,7 +13,7 @@ export const FANOUT_GROUP = 'fanout';
 const EARLIER_SETTINGS_MS = 3000;
 
 /**
- * Makes sure that an endpoint gets every event published after the API answered for it, and gets it once.
+ * Makes isConfirmed that an endpoint gets every event published after the API answered for it, and gets it once.
  *
  * Each batch is matched under confirmed settings. While Postgres is away it is matched provisionally, under the last
  * ones, and stays uncommitted. If they turn out to have changed, or the partition changes hands, those records are
@@ -22,7 +22,7 @@ const EARLIER_SETTINGS_MS = 3000;
 @Injectable()
 export class Matching implements OnModuleInit, OnModuleDestroy {
   private matcher = new Matcher();
-  /** Those of earlier versions, while records that they matched provisionally may be read again. */
+  /** The matchers of earlier versions, kept while records that they matched provisionally may be read again. */
   private readonly earlierMatchers = new Map<number, Matcher>();
   private readonly changed = new Map<string, Endpoint>();
   private readonly filters = new Filters();
@@ -31,7 +31,7 @@ export class Matching implements OnModuleInit, OnModuleDestroy {
   private pinned = false;
   private unconfirmedBatches = 0;
   /** Whether records that were matched under other settings were passed over while the commit point was pinned. */
-  private owesDifference = false;
+  private needsRematch = false;
   private stopChecking: (() => Promise<void>) | undefined;
 
   constructor(
@@ -45,7 +45,7 @@ export class Matching implements OnModuleInit, OnModuleDestroy {
   }
 
   onModuleInit(): void {
-    this.moveOn(this.matcher, this.settings.endpoints.values());
+    this.adoptSettings(this.matcher, this.settings.endpoints.values());
     this.settings.onChange((endpoints) => endpoints.forEach((endpoint) => this.changed.set(endpoint.id, endpoint)));
     this.stopChecking = repeat('confirm the settings', 500, () => this.unpinIfConfirmed());
   }
@@ -55,27 +55,28 @@ export class Matching implements OnModuleInit, OnModuleDestroy {
   }
 
   /** Whoever gets a partition reads it from its commit point. */
-  startOver(partitions: AssignedPartition[]): void {
+  onAssigned(partitions: AssignedPartition[]): void {
     this.provisional = new ProvisionalWork(partitions);
     this.pinned = false;
-    this.owesDifference = false;
+    this.needsRematch = false;
   }
 
   /** Call it before matching a batch, with whether the settings were confirmed after the batch was read. */
   async prepare(batch: Batch, events: DomainEvent[], confirmed: boolean): Promise<void> {
     for (const version of this.earlierMatchers.keys())
       if (!this.provisional.has(version)) this.earlierMatchers.delete(version);
-    if (!this.pinned && this.settings.version !== this.version) this.moveOn(this.matcher, this.changed.values());
-    const sure = confirmed && (this.pinned || (await this.loadEarlierMatchers(events)));
-    if (!sure) this.unconfirmedBatches++;
-    this.pinned ||= !sure;
+    if (!this.pinned && this.settings.version !== this.version) this.adoptSettings(this.matcher, this.changed.values());
+    const isConfirmed = confirmed && (this.pinned || (await this.loadEarlierMatchers(events)));
+    if (!isConfirmed) this.unconfirmedBatches++;
+    this.pinned ||= !isConfirmed;
     if (this.pinned) batch.pin();
   }
 
   /** The endpoints that want an event and have not been given it. */
   async match(one: DomainEvent): Promise<Match[]> {
     const version = this.provisional.versionOf(one.record);
-    const candidates = version === undefined ? this.matcher.candidates(one) : await this.unserved(one, version);
+    const candidates =
+      version === undefined ? this.matcher.candidates(one) : await this.remainingCandidates(one, version);
     return this.filters.apply(candidates, one.event);
   }
 
@@ -104,9 +105,9 @@ export class Matching implements OnModuleInit, OnModuleDestroy {
   }
 
   /** An event's candidates, without those that were given it, or refused it, when it was matched under `version`. */
-  private async unserved(one: DomainEvent, version: number): Promise<Endpoint[]> {
+  private async remainingCandidates(one: DomainEvent, version: number): Promise<Endpoint[]> {
     if (version === this.version) return [];
-    this.owesDifference ||= this.pinned;
+    this.needsRematch ||= this.pinned;
     if (this.pinned) return [];
     const candidates = this.matcher.candidates(one);
     const filters = new Map(candidates.map(({ id, filter }) => [id, filter]));
@@ -123,15 +124,16 @@ export class Matching implements OnModuleInit, OnModuleDestroy {
     this.transport.consumer(FANOUT_GROUP)?.betweenBatches((unpin) => {
       if (this.provisional !== provisional || this.unconfirmedBatches !== unconfirmedBatches || !this.pinned) return;
       const stale = this.settings.version !== this.version;
-      unpin(stale || this.owesDifference);
-      this.pinned = this.owesDifference = false;
+      unpin(stale || this.needsRematch);
+      this.pinned = false;
+      this.needsRematch = false;
       if (!stale) return;
       this.earlierMatchers.set(this.version, this.matcher);
-      this.moveOn(new Matcher(), this.settings.endpoints.values());
+      this.adoptSettings(new Matcher(), this.settings.endpoints.values());
     });
   }
 
-  private moveOn(matcher: Matcher, endpoints: Iterable<Endpoint>): void {
+  private adoptSettings(matcher: Matcher, endpoints: Iterable<Endpoint>): void {
     this.matcher = matcher.update(this.settings, endpoints);
     this.changed.clear();
   }

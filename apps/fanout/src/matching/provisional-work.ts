@@ -2,7 +2,7 @@ import type { AssignedPartition, KafkaRecord, ProvisionalRun } from '#kafka';
 
 const keyOf = ({ topic, partition }: Pick<KafkaRecord, 'topic' | 'partition'>) => `${topic}/${partition}`;
 
-/** Records that a run has already stay in that run. */
+/** Notes that the records before `end` were matched under a version. Those that are in a run already stay in it. */
 function extend(runs: ProvisionalRun[], settingsVersion: number, end: number): void {
   const last = runs.at(-1);
   if (last && last.end >= end) return;

@@ -1,4 +1,4 @@
-import { judge, RecentSightings } from './repeats.js';
+import { verdictOf, RecentOccurrences } from './repeats.js';
 
 const first = { id: 'evt', partition: 0, offset: 10, accepted_at: 0, fingerprint: 1 };
 
@@ -12,13 +12,13 @@ test.each([
   ['a copy a day later', { offset: 11, accepted_at: 86_400_000 }, 'new'],
   ['other data under the same key', { offset: 11, fingerprint: 2 }, 'conflict'],
   ['another entity under the same key', { partition: 1, offset: 0, fingerprint: 2 }, 'conflict'],
-])('%s', (_, change, verdict) => expect(judge({ ...first, ...change }, first, true)).toBe(verdict));
+])('%s', (_, change, verdict) => expect(verdictOf({ ...first, ...change }, first, true)).toBe(verdict));
 
 test("a shop's retry with other bytes is a repeat", () =>
-  expect(judge({ ...first, offset: 11, fingerprint: 2 }, first, false)).toBe('repeat'));
+  expect(verdictOf({ ...first, offset: 11, fingerprint: 2 }, first, false)).toBe('repeat'));
 
 test('what was seen on a partition that is shortened or given up is forgotten', () => {
-  const recent = new RecentSightings(1);
+  const recent = new RecentOccurrences(1);
   const places = [
     ['events.order', 0],
     ['events.order', 1],

@@ -1,7 +1,7 @@
 import { LIMITS, type Topic } from '#contracts';
 
-/** One occurrence of an event id. The id implies the topic. */
-export interface Sighting {
+/** One record in Kafka that carries an event id. The id implies the topic. */
+export interface Occurrence {
   id: string;
   partition: number;
   offset: number;
@@ -12,41 +12,52 @@ export interface Sighting {
 export type Verdict = 'new' | 'repeat' | 'conflict';
 
 /**
- * Having seen an id proves nothing: a crash may have come before its deliveries were written. But a lower offset of the
- * same partition is always handled to the end before this one is committed, so that makes a repeat. So does an
- * earlier acceptance: a log that has lost records gives their offsets out again, and the log in Postgres has the first.
+ * Compares an event with the first known occurrence of its id.
+ *
+ * Having seen an id does not make a repeat, since a crash may have come before its deliveries were written. A lower
+ * offset of the same partition does: it is always handled to the end before this one is committed. So does an earlier
+ * acceptance, since a partition that has lost records gives their offsets out again.
+ *
+ * Other data under one id is a conflict only if a publisher chose the key. A shop may resend with other bytes.
  */
-export function judge(event: Sighting, first: Sighting | undefined, keyIsPublishers: boolean): Verdict {
+export function verdictOf(event: Occurrence, first: Occurrence | undefined, hasPublisherKey: boolean): Verdict {
   if (!first || Math.abs(event.accepted_at - first.accepted_at) >= LIMITS.repeatWindowMs) return 'new';
   const samePartition = first.partition === event.partition;
   if (samePartition && first.offset >= event.offset && first.accepted_at >= event.accepted_at) return 'new';
-  if (keyIsPublishers && first.fingerprint !== event.fingerprint) return 'conflict';
+  if (hasPublisherKey && first.fingerprint !== event.fingerprint) return 'conflict';
   return samePartition ? 'repeat' : 'new';
 }
 
-type Recent = Sighting & { topic: Topic };
+type Recent = Occurrence & { topic: Topic };
 
-/** The newest sightings, for the time that the log takes to catch up. */
-export class RecentSightings {
-  private young = new Map<string, Recent>();
-  private old = new Map<string, Recent>();
+/** The newest occurrences, which the event log may not have yet. They are forgotten a generation at a time. */
+export class RecentOccurrences {
+  private current = new Map<string, Recent>();
+  private previous = new Map<string, Recent>();
 
   constructor(private readonly generationSize = 50_000) {}
 
-  get(id: string): Sighting | undefined {
-    return this.young.get(id) ?? this.old.get(id);
+  get(id: string): Occurrence | undefined {
+    return this.current.get(id) ?? this.previous.get(id);
   }
 
-  add(sighting: Recent): void {
-    if (this.young.size >= this.generationSize) [this.old, this.young] = [this.young, new Map<string, Recent>()];
-    this.young.set(sighting.id, sighting);
+  add(occurrence: Recent): void {
+    if (this.current.size >= this.generationSize) {
+      this.previous = this.current;
+      this.current = new Map();
+    }
+    this.current.set(occurrence.id, occurrence);
   }
 
   /** Forgets what was seen on other partitions. A record that Kafka has lost must not make its resend a repeat. */
   keepOnly(partitions: readonly { topic: Topic; partition: number }[]): void {
     const kept: Partial<Record<Topic, boolean[]>> = {};
-    for (const { topic, partition } of partitions) (kept[topic] ??= [])[partition] = true;
-    for (const sightings of [this.young, this.old])
-      for (const { id, topic, partition } of sightings.values()) if (!kept[topic]?.[partition]) sightings.delete(id);
+    for (const { topic, partition } of partitions) {
+      kept[topic] ??= [];
+      kept[topic][partition] = true;
+    }
+    for (const occurrences of [this.current, this.previous])
+      for (const { id, topic, partition } of occurrences.values())
+        if (!kept[topic]?.[partition]) occurrences.delete(id);
   }
 }
