@@ -102,6 +102,17 @@ export function templates(installation: () => Installation): void {
     expect([String(erp.requests[1].body), attempts[0].request_body]).toEqual(['n,note\n,\0', 'n,note\n,\ufffd']);
   });
 
+  test.concurrent('a batch keeps to `max_bytes` as rendered, and sends each event once', async () => {
+    const template = { body: `{"n": {{ data.n }}, "padding": "${'x'.repeat(1500)}"}` };
+    const batch = { max_events: 10, max_bytes: 4000, max_wait_ms: 300 };
+    const erp = await subscribe(installation(), undefined, { template, batch });
+    await erp.publishAll(range(10).map((n) => ({ data: { n } })));
+    await erp.logged({ delivered: 10 });
+    const batches = erp.requests.map(({ body }) => JSON.parse(String(body)).events.map(({ n }) => n));
+    expect(batches.flat().sort()).toEqual(range(10));
+    expect(Math.max(...batches.map(({ length }) => length))).toBe(2);
+  });
+
   test.concurrent('endless templates are held, and large results are sent some at a time', async () => {
     const cw = installation();
     const loop = (body: string) => ({

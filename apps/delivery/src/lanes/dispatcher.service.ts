@@ -94,16 +94,19 @@ export class Dispatcher implements LaneOutlet {
     const again: Job[] = [];
     jobs.forEach((job, index) => {
       const input = inputs[index]!;
-      if (input.type !== 'batch_too_large' || job.state.name === 'withdrawn') return this.settler.settle(job, input);
+      const goesAgain = input.type === 'batch_too_large' || input.type === 'request_dropped';
+      if (!goesAgain || job.state.name === 'withdrawn') return this.settler.settle(job, input);
       this.settler.advance(job, input);
       again.push(job);
     });
     if (answer) lane.responsiveness.ended(answer.statusCode !== null, answer.latencyMs, now);
     else if (!first.state.test) lane.pacing.giveBack(start);
     if (again.length > 0) {
-      lane.split(again, now);
+      lane.split(again, now, jobs.length);
       this.busy.add(lane);
-    } else if (answer && !first.state.test && endpoint.enabled_at >= lane.endpoint.enabled_at)
+    }
+    const wasTooLarge = again.length > 0 && answer?.statusCode === 413;
+    if (answer && !wasTooLarge && !first.state.test && endpoint.enabled_at >= lane.endpoint.enabled_at)
       this.judge(lane, first, answer, now);
     lane.finished(bytes, now);
   }

@@ -75,9 +75,9 @@ export class Lane {
     this.pump(now);
   }
 
-  /** The receiver found this batch too large: send it again in halves. */
-  split(jobs: Job[], now: number): void {
-    this.batching.shrink(this.endpoint.batch, jobs.length, now);
+  /** A batch was too large for the receiver or for `max_bytes`: these of its jobs go again, in batches half as long. */
+  split(jobs: Job[], now: number, batchLength = jobs.length): void {
+    this.batching.shrink(this.endpoint.batch, batchLength, now);
     this.queue.restore(jobs);
     this.review();
   }

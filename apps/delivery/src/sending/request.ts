@@ -22,6 +22,17 @@ export function batchOf(
   };
 }
 
+/** The most that a format puts between two parts: a line end. */
+const JOINT_BYTES = 2;
+
+/** How many of a batch's bodies fit into its `max_bytes`. A lane cannot know the size of a template's results. */
+export function countFitting({ template, batch }: Endpoint, bodies: readonly Buffer[]): number {
+  if (!template || !batch || bodies.length < 2) return bodies.length;
+  let room = batch.max_bytes - joinRendered(template, []).length;
+  const firstOver = bodies.findIndex(({ length }) => (room -= length + JOINT_BYTES) < 0);
+  return firstOver < 0 ? bodies.length : Math.max(1, firstOver);
+}
+
 /** A batch mixes entities, so a queue keeps their order only if it keeps that of all batches. */
 export const batchKeyOf = ({ id, ordering }: Endpoint, batchId: string): string => (ordering === 'none' ? batchId : id);
 

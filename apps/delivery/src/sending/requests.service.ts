@@ -7,7 +7,7 @@ import { PayloadFault } from '../payload/payload-fault.js';
 import { Payloads } from '../payload/payloads.js';
 import type { Input } from '../state/delivery-state.js';
 import { verdictOf, type Verdict } from '../state/rules.js';
-import { batchKeyOf, batchOf, describeBatch, loggedBodyOf, type BatchFacts } from './request.js';
+import { batchKeyOf, batchOf, countFitting, describeBatch, loggedBodyOf, type BatchFacts } from './request.js';
 import { endSpan, startSpan } from './spans.js';
 import { Turns } from './turns.js';
 
@@ -35,6 +35,12 @@ function faultOf(error: unknown): Input {
   };
 }
 
+/** Leaves the bodies that a batch has no room for to a later request. */
+function dropExcess(endpoint: Endpoint, prepared: Prepared[]): Prepared[] {
+  let places = countFitting(endpoint, prepared.filter(isBody));
+  return prepared.map((one) => (isBody(one) && places-- <= 0 ? { type: 'request_dropped', at: Date.now() } : one));
+}
+
 /** Prepares, signs and sends one request: first sends, retries, replays and tests alike. */
 @Injectable()
 export class Requests implements OnApplicationShutdown {
@@ -56,7 +62,8 @@ export class Requests implements OnApplicationShutdown {
   async send(endpoint: Endpoint, jobs: readonly Job[]): Promise<RequestResult> {
     const startedAt = Date.now();
     const preparing = jobs.map((job) => this.prepare(endpoint, job));
-    const prepared = preparing.every(isReady) ? preparing : await this.finishPreparing(jobs, preparing);
+    const ready = preparing.every(isReady) ? preparing : await this.finishPreparing(jobs, preparing);
+    const prepared = endpoint.template && endpoint.batch ? dropExcess(endpoint, ready) : ready;
     const bodies = prepared.filter(isBody);
     const sent = bodies.length === jobs.length ? jobs : jobs.filter((_, index) => isBody(prepared[index]!));
     const result = bodies.length > 0 ? await this.post(endpoint, sent, bodies) : undefined;
