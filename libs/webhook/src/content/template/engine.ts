@@ -1,15 +1,14 @@
 // The way into all that needs liquidjs. Import it only when a template is used.
-import { AssignTag, CommentTag } from 'liquidjs';
 import { readEnvelope, type EndpointTemplate } from '#contracts';
 import { BUDGET_STEPS, OverBudgetError, withinBudget } from '../budget.js';
 import { TemplateError } from './errors.js';
 import { formatFor } from './formats/index.js';
 import { checkSize, type Format, type Run } from './formats/writer.js';
-import { outlineFault } from './outlines.js';
+import { openingOf, outlineFault } from './outlines.js';
 import { parse, type Node } from './parser.js';
 import { readJson } from './read-json.js';
 import { ENVELOPE_FIELDS, LocatedError, Names, type Scope } from './scope.js';
-import { Compiler, literalOf } from './tags.js';
+import { Compiler } from './tags.js';
 
 interface Compiled {
   run: Run;
@@ -17,14 +16,6 @@ interface Compiled {
 }
 
 const compiled = new WeakMap<EndpointTemplate, Compiled>();
-
-/** The text before the first thing that depends on the event. */
-function openingOf(nodes: Node[]): string {
-  const isFixed = (node: Node) =>
-    node instanceof AssignTag || node instanceof CommentTag || literalOf(node) !== undefined;
-  const end = nodes.findIndex((node) => !isFixed(node));
-  return nodes.slice(0, Math.max(0, end)).map(literalOf).join('');
-}
 
 function compile(contentType: string, nodes: Node[]): Compiled {
   const names = new Names();
@@ -67,7 +58,7 @@ function renderIn(scope: Scope, template: EndpointTemplate, envelope: Buffer): B
 
 /** Throws a {@link TemplateError}. Given fewer steps than the whole budget, it throws an {@link OverBudgetError} past them. */
 export function render(template: EndpointTemplate, envelope: Buffer, steps = BUDGET_STEPS): Buffer {
-  const scope: Scope = { values: [], counters: [], jump: undefined, token: undefined };
+  const scope: Scope = { values: [], counters: new Map(), jump: undefined, token: undefined };
   try {
     return withinBudget(() => renderIn(scope, template, envelope), steps);
   } catch (error) {

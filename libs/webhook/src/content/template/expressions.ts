@@ -4,7 +4,7 @@ import { spend } from '../budget.js';
 import { compare, contains, equals, isBlank, isEmpty } from './comparisons.js';
 import { FILTERS } from './filters.js';
 import { integerOf } from './numbers.js';
-import { LocatedError, type Names, type Scope } from './scope.js';
+import { LocatedError, type CaptureState, type Names, type Scope } from './scope.js';
 import { dataOf, isTruthy, memberOf, numberFrom, spendOnText, textOf, type Data, type Value } from './values.js';
 
 export type Evaluate = (scope: Scope) => Value;
@@ -134,8 +134,29 @@ export interface Filtered {
   filters: Pick<Filter, 'name' | 'args'>[];
 }
 
+export const captureAt = (token: unknown, { captures }: Names): CaptureState | undefined =>
+  TypeGuards.isPropertyAccessToken(token) ? captures.get(nameIn(token.props[0]) ?? '') : undefined;
+
+/** Whether a result may come from a capture. */
+export function captureIn({ initial, filters }: Filtered, names: Names): CaptureState | undefined {
+  const state = captureAt(initial.postfix[0], names);
+  if (filters.some(({ args }) => args.some((arg) => captureAt(arg, names)))) return 'filtered';
+  return state && (filters.every(({ name }) => name === 'default' || name === 'raw') ? state : 'filtered');
+}
+
+/** In other Liquid, a capture's values are escaped by then, so an author would not expect `raw` to let them out. */
+function checkRaw({ initial, filters }: Filtered, names: Names): void {
+  const place = filters.findLastIndex(({ name }) => name === 'raw');
+  if (place >= 0 && captureIn({ initial, filters: filters.slice(0, place) }, names) === 'filtered')
+    throw new LocatedError(
+      '"raw" would leave the values of a filtered capture unescaped. Output the capture without filters',
+      initial.postfix[0],
+    );
+}
+
 export function compileFiltered({ initial, filters }: Filtered, names: Names): Evaluate {
   const [place] = initial.postfix;
+  checkRaw({ initial, filters }, names);
   return filters.reduce<Evaluate>(
     (input, { name, args: tokens }) => {
       const filter = FILTERS.get(name);

@@ -2,7 +2,7 @@ import { isEmpty } from './comparisons.js';
 import { LIST_FILTERS } from './list-filters.js';
 import { NUMBER_FILTERS } from './numbers.js';
 import { TEXT_FILTERS } from './text-filters.js';
-import { dataOf, Encoded, isNil, jsonOf, textOf, type Data, type Value } from './values.js';
+import { Captured, dataOf, Encoded, isNil, jsonOf, textOf, type Data, type Value } from './values.js';
 
 export type Filter = (value: Value, ...args: Data[]) => Value;
 
@@ -14,7 +14,6 @@ const ON_DATA: Record<string, (value: Data, ...args: Data[]) => Value> = {
   ...NUMBER_FILTERS,
   json,
   jsonify: json,
-  raw: (value) => new Encoded(textOf(value), 'raw'),
 };
 
 function orDefault(value: Value, fallback: Data, allowsFalse: Data): Value {
@@ -22,11 +21,12 @@ function orDefault(value: Value, fallback: Data, allowsFalse: Data): Value {
   return isNil(data) || isEmpty(data) || (data === false && allowsFalse !== true) ? fallback : value;
 }
 
-/** A filter makes plain text of what was escaped or captured, so its result is escaped again. Only `default` passes it on. */
+/** A filter makes plain text of what was escaped or captured, so its result is escaped again. Only `default` and `raw` pass it on. */
 export const FILTERS = new Map<string, Filter>([
   ...Object.entries(ON_DATA).map(([name, filter]): [string, Filter] => [
     name,
     (value, ...args) => filter(dataOf(value), ...args),
   ]),
   ['default', orDefault],
+  ['raw', (value) => (value instanceof Captured ? value : new Encoded(textOf(value), 'raw'))],
 ]);

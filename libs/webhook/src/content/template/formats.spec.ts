@@ -35,13 +35,13 @@ test('no text breaks out of JSON, in quotes or out of them, with `json` or witho
   );
 });
 
-test('JSON has a number where the author leaves out the quotes, and text where that would be none', async () => {
+test('a value keeps its type in JSON, whatever it holds', async () => {
   const body =
-    '[{{ data.id }}, {{ data.price }}, {{ data.total }}, {{ data.total | json }}, "{{ data.id }}", {{ data.zip }}]';
-  const data = '{"id":9007199254740993,"price":19.90,"total":"19.90","zip":"01067"}';
+    '[{{ data.id }}, {{ data.price }}, {{ data.total | plus: 0 }}, {{ data.total }}, "{{ data.id }}", {{ data.zip }}]';
+  const data = '{"id":9007199254740993,"price":19.90,"total":"19.90","zip":"10115"}';
   const [id, price] = [{ number: '9007199254740993' }, { number: '19.90' }];
   expect(await parseAll([['json', text(JSON_TYPE, body, data)]])).toEqual([
-    [id, price, price, '19.90', id.number, '01067'],
+    [id, price, price, '19.90', id.number, '10115'],
   ]);
 });
 
@@ -93,6 +93,43 @@ test('`raw` escapes nothing, and a result that is malformed is refused', () => {
   expect(() => text(JSON_TYPE, '[{% for a in data.x %}{{ a }},{% endfor %}]', { x: [1] })).toThrow('not JSON');
   expect(() => text(JSON_TYPE, '{% if data.x %}{}{% endif %}', {})).toThrow('the result is empty');
   expect(() => text(JSON_TYPE, '"\\{{ data.x }}"', { x: '"' })).toThrow('cannot follow a backslash');
+});
+
+test('`raw` lets no value of a capture out', () => {
+  const capture = '{% capture part %} {"x": "{{ data.x }}"} {% endcapture %}';
+  const x = '", "admin": "1';
+  expect(JSON.parse(text(JSON_TYPE, `${capture}{{ part | raw }}`, { x }))).toEqual({ x });
+  for (const output of [
+    '{{ part | strip | raw }}',
+    '{{ "" | append: part | raw }}',
+    '{% assign parts = part | split: ";" %}{{ parts[0] | raw }}',
+    '{% assign parts = part | split: ";" %}{% for one in parts %}{{ one | raw }}{% endfor %}',
+  ])
+    expect(faultOf({ content_type: JSON_TYPE, body: capture + output })).toContain('filtered capture');
+});
+
+test.each([
+  ['Application/JSON;Charset="UTF-8"', '"{{ data.name }}"', '"Doe, \\"J\\""'],
+  ['application/json-rpc', '"{{ data.name }}"', '"Doe, \\"J\\""'],
+  ['TEXT/XML', '<a>{% for i in (1..2) %}<line{{ i }}/>{% endfor %}</a>', '<a><line1/><line2/></a>'],
+  [XML, '{% capture b %}A &amp; B{% endcapture %}<a b="{{ b }}">{{ b }}</a>', '<a b="A &amp; B">A &amp; B</a>'],
+  ['text/html', 'We <3 {{ data.name }}', 'We <3 Doe, &quot;J&quot;'],
+  [CSV, '{{ data.phone }},{{ "+1+A1" }}', "+49 (30) 123-456,'+1+A1"],
+  [CSV, '  {% if true %}\r\n{{ id }},1\r\n  {% endif %}\r\n  ', 'evt_1,1\r\n'],
+  ['text/tab-separated-values', '{{ data.name }}\t{{ id }}', 'Doe, "J"\tevt_1'],
+])('ordinary values arrive unchanged in %s: %j', (contentType, body, expected) =>
+  expect(text(contentType, body, { name: 'Doe, "J"', phone: '+49 (30) 123-456' })).toBe(expected),
+);
+
+test.each([
+  '{% # For the ERP %}',
+  '  {% liquid\n assign a = 1\n%}',
+  '{% capture a %}b{% endcapture %}',
+  '{% if id %}\n  {% assign a = 1 %}\n{% endif %}',
+])('a batch has its heading once after %j', (start) => {
+  const body = `${start}\nid,n\n{{ id }},1\n`;
+  const part = bytes(CSV, body, {});
+  expect(String(join({ content_type: CSV, body }, [part, part]))).toBe('id,n\nevt_1,1\nevt_1,1\n');
 });
 
 test('a batch is one document of its type', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { Liquid } from 'liquidjs';
 import { writeEnvelope } from '#contracts';
+import { execute } from '../../../../../test/rig/execute.js';
 import { faultOf, render } from './engine.js';
 import { readJson } from './read-json.js';
 import { Exact, Fields } from './values.js';
@@ -13,8 +14,17 @@ const HEAD = {
   created_at: '2027-01-02T23:30:05Z',
 };
 const DATA = `{ "id": 9007199254740993, "next": 9007199254740992, "price": 19.90, "amount": "19.90", "n": 3, "no": false,
-  "name": " Ada <b>Lovelace</b> ", "none": null, "tags": ["b", "a", "C", "a"], "key": "name", "nothing": [], "huge": 1e999999999,
+  "name": " Ada <b>Lovelace</b> ", "none": null, "tags": ["b", "a", "C", "a"], "key": "name", "nothing": [], "space": " ",
+  "nested": [[1, 2], [3]], "huge": 1e999999999,
   "lines": [{"sku": "A", "count": 2, "total": "100.10", "gift": true}, {"sku": "B", "count": 1, "total": "20.20"}] }`;
+
+const VALUES = ['n', 'no', 'none', 'missing', 'space', 'name', 'tags', 'nothing'];
+const FILTERS =
+  `size; first; last; reverse | join; sort | join; uniq | join; compact | join; slice: -2, 5; default: "d"; capitalize;
+  append: 1; split: "" | size; truncate: 5; truncatewords: 1; replace_last: "a", "A"; strip; escape; url_encode; slugify`.split(
+    ';',
+  );
+const TESTS = ['', '== empty', '== blank', '!= blank', '== nil', '== ""', '== false', 'contains "a"', '> 2'];
 
 const text = (body: string, data = DATA) =>
   render({ content_type: 'text/plain', body }, writeEnvelope(HEAD, data)).toString();
@@ -38,6 +48,12 @@ test.each([
   '{{ data.none | default: "x" }} {{ data.no | default: "x", allow_false: true }} {{ data.nothing | default: 0 }} {{ id | base64_encode }} {{ id | hmac_sha256: "k" }}',
   '{{ created_at | date: "%a %d.%m.%Y %H:%M" }} {{ created_at | date: "%F %T", "Europe/Berlin" }} {{ 0 | date: "%Y" }} {{ data.none | date: "%Y" }}',
   '{{ 7 | divided_by: 2 }} {{ 7 | divided_by: 2, true }} {{ -7 | modulo: 3 }} {{ -2.5 | round }} {{ 1250 | round: -2 }} {{ 4 | at_least: 5 }} {{ -1.5 | abs | ceil }}',
+  '{% for t in data.tags limit: 2 %}{{ t }}{% endfor %}|{% for t in data.tags offset: continue limit: 1 %}{{ t }}{% endfor %}|{% for t in data.tags offset: continue %}{{ t }}{% endfor %}',
+  '{% for t in data.tags %}{% cycle t: 1, 2 %}{% cycle "g": "a", "b" %}{% cycle "g": "c", "d" %}{% endfor %}',
+  '{% capture i %}1{% endcapture %}{{ data.tags[i] }} {{ data.tags.2 }} {{ data.name | slugify: "latin", false }}',
+  '{{ data.nested | join: "," }}',
+  ...VALUES.map((value) => FILTERS.map((filter) => `{{ data.${value} | ${filter} }}`).join('|')),
+  ...VALUES.map((value) => TESTS.map((test) => `{% if data.${value} ${test} %}y{% else %}n{% endif %}`).join('')),
 ])('renders as liquidjs does: %s', (body) => {
   const liquid = new Liquid({ timezoneOffset: 0, locale: 'en-US' });
   expect(text(body)).toBe(liquid.parseAndRenderSync(body, { ...HEAD, data: JSON.parse(DATA) }));
@@ -78,6 +94,19 @@ test.each([
   ['{{ data.none > -1 }} {{ data.none < 1 }} {{ data.huge > 1 }} {{ data.huge }}', 'false false true 1e999999999'],
   ['{{ data | json }}', DATA],
 ])('numbers stay exact: %s', (body, expected) => expect(text(body)).toBe(expected));
+
+test('inner lists are added up with the outer one', () => expect(text('{{ data.nested | sum }}')).toBe('6'));
+
+test("a time without a zone is read as UTC, whatever the machine's zone", async () => {
+  const script = `import { renderTemplate } from '#webhook';
+    const body = '{% for t in data %}{{ t | date: "%d %H" }},{% endfor %}';
+    console.log(String(await renderTemplate({ content_type: 'text/plain', body }, Buffer.from(process.argv[1]), '')));`;
+  const times = ['2027-01-02 10:00:00', '2027-01-02T10:00', 'March 14, 2027', '2027-01-02T10:00:00.5+02:00', 'soon'];
+  const envelope = String(writeEnvelope(HEAD, JSON.stringify(times)));
+  const env = { ...process.env, TZ: 'Asia/Tokyo' };
+  const { stdout } = await execute(process.execPath, ['--input-type=module', '-e', script, envelope], { env });
+  expect(stdout).toBe('02 10,02 10,14 00,02 08,soon,\n');
+});
 
 test('data is read as JSON.parse reads it', () => {
   const plain = (value) => {

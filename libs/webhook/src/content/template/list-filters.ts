@@ -1,7 +1,19 @@
 import { spend } from '../budget.js';
 import { equals, sortOrder } from './comparisons.js';
 import { integerOf, plus } from './numbers.js';
-import { isNil, isTruthy, joinList, jsonOf, listOf, memberOf, sizeOf, spendOnText, textOf } from './values.js';
+import {
+  flattened,
+  isNil,
+  isTruthy,
+  joinList,
+  jsonOf,
+  listOf,
+  memberOf,
+  sizeOf,
+  spendOnLookUp,
+  spendOnText,
+  textOf,
+} from './values.js';
 import type { Data } from './values.js';
 
 function itemsOf(value: Data): Data[] {
@@ -43,14 +55,11 @@ function lowered(value: Data): Data {
   return value.toLowerCase();
 }
 
-/** V8 hashes a longer text by its length alone, so a set compares it with all others of that length. */
-const HASHED_LENGTH = 16_383;
-
 function uniq(list: Data, path: Data): Data[] {
   const [read, seen] = [readerOf(path), new Set<string>()];
   return itemsOf(list).filter((item) => {
     const key = jsonOf(read(item));
-    spend(2 + (key.length / 16) * (key.length > HASHED_LENGTH ? 1 + seen.size : 1));
+    spendOnLookUp(key, seen.size);
     return !seen.has(key) && seen.add(key);
   });
 }
@@ -94,7 +103,7 @@ export const LIST_FILTERS: Record<string, (list: Data, ...args: Data[]) => Data>
     const read = readerOf(path);
     return sorted(list, (item) => lowered(read(item)));
   },
-  sum: (list, path) => itemsOf(list).map(readerOf(path)).reduce<Data>(plus, 0),
+  sum: (list, path) => flattened(itemsOf(list).map(readerOf(path))).reduce<Data>(plus, 0),
   uniq,
   where: (list, path, ...wanted) => itemsOf(list).filter(testOf(path, wanted)),
 };

@@ -53,19 +53,25 @@ function itemsIn(value: Data): Data[] {
   return [...value.members];
 }
 
-function compileItems({ collection, hash: { hash }, token }: ForTag, names: Names): (scope: Scope) => Data[] {
+function compileItems({ variable, collection, hash: { hash }, token }: ForTag, names: Names): (scope: Scope) => Data[] {
   const all = compileToken(collection, names);
   const unknown = Object.keys(hash).find((name) => !OPTIONS.includes(name));
   if (unknown) throw new LocatedError(`"for" has no option "${unknown}"`, token);
-  if (Object.keys(hash).length === 0) return (scope) => itemsIn(dataOf(all(scope)));
 
-  const [offset, limit] = [hash.offset, hash.limit].map((option) => option && compileToken(option, names));
+  // `offset: continue` begins where the last such loop has ended.
+  const key = `for ${variable} in ${collection.getText()}`;
+  const offset =
+    hash.offset?.getText() === 'continue'
+      ? ({ counters }: Scope) => counters.get(key)
+      : hash.offset && compileToken(hash.offset, names);
+  const limit = hash.limit && compileToken(hash.limit, names);
   return (scope) => {
-    const start = Math.max(0, integerOf(dataOf(offset?.(scope))));
+    const start = Math.max(0, integerOf(dataOf(offset?.(scope)) ?? 0));
     const most = dataOf(limit?.(scope));
     const end = isNil(most) ? undefined : start + Math.max(0, integerOf(most));
     const items = itemsIn(dataOf(all(scope))).slice(start, end);
     spend(items.length / 8);
+    scope.counters.set(key, start + items.length);
     return 'reversed' in hash ? items.reverse() : items;
   };
 }

@@ -18,16 +18,35 @@ class Unforeseeable extends Error {}
 
 const choicesIn = (blocks: (Node[] | undefined)[]): Outline[] => blocks.flatMap((nodes = []) => outlinesOf(nodes));
 
+const writesValue = (node: Node): boolean =>
+  outputOf(node) !== undefined || ['cycle', 'increment', 'decrement'].includes((node as Tag).name);
+
+/** The blocks that a tag chooses from. */
+function blocksOf(node: Node): (Node[] | undefined)[] {
+  if (node instanceof IfTag || node instanceof UnlessTag || node instanceof CaseTag)
+    return [...node.branches.map(({ templates }) => templates), node.elseTemplates];
+  if (node instanceof ForTag) return [node.templates, node.elseTemplates];
+  return node instanceof LiquidTag ? [node.templates] : [];
+}
+
+/** Whether it writes white space at most. */
+const isSilent = (node: Node): boolean =>
+  !literalOf(node)?.trim() && !writesValue(node) && blocksOf(node).every((nodes = []) => nodes.every(isSilent));
+
+/** The text before the first output that depends on the event. */
+export function openingOf(nodes: Node[]): string {
+  const end = nodes.findIndex((node) => literalOf(node) === undefined && !isSilent(node));
+  return nodes.slice(0, Math.max(0, end)).map(literalOf).join('');
+}
+
 function outlinesOfNode(node: Node): Outline[] {
   const text = literalOf(node);
   if (text !== undefined) return [[text]];
-  if (node instanceof IfTag || node instanceof UnlessTag || node instanceof CaseTag)
-    return choicesIn([...node.branches.map(({ templates }) => templates), node.elseTemplates]);
-  if (node instanceof ForTag) return choicesIn([node.templates, node.elseTemplates]);
-  if (node instanceof LiquidTag) return outlinesOf(node.templates);
+  const blocks = blocksOf(node);
+  if (blocks.length > 0) return choicesIn(blocks);
   const { name } = node as Tag;
   if (node instanceof CaptureTag || name === 'break' || name === 'continue') throw new Unforeseeable();
-  return [outputOf(node) || ['cycle', 'increment', 'decrement'].includes(name) ? [null] : []];
+  return [writesValue(node) ? [null] : []];
 }
 
 function outlinesOf(nodes: Node[]): Outline[] {

@@ -17,8 +17,8 @@ export const ENVELOPE_FIELDS = [
 export interface Scope {
   /** By the slots of {@link Names}. The envelope's fields come first. */
   values: Value[];
-  /** Those of `increment`, `decrement` and `cycle`. */
-  counters: number[];
+  /** Those of `increment`, `decrement`, `cycle` and `offset: continue`. */
+  counters: Map<string, number>;
   /** Set by `break` and `continue`, until their loop sees it. */
   jump: 'break' | 'continue' | undefined;
   /** Where the rendering is, for an error's message. */
@@ -36,10 +36,14 @@ function slotIn(slots: Map<string, number>, name: string): number {
   return slots.get(name)!;
 }
 
+/** A filter makes one text of a capture, in which the values can no longer be told from the author's own text. */
+export type CaptureState = 'whole' | 'filtered';
+
 /** Gives each name in a template its slot, so that a rendering looks up none. */
 export class Names {
+  /** The names that may hold a capture, or what a filter has made of one. */
+  readonly captures = new Map<string, CaptureState>();
   private readonly slots = new Map<string, number>(ENVELOPE_FIELDS.map((name, slot) => [name, slot]));
-  private readonly counters = new Map<string, number>();
   private readonly defined = new Set<string>(ENVELOPE_FIELDS);
   private readonly firstReads = new Map<string, Token>();
 
@@ -51,10 +55,6 @@ export class Names {
   define(name: string): number {
     this.defined.add(name);
     return slotIn(this.slots, name);
-  }
-
-  counter(name: string): number {
-    return slotIn(this.counters, name);
   }
 
   /** A name that nothing defines, such as Shopify's `order`, would be empty for every event. */

@@ -2,12 +2,21 @@
 import { AssignTag, CaptureTag, CaseTag, CycleTag, EchoTag, ForTag, IfTag, LiquidTag, Output } from 'liquidjs';
 import { RawTag, TypeGuards, UnlessTag, type Tag, type Token } from 'liquidjs';
 import { spend } from '../budget.js';
-import { compileFiltered, compileToken, equality, negation, type Evaluate, type Filtered } from './expressions.js';
+import {
+  captureAt,
+  captureIn,
+  compileFiltered,
+  compileToken,
+  equality,
+  negation,
+  type Evaluate,
+  type Filtered,
+} from './expressions.js';
 import { Capture, type Run } from './formats/writer.js';
 import { compileLoop } from './loops.js';
 import type { Node } from './parser.js';
 import { LocatedError, type Names } from './scope.js';
-import { isTruthy } from './values.js';
+import { isTruthy, spendOnLookUp, textOf } from './values.js';
 
 const DEEPEST = 50;
 
@@ -66,8 +75,7 @@ export class Compiler {
     }
     if (node instanceof IfTag || node instanceof UnlessTag) return this.branches(node);
     if (node instanceof CaseTag) return this.cases(node);
-    if (node instanceof ForTag)
-      return compileLoop(node, this.names, this.block(node.templates), this.block(node.elseTemplates));
+    if (node instanceof ForTag) return this.loop(node);
     if (node instanceof LiquidTag) return this.block(node.templates);
     if (node instanceof AssignTag) return this.assignment(inside(node));
     if (node instanceof CaptureTag) return this.capture(node);
@@ -107,13 +115,21 @@ export class Compiler {
     };
   }
 
+  private loop(tag: ForTag): Run {
+    if (captureAt(tag.collection, this.names)) this.names.captures.set(tag.variable, 'filtered');
+    return compileLoop(tag, this.names, this.block(tag.templates), this.block(tag.elseTemplates));
+  }
+
   private assignment({ key, value }: Internals): Run {
     const [evaluate, slot] = [compileFiltered(value!, this.names), this.names.define(key)];
+    const state = captureIn(value!, this.names);
+    if (state) this.names.captures.set(key, state);
     return (scope) => void (scope.values[slot] = evaluate(scope));
   }
 
   private capture({ variable, templates }: CaptureTag): Run {
     const [run, slot] = [this.block(templates), this.names.define(variable)];
+    this.names.captures.set(variable, 'whole');
     return (scope) => {
       const capture = new Capture();
       run(scope, capture);
@@ -122,11 +138,14 @@ export class Compiler {
   }
 
   private cycle({ group, candidates }: Internals): Run {
-    const slot = this.names.counter(`cycle ${(group ? [group] : candidates).map((token) => token.getText()).join()}`);
+    const written = candidates.map((token) => token.getText()).join();
+    const groupOf = group ? compileToken(group, this.names) : () => written;
     const choices = candidates.map((candidate) => compileFiltered(candidate, this.names));
     return (scope, sink) => {
-      const turn = scope.counters[slot] ?? 0;
-      scope.counters[slot] = turn + 1;
+      const key = `cycle ${textOf(groupOf(scope))}`;
+      spendOnLookUp(key, scope.counters.size);
+      const turn = scope.counters.get(key) ?? 0;
+      scope.counters.set(key, turn + 1);
       sink.value(choices[turn % choices.length]!(scope));
     };
   }
@@ -136,11 +155,12 @@ export class Compiler {
     if (name === 'break' || name === 'continue') return (scope) => void (scope.jump = name);
     // What is left is a comment, or an `echo` of nothing.
     if (name !== 'increment' && name !== 'decrement') return NOTHING;
-    const slot = this.names.counter(inside(tag).variable);
+    const { variable } = inside(tag);
     return ({ counters }, sink) => {
-      const before = counters[slot] ?? 0;
-      counters[slot] = name === 'increment' ? before + 1 : before - 1;
-      sink.value(Math.min(before, counters[slot]));
+      const before = counters.get(variable) ?? 0;
+      const after = name === 'increment' ? before + 1 : before - 1;
+      counters.set(variable, after);
+      sink.value(Math.min(before, after));
     };
   }
 }

@@ -6,7 +6,7 @@ import { searchSteps } from '../costs.js';
 import { encodeForForm } from './formats/form.js';
 import { checkSize } from './formats/writer.js';
 import { integerOf, isNumber } from './numbers.js';
-import { Encoded, isNil, textOf, type Data, type Value } from './values.js';
+import { Encoded, isNil, isTruthy, textOf, type Data, type Value } from './values.js';
 
 const CALL_STEPS = 2;
 const HASH_STEPS = 50;
@@ -45,7 +45,7 @@ const SIMPLE =
 const simple =
   (name: string): Filter =>
   (value, ...args) =>
-    call(name, paidText(value), ...args.map((arg) => paidText(arg)));
+    call(name, paidText(value), ...args.map((arg) => (isTruthy(arg) ? paidText(arg) : undefined)));
 
 const searching =
   (name: string): Filter =>
@@ -85,13 +85,21 @@ function split(value: Data, separator: Data): Data {
   return searching('split')(value, separator);
 }
 
+const HAS_ZONE = /:\d\d(?:\.\d+)? ?(?:Z|[+-]\d)|\b(?:GMT|UTC?|[ECMP][SD]T)\b/i;
+
+/** JavaScript would read a time that names no zone in that of the machine. */
+function inUtc(text: string): string {
+  if (!/\D/.test(text) || HAS_ZONE.test(text)) return text;
+  return new Date(`${text.replace(/(?<=\d)T/, ' ')} UTC`).toJSON() ?? text;
+}
+
 function date(value: Data, format: Data, zone: Data): Data {
   if (isNil(value)) return value;
   const pattern = isNil(format) ? defaultOptions.dateFormat : paidText(format);
   const formatters = (pattern.match(/%[^a-zA-Z%]*[EO]?[cxX]/g)?.length ?? 0) + Number(typeof zone === 'string');
   spend(DATE_STEPS * pattern.split('%').length + FORMATTER_STEPS * formatters);
   const offset = isNil(zone) ? undefined : isNumber(zone) ? integerOf(zone) : paidText(zone);
-  return call('date', isNumber(value) ? integerOf(value) : paidText(value), pattern, offset);
+  return call('date', isNumber(value) ? integerOf(value) : inUtc(paidText(value)), pattern, offset);
 }
 
 function escape(value: Data): Encoded {

@@ -5,6 +5,12 @@ const CHARACTERS_PER_STEP = 16;
 
 export const spendOnText = (text: string): void => spend(text.length / CHARACTERS_PER_STEP);
 
+/** V8 hashes a longer text by its length alone, so a set or map compares it with all others of that length. */
+const HASHED_LENGTH = 16_383;
+
+export const spendOnLookUp = ({ length }: string, entries: number): void =>
+  spend(2 + (length / CHARACTERS_PER_STEP) * (length > HASHED_LENGTH ? 1 + entries : 1));
+
 /** A number as it was written, where a double would change it: `19.90`, or a 64-bit id. */
 export class Exact {
   constructor(readonly text: string) {}
@@ -47,7 +53,6 @@ export const isNil = (value: Value): value is null | undefined => value === null
 
 export const isTruthy = (value: Value): boolean => value !== false && !isNil(value);
 
-export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 const SAFE_INTEGER = /^(?:0|-?[1-9]\d{0,14})$/;
 
 export const numberFrom = (text: string): number | Exact => (SAFE_INTEGER.test(text) ? Number(text) : new Exact(text));
@@ -62,7 +67,17 @@ function joinTexts(list: Data[], write: (item: Data) => string, separator: strin
   return texts.join(separator);
 }
 
-export const joinList = (list: Data[], separator: string): string => joinTexts(list, textOf, separator);
+/** The items of an inner list count as items of the outer one. */
+export const joinList = (list: Data[], separator: string): string => joinTexts(flattened(list), textOf, separator);
+
+export function flattened(list: Data[]): Data[] {
+  spend(list.length / 4);
+  if (!list.some(Array.isArray)) return list;
+  spend(2 * list.length);
+  const items = list.map((item) => (Array.isArray(item) ? flattened(item) : [item]));
+  for (const { length } of items) spend(length);
+  return items.flat();
+}
 
 export function textOf(value: Value): string {
   if (typeof value === 'string') return value;
@@ -98,6 +113,6 @@ export function memberOf(value: Data, key: string | number): Data {
   }
   if (key === 'size') return sizeOf(value);
   if (!Array.isArray(value)) return undefined;
-  if (typeof key === 'number') return value.at(key);
+  if (typeof key === 'number' || SAFE_INTEGER.test(key)) return value.at(Number(key));
   return key === 'first' ? value[0] : key === 'last' ? value.at(-1) : undefined;
 }

@@ -5,9 +5,12 @@ import { checkSize, malformed, Writer, type Format } from './writer.js';
 const SEPARATORS = [',', ';', '\t', '|'];
 /** With any separator, since the reader may be set to another than the author's. */
 const NEEDS_QUOTES = /[,;\t|"\r\n]/;
-/** What a spreadsheet would run. A negative number is not that. */
+/** A reader of tab-separated values may know no quotes, so they get as few as can be. */
+const NEEDS_QUOTES_BETWEEN_TABS = /^"|[\t\r\n]/;
+/** What a spreadsheet would run. A signed amount or a phone number is not that. */
 const FORMULA = /^(?:[\t\r]|\s*[=+@-])/;
-const NEGATIVE = /^-\d+(?:[.,]\d+)?$/;
+const SIGNED_DIGITS = /^[+-]\d[\d ().,/-]*$/;
+const INDENT = /^[ \t]*$/;
 
 const isBreak = (character: string): boolean => character === '\n' || character === '\r';
 
@@ -59,12 +62,15 @@ class CsvWriter extends Writer {
 
   private endCell(end: string): void {
     const { hasValue, lastEnd } = this;
-    const isEmptyLine = isBreak(end) && isBreak(lastEnd) && !hasValue && this.quotes === 'none' && this.cell === '';
+    const isWholeLine = end !== this.separator && isBreak(lastEnd);
+    const isEmptyLine = isWholeLine && !hasValue && this.quotes === 'none' && INDENT.test(this.cell);
+    if (isEmptyLine) this.cell = '';
     // Tags on lines of their own leave empty lines, which a reader would take for rows.
     if (isEmptyLine && lastEnd + end !== '\r\n') return;
     this.lastEnd = end;
-    const cell = hasValue && FORMULA.test(this.cell) && !NEGATIVE.test(this.cell) ? `'${this.cell}` : this.cell;
-    const isQuoted = this.quotes !== 'none' || (hasValue && NEEDS_QUOTES.test(cell));
+    const cell = hasValue && FORMULA.test(this.cell) && !SIGNED_DIGITS.test(this.cell) ? `'${this.cell}` : this.cell;
+    const needsQuotes = this.separator === '\t' ? NEEDS_QUOTES_BETWEEN_TABS : NEEDS_QUOTES;
+    const isQuoted = this.quotes !== 'none' || (hasValue && needsQuotes.test(cell));
     spend(isQuoted ? 2 + cell.length / 8 : 1);
     this.add((isQuoted ? `"${cell.replaceAll('"', '""')}"` : cell) + end);
     [this.cell, this.hasValue, this.quotes] = ['', false, 'none'];
@@ -84,7 +90,7 @@ export function separatorIn(literals: readonly string[]): string {
 
 /** A first line that is all the author's text, with more after it, is a heading. A batch has it once. */
 export function csvFormat(separator: string, literals: readonly string[], opening: string): Format {
-  const heading = /^[\r\n]*([^\r\n]+\r?\n)/.exec(opening)?.[1] ?? '';
+  const heading = opening.split(/(?<=\n)/).find((line) => line.endsWith('\n') && line.trim()) ?? '';
   const lineEnd = literals.some((text) => text.includes('\r\n')) ? '\r\n' : '\n';
   return {
     writer: () => new CsvWriter(separator),

@@ -19,11 +19,11 @@ class TextWriter extends Writer {
 export function formatFor(contentType: string, literals: readonly string[], opening: string): Format {
   const subtype = /\/([^; ]+)/.exec(contentType.toLowerCase())![1]!.replace(/^x-/, '');
   if (/(^|\+)(ndjson|jsonl|jsonlines|json-lines)$/.test(subtype)) return JSON_LINES_FORMAT;
-  if (/(^|[+-])json($|-\d)/.test(subtype)) return JSON_FORMAT;
+  if (/(^|[.+-])json/.test(subtype)) return JSON_FORMAT;
   if (/(^|\+)xml$/.test(subtype)) return XML_FORMAT;
   if (subtype === 'html') return HTML_FORMAT;
   if (/(^|\+)csv$|^comma-separated-values$/.test(subtype)) return csvFormat(separatorIn(literals), literals, opening);
-  if (subtype === 'tab-separated-values') return csvFormat('\t', literals, opening);
+  if (subtype === 'tab-separated-values' || subtype === 'tsv') return csvFormat('\t', literals, opening);
   if (subtype === 'www-form-urlencoded') return FORM_FORMAT;
   return { writer: () => new TextWriter(), join: asLines };
 }

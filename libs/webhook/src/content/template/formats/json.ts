@@ -1,6 +1,6 @@
 import { valueAt } from '#contracts';
 import { spend } from '../../budget.js';
-import { Encoded, JSON_NUMBER, jsonOf, textOf, type Data } from '../values.js';
+import { Encoded, jsonOf, textOf, type Data } from '../values.js';
 import { asLines, malformed, Writer, type Format } from './writer.js';
 
 const [QUOTE, BACKSLASH] = [34, 92];
@@ -36,8 +36,8 @@ class JsonWriter extends Writer {
       return this.add(NEEDS_ESCAPE.test(text) ? jsonOf(text).slice(1, -1) : text);
     }
     if (value instanceof Encoded) return this.add(value.language === 'json' ? value.text : jsonOf(value.text));
-    // Amounts are text in the DTOs. An author who leaves out the quotes wants a number, as in any other Liquid.
-    this.add(typeof value === 'string' && JSON_NUMBER.test(value) ? value : jsonOf(value));
+    // Text stays text even if it is all digits, or a postal code would change its type from one order to the next.
+    this.add(jsonOf(value));
   }
 
   protected override isQuoting(): boolean {

@@ -1,3 +1,4 @@
+import { decodeXML } from 'entities';
 import { spend } from '../../budget.js';
 import { Encoded, textOf, type Data } from '../values.js';
 import { asLines, malformed, Writer, type Format } from './writer.js';
@@ -14,6 +15,8 @@ const IS_PLAIN = /^[ !#-%(-;=?-\ufffd]*$/;
 const SPECIAL = { text: /[&<>"'\r]/g, attribute: /[&<>"'\t\n\r]/g, comment: /[<>-]/g };
 /** Also the start and the end of a value, which could make `]]>` with what stands beside them. */
 const CDATA_BREAKS = /(?<=^\]?|\]\])(?=>)|(?<=\])$/g;
+/** After `<`, HTML takes these for text. */
+const OPENS_NO_TAG = /[\s\d=]/;
 const PROLOG = /^(?:<\?xml\s[^>]*>\s*)?(?:<!DOCTYPE[^>[]*>\s*)?/;
 
 const entityOf = (character: string): string => ENTITIES[character] ?? `&#${character.charCodeAt(0)};`;
@@ -30,7 +33,9 @@ class MarkupWriter extends Writer {
     const { place } = this;
     const isEscaped = value instanceof Encoded && value.language === 'xml' && place !== 'cdata';
     const text = isEscaped ? value.source : textOf(value);
-    if (place === 'tag' && !isXmlName(text)) throw new Error('a value in a tag must be a name, or stand in quotes');
+    // It may be only the end of a name, as in `<line{{ forloop.index }}>`.
+    if (place === 'tag' && !isXmlName(`_${text}`))
+      throw new Error('a value in a tag must be a name, or stand in quotes');
     if (place !== 'cdata' && place !== 'comment' && IS_PLAIN.test(text)) return this.add(text);
 
     spend(2 + text.length / 2);
@@ -42,6 +47,11 @@ class MarkupWriter extends Writer {
 
   protected override isQuoting(): boolean {
     return this.place === '"' || this.place === "'";
+  }
+
+  protected override unescape(text: string): string {
+    spend(text.length / 2);
+    return decodeXML(text);
   }
 
   /** Reads on to the next change of place. */
@@ -61,7 +71,7 @@ class MarkupWriter extends Writer {
     if (at < 0) return text.length;
     spend(1);
     if (place !== 'text') this.place = mark.length === 1 ? 'tag' : 'text';
-    else if (text[at + 1] !== '!') this.place = text[at + 1] === ' ' ? 'text' : 'tag';
+    else if (text[at + 1] !== '!') this.place = OPENS_NO_TAG.test(text.charAt(at + 1)) ? 'text' : 'tag';
     else this.place = text.startsWith('<![CDATA[', at) ? 'cdata' : text.startsWith('<!--', at) ? 'comment' : 'tag';
     return at + mark.length;
   }
