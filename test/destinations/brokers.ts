@@ -2,11 +2,12 @@ import { connect, type Socket } from 'node:net';
 import { gunzipSync } from 'node:zlib';
 import kafkajs from 'kafkajs';
 import type { EndpointSecrets } from '#contracts';
+import { parseEndpointUrl } from '#webhook';
 import type { Box } from '../rig/destinations/index.js';
 import { kcat } from '../rig/index.js';
 import type { Fixtures } from '../sending/fixtures.js';
 import { listen } from './listener.js';
-import { endpointFor, KAFKA_LOGIN, numbered, RABBIT_MESSAGE_BYTES, withPort, type World } from './world.js';
+import { endpointFor, KAFKA_LOGIN, numbered, ODD_NAME, RABBIT_MESSAGE_BYTES, withPort, type World } from './world.js';
 
 /** Sends messages of these sizes at once, and gives each one's status and error in one line. */
 export const outcomesAt =
@@ -126,10 +127,37 @@ export function brokers(world: () => World, fixtures: Fixtures): void {
       expect(await at('full', 'none')).toEqual(['404 RabbitMQ has no queue "none"']);
       expect(await at('queue=full', 'exchange=none')).toEqual([like(/^404 .*no exchange 'none'/)]);
       expect(await at('?', '/none?')).toEqual([like(/^403 .*vhost none not found/)]);
+      expect(await at('?', '/crowded?')).toEqual([like(/^429 .*connection limit/)]);
       const auth = { type: 'basic', username: 'warehouse', password: 'another' } as const;
       expect(await outcomes({ ...endpoint, auth })).toEqual([like(/^401 .*ACCESS_REFUSED/)]);
       expect(await outcomes(endpoint, {}, [RABBIT_MESSAGE_BYTES + 1, 10])).toEqual([like(/^413 /), like(/^503 /)]);
       expect(await outcomes(endpoint, {}, [10, 10])).toEqual(['200', like(/^503 .*queue is full/)]);
+    });
+
+    test('refuses for good a forbidden routing key, but not the messages behind it', async () => {
+      const { rabbitmq } = world();
+      const { endpoint } = await rabbitmq.box('permitted');
+      await rabbitmq.withChannel(async (channel) => {
+        await channel.assertExchange('orders-only', 'topic');
+        await channel.bindQueue('permitted', 'orders-only', '#');
+      });
+      const url = endpoint.url.replace('queue=permitted', 'exchange=orders-only');
+      const [sender, writer] = [fixtures.sender(), endpointFor({ ...endpoint, url })];
+      const results = await Promise.all(
+        ['product.updated', 'order.placed'].map((type, at) => sender.send(writer, { ...numbered(at), type })),
+      );
+      expect(results.map(({ status_code }) => status_code)).toEqual([403, 503]);
+      expect((await sender.send(writer, numbered(1))).status_code).toBe(200);
+    });
+
+    test('is reached by a URL whose password, virtual host and queue are percent-encoded', async () => {
+      const box = await world().rabbitmq.box(ODD_NAME);
+      const { username, password } = box.endpoint.auth as { username: string; password: string };
+      const url = box.endpoint.url.replace('//', `//${username}:${encodeURIComponent(password)}@`);
+      const at = (path: string) =>
+        outcomes({ url: url.replace('?', `${path}?`) }, { auth: parseEndpointUrl(url).auth });
+      expect(await at('/%2f')).toEqual(['200']);
+      expect(await at(`/${encodeURIComponent(ODD_NAME)}`)).toEqual([`404 RabbitMQ has no queue "${ODD_NAME}"`]);
     });
 
     test('is reached by TLS, with a password or a client certificate', async () => {

@@ -33,6 +33,14 @@ export function everyKind(world: () => World, fixtures: Fixtures): void {
       }
     });
 
+    test('keeps what each of two endpoints has made of one event', async () => {
+      const box = await world()[kind].box(kind === 'sqs' ? 'shared.fifo' : 'shared');
+      const sender = fixtures.sender();
+      const texts = ['one', 'two'];
+      await Promise.all(texts.map((text) => sender.send(endpointFor(box.endpoint), numbered(1, text))));
+      expect((await box.read()).map(({ body }) => body.toString()).sort()).toEqual(texts);
+    });
+
     test('is retried while it is away, speaks another protocol or hangs up, and is then reached again', async () => {
       const box = await world()[kind].box('away');
       const sender = fixtures.sender();

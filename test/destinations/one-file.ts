@@ -77,8 +77,9 @@ export function oneFile(world: () => World, cartwire: () => Installation, fixtur
     expect(texts(await queue.read()).map((json) => JSON.parse(json))).toMatchObject([
       { id: eventId, type: 'order.placed', data: { object: { number: '20', total: '73.60' } } },
     ]);
+    const accounting = (await cartwire().api('GET', '/v1/endpoints/accounting')).body;
     const files = await folder.read();
-    expect(files.map(({ key }) => key)).toEqual([`${eventId}.csv`]);
+    expect(files.map(({ key }) => key)).toEqual([`${eventId}.${accounting.id}.csv`]);
     expect(texts(files)[0].split(/\r?\n/)).toEqual(['number,customer,tax,total', "20,O'Neill,10.84,73.60"]);
 
     // An export has every other test's endpoints too, of all four kinds.

@@ -22,6 +22,8 @@ export function settings(world: () => World, cartwire: () => Installation): void
       ['kafka://127.0.0.1/orders', { method: 'PUT' }, 'method', 'only for HTTP'],
       ['amqp://127.0.0.1?queue=orders', {}, 'auth', 'is needed for RabbitMQ'],
       ['amqp://a:b@127.0.0.1/vhost', {}, 'url', '?queue=name'],
+      ['amqp://a:b@127.0.0.1?exchange=shop&routing_key=a&routing_key=b', {}, 'url', 'only one routing_key'],
+      ['amqp://a:b#c@127.0.0.1?queue=orders', {}, 'url', 'percent-encoded'],
       [QUEUE, {}, 'auth', 'never used'],
       [QUEUE, { auth: AWS, compression: 'gzip' }, 'compression', 'only text'],
       [QUEUE, { auth: AWS, headers: { a: '1', b: '1', c: '1', d: '1', e: '1', f: '1' } }, 'headers', 'SQS takes 10'],
@@ -69,7 +71,7 @@ export function settings(world: () => World, cartwire: () => Installation): void
     });
   });
 
-  test('no client is loaded before an endpoint needs it', async () => {
+  test('no client is loaded before an endpoint needs it, and none writes to the log', async () => {
     const script = `
       const loaded = () => Object.keys(require.cache).join().match(/(?<=node_modules.)(amqplib|ssh2|@aws-sdk|kafkajs)/g);
       import('#webhook').then(async ({ destinationFor }) => {
@@ -77,7 +79,10 @@ export function settings(world: () => World, cartwire: () => Installation): void
         const link = { onClose() {}, dial: () => Promise.reject(new Error()) };
         await destinationFor('amqp://host').connect({}, link).catch(() => {});
         console.log(before, ...new Set(loaded()));
+        const place = { host: '127.0.0.1', port: 1, path: [], parameters: new URLSearchParams('region=eu-central-1') };
+        await destinationFor('sqs://host').connect({ place, endpoint: { secrets: { auth: {} } } }, link);
       });`;
-    expect((await execute(process.execPath, ['-e', script], { cwd: PACKAGE_DIR })).stdout).toBe('null amqplib\n');
+    const result = await execute(process.execPath, ['-e', script], { cwd: PACKAGE_DIR, env: {} });
+    expect(result).toEqual({ code: 0, stdout: 'null amqplib\n', stderr: '' });
   });
 }

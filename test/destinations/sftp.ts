@@ -7,7 +7,7 @@ import ssh2 from 'ssh2';
 import { eventually } from '../rig/index.js';
 import type { Fixtures } from '../sending/fixtures.js';
 import { like, outcomesAt } from './brokers.js';
-import { endpointFor, numbered, type World } from './world.js';
+import { endpointFor, numbered, ODD_NAME, type World } from './world.js';
 
 export function sftp(world: () => World, fixtures: Fixtures): void {
   const outcomes = outcomesAt(fixtures);
@@ -18,19 +18,26 @@ export function sftp(world: () => World, fixtures: Fixtures): void {
       async (login) => {
         const { folder, endpoint, read } = await world().sftp.box(login);
         const sizes = new Set<number | undefined>();
-        const path = join(folder, 'evt_1.json');
-        fixtures.keep(watch(folder, () => sizes.add(statSync(path, { throwIfNoEntry: false })?.size)));
         const [sender, writer] = [fixtures.sender(), endpointFor({ ...endpoint, auth: world().sftp.logins[login] })];
+        const name = `evt_1.${writer.id}.json`;
+        const path = join(folder, name);
+        fixtures.keep(watch(folder, () => sizes.add(statSync(path, { throwIfNoEntry: false })?.size)));
         for (const letter of 'ab')
           expect(await sender.send(writer, numbered(1, letter.repeat(1e6)))).toMatchObject({
             status_code: 200,
             response: path,
           });
         await eventually(() => expect(sizes).toEqual(new Set([undefined, 1e6])));
-        expect(readdirSync(folder)).toEqual(['evt_1.json']);
+        expect(readdirSync(folder)).toEqual([name]);
         expect((await read())[0]!.body.equals(Buffer.alloc(1e6, 'b'))).toBe(true);
       },
     );
+
+    test('of an odd name takes an empty file', async () => {
+      const { endpoint, read } = await world().sftp.box(ODD_NAME);
+      expect(await outcomes(endpoint, {}, [0])).toEqual(['200']);
+      expect((await read()).map(({ body }) => body.length)).toEqual([0]);
+    });
 
     test('is cleared of what a crash has left, and of nothing else', async () => {
       const { folder, endpoint } = await world().sftp.box('leftovers');
@@ -38,7 +45,7 @@ export function sftp(world: () => World, fixtures: Fixtures): void {
       for (const name of [...kept, `.cartwire-${Date.now() - 3_600_000}-ab.part`])
         writeFileSync(join(folder, name), '');
       expect(await outcomes(endpoint)).toEqual(['200']);
-      await eventually(() => expect(readdirSync(folder).sort()).toEqual([...kept, 'evt_0.json']));
+      await eventually(() => expect(readdirSync(folder).sort()).toEqual([...kept, like(/^evt_0/)]));
     });
 
     test("is written only if the server has the URL's key, of whichever type", async () => {

@@ -32,7 +32,8 @@ export function sqs(world: () => World, fixtures: Fixtures): void {
         status_code: 400,
         error: 'SQS cannot carry the character U+000B',
       });
-      expect(await box.read()).toHaveLength(2);
+      expect(await outcomes(box.endpoint, {}, [0, 10])).toEqual(['400 SQS cannot carry an empty body', '200']);
+      expect(await box.read()).toHaveLength(3);
     });
 
     // moto gives none of these answers.

@@ -8,6 +8,7 @@ import { endpointAt, message } from '../sending/fixtures.js';
 export { KINDS } from '../rig/destinations/index.js';
 
 export const KAFKA_LOGIN = { type: 'basic', username: 'warehouse', password: 'password-of-the-warehouse' } as const;
+export const ODD_NAME = 'Süd 1+1 & 100% #?';
 export const RABBIT_MESSAGE_BYTES = 300_000;
 
 /** Beside its plain listener, it has one with TLS and SASL, and one that advertises another address than its own. */
@@ -50,7 +51,12 @@ function rabbitWith(dir: string, ca: Certificate, { certFile, keyFile }: Certifi
     'auth_mechanisms.1 = PLAIN',
     'auth_mechanisms.2 = EXTERNAL',
   ];
-  return startRabbit(dir, settings, ['rabbitmq_auth_mechanism_ssl']);
+  const definitions = {
+    parameters: [{ vhost: 'crowded', component: 'vhost-limits', name: 'limits', value: { 'max-connections': 0 } }],
+    topic_permissions: [{ user: 'warehouse', vhost: '/', exchange: 'orders-only', write: '^order', read: '.*' }],
+  };
+  const virtualHosts = ['crowded', ODD_NAME];
+  return startRabbit(dir, { settings, plugins: ['rabbitmq_auth_mechanism_ssl'], virtualHosts, definitions });
 }
 
 /** One real server of each kind. */

@@ -19,8 +19,19 @@ const arrivedOf = ({ content, fields, properties }: Message): Arrived => ({
   key: fields.routingKey,
 });
 
-/** Its one user is `warehouse`. `settings` are further lines of `rabbitmq.conf`. */
-export async function startRabbit(dir: string, settings: string[] = [], plugins: string[] = []): Promise<RabbitSide> {
+export interface RabbitOptions {
+  /** Further lines of `rabbitmq.conf`. */
+  settings?: string[];
+  plugins?: string[];
+  /** Beside `/`. */
+  virtualHosts?: string[];
+  /** Further parts of its file of definitions. */
+  definitions?: object;
+}
+
+/** Its one user is `warehouse`, who may do anything in every virtual host. */
+export async function startRabbit(dir: string, options: RabbitOptions = {}): Promise<RabbitSide> {
+  const { settings = [], plugins = [], virtualHosts = [] } = options;
   const script = await program('rabbitmq-server', {
     debian: ['rabbitmq-server'],
     conda: ['rabbitmq-server'],
@@ -30,18 +41,26 @@ export async function startRabbit(dir: string, settings: string[] = [], plugins:
     aroundApt: withoutService('rabbitmq-server'),
   });
   const [port, mapperPort, clusterPort] = [await freePort(), await freePort(), await freePort()];
-  const auth = { type: 'basic', username: 'warehouse', password: randomBytes(12).toString('hex') } as const;
+  const password = `${randomBytes(12).toString('hex')} @:/#?%+ü`;
+  const auth = { type: 'basic', username: 'warehouse', password } as const;
+  const vhosts = ['/', ...virtualHosts];
+  const definitions = {
+    users: [{ name: auth.username, password, tags: [] }],
+    vhosts: vhosts.map((name) => ({ name })),
+    permissions: vhosts.map((vhost) => ({ user: auth.username, vhost, configure: '.*', write: '.*', read: '.*' })),
+    ...options.definitions,
+  };
   const lines = [
     `listeners.tcp.1 = 127.0.0.1:${port}`,
     'distribution.listener.interface = 127.0.0.1',
-    `default_user = ${auth.username}`,
-    `default_pass = ${auth.password}`,
+    `load_definitions = ${join(dir, 'definitions.json')}`,
     'log.console = true',
     'log.file = false',
     ...settings,
   ];
   mkdirSync(join(dir, 'epmd'), { recursive: true });
   writeFileSync(join(dir, 'rabbitmq.conf'), `${lines.join('\n')}\n`);
+  writeFileSync(join(dir, 'definitions.json'), JSON.stringify(definitions));
   writeFileSync(join(dir, 'plugins'), `[${plugins.join()}].\n`);
   const env = Object.entries({
     PATH: [dirname(script), process.env.PATH].join(delimiter),
@@ -76,7 +95,10 @@ export async function startRabbit(dir: string, settings: string[] = [], plugins:
     readyLine: /Server startup complete/,
   });
   await mapper.start();
-  await broker.start();
+  await broker.start().catch(async (error: unknown) => {
+    await mapper.kill();
+    throw error;
+  });
 
   const withChannel: RabbitSide['withChannel'] = async (work) => {
     const connection = await amqplib.connect({ hostname: '127.0.0.1', port, ...auth });
@@ -98,7 +120,10 @@ export async function startRabbit(dir: string, settings: string[] = [], plugins:
           });
         return arrived;
       };
-      return { endpoint: { url: `amqp://127.0.0.1:${port}?queue=${queue}`, auth }, read: () => withChannel(drain) };
+      return {
+        endpoint: { url: `amqp://127.0.0.1:${port}?queue=${encodeURIComponent(queue)}`, auth },
+        read: () => withChannel(drain),
+      };
     },
     kill: () => broker.kill(),
     restart: () => broker.start(),

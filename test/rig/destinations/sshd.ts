@@ -1,17 +1,21 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { IS_ROOT } from '../../../apps/cli/src/local/paths.js';
 import { freePort } from '../../../apps/cli/src/local/ports.js';
 import { run } from '../../../apps/cli/src/local/run.js';
 import { Server } from '../../../apps/cli/src/local/server.js';
 import type { EndpointAuth } from '#contracts';
+import { execute } from '../execute.js';
 import { program } from '../program.js';
 import { withoutService, type Box, type FarSide } from './far-side.js';
 
 /** A key for each kind of account, with the flags of its SFTP server. */
 const ACCOUNTS = { usual: '', readOnly: '-R', withoutExtensions: '-P posix-rename,fsync' };
 const HOST_KEYS = ['ed25519', 'ecdsa', 'rsa'] as const;
+/** OpenSSH 9.8 and later shut out an address after a few failed logins. Earlier ones refuse this option. */
+const NO_PENALTIES = ['-o', 'PerSourcePenalties=no'];
 
 export interface SftpSide extends FarSide {
   box(name: string): Promise<Box & { folder: string }>;
@@ -20,8 +24,7 @@ export interface SftpSide extends FarSide {
 }
 
 /** sshd serves each connection in processes that outlive it. */
-async function descendantsOf(pid: number): Promise<number[]> {
-  const ps = await program('ps', { debian: ['procps'], conda: ['procps-ng'] });
+async function descendantsOf(pid: number, ps: string): Promise<number[]> {
   const rows = (await run(ps, ['-A', '-o', 'pid=,ppid='])).trim().split('\n');
   const pairs = rows.map((row) => row.trim().split(/\s+/).map(Number) as [number, number]);
   const below = (parent: number): number[] => pairs.flatMap(([id, of]) => (of === parent ? [id, ...below(id)] : []));
@@ -38,6 +41,7 @@ export async function startSshd(dir: string): Promise<SftpSide> {
     aroundApt: withoutService('ssh'),
   });
   const keygen = await program('ssh-keygen', { ...openssh, debian: ['openssh-client'] });
+  const ps = await program('ps', { debian: ['procps'], conda: ['procps-ng'] });
   mkdirSync(dir, { recursive: true });
   if (IS_ROOT) mkdirSync('/run/sshd', { recursive: true, mode: 0o755 });
   const makeKey = async (name: string, type = 'ed25519') => {
@@ -71,11 +75,12 @@ export async function startSshd(dir: string): Promise<SftpSide> {
   ];
   writeFileSync(join(dir, 'sshd_config'), `${lines.join('\n')}\n`);
   const args = ['-D', '-e', '-f', join(dir, 'sshd_config')];
+  if ((await execute(sshd, ['-t', ...args, ...NO_PENALTIES])).code === 0) args.push(...NO_PENALTIES);
   const server = new Server({ name: 'sshd', dir, command: sshd, args, stopSignal: 'TERM', readyLine: /listening/ });
   await server.start();
 
   const kill = async () => {
-    const sessions = server.pid ? await descendantsOf(server.pid) : [];
+    const sessions = server.pid ? await descendantsOf(server.pid, ps) : [];
     for (const pid of sessions)
       try {
         process.kill(pid, 'SIGKILL');
@@ -94,7 +99,7 @@ export async function startSshd(dir: string): Promise<SftpSide> {
         readdirSync(folder)
           .filter((key) => !key.startsWith('.'))
           .map((key) => ({ id: key.split('.')[0]!, body: readFileSync(join(folder, key)), headers: {}, key }));
-      const url = `sftp://127.0.0.1:${port}${folder}?host_key=${fingerprints.ed25519}`;
+      const url = `sftp://127.0.0.1:${port}${pathToFileURL(folder).pathname}?host_key=${fingerprints.ed25519}`;
       return Promise.resolve({ folder, endpoint: { url, auth: logins.usual }, read: () => Promise.resolve(files()) });
     },
     kill,

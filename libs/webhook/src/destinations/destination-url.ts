@@ -17,11 +17,18 @@ export function placeOf(destination: Destination, text: string): Place {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   const address = url && addressIn(url.host, destination.schemes[url.protocol]!);
   if (!url || !address || /#|%[01][\da-f]/i.test(text))
-    throw new FieldError('url', `must be an address such as "${destination.example}"`);
+    throw new FieldError(
+      'url',
+      `must be an address such as "${destination.example}", with any "#", "/" or "?" in a name or password percent-encoded`,
+    );
   // A "+" is itself, as in a key's fingerprint.
   const parameters = new URLSearchParams(url.search.replaceAll('+', '%2B'));
   if ([...parameters.keys()].some((name) => !destination.parameters.includes(name)))
     throw new FieldError('url', `can have only these parameters: ${destination.parameters.join(', ')}`);
+  const repeated = destination.parameters.find(
+    (name) => name !== destination.repeatable && parameters.getAll(name).length > 1,
+  );
+  if (repeated) throw new FieldError('url', `can have only one ${repeated}`);
   const path = url.pathname.split('/').filter(Boolean);
   return { ...address, path: path.map((segment) => unescape(segment)), parameters };
 }

@@ -11,6 +11,8 @@ export interface Destination {
   schemes: Record<string, Omit<Address, 'host'>>;
   /** What the URL's query may hold. None of it is secret. */
   parameters: readonly string[];
+  /** The one parameter that may be given several times. */
+  repeatable?: string;
   authTypes: readonly EndpointAuth['type'][];
   /** The addresses that the URL names beside its host. They are guarded, and count as part of its origin. */
   furtherAddresses?(place: Place): Address[];

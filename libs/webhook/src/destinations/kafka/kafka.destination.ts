@@ -30,6 +30,7 @@ export const kafka: Destination = {
     'kafka:': { port: 9092, security: 'none', secureScheme: 'kafkas' },
   },
   parameters: ['broker', 'mechanism'],
+  repeatable: 'broker',
   authTypes: ['basic'],
   furtherAddresses: furtherBrokers,
 

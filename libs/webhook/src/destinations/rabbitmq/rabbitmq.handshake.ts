@@ -28,6 +28,12 @@ const parts = {
   ...(part('./lib/channel_model.js') as { ChannelModel: new (connection: Connection) => ChannelModel }),
 };
 
+/** A limit on connections has the code of a missing permission, but passes by itself. */
+function refusalOf(code: number, text: string): Rejection {
+  const kind = /limit \(\d+\) is reached/.test(text) ? 'throttled' : (REFUSALS[code] ?? 'unavailable');
+  return new Rejection(kind, `RabbitMQ said: ${text}`);
+}
+
 /** amqplib drops the broker's reason for refusing a virtual host. */
 class WatchedConnection extends parts.Connection {
   refusal: Rejection | undefined;
@@ -36,8 +42,8 @@ class WatchedConnection extends parts.Connection {
     const frame = super.recvFrame();
     if (!frame) return frame;
     if ((frame.size ?? 0) > RETURNED_BYTES) throw new Error('RabbitMQ returned a message that was never sent');
-    const { replyCode, replyText } = frame.fields ?? {};
-    if (replyCode) this.refusal = new Rejection(REFUSALS[replyCode] ?? 'unavailable', `RabbitMQ said: ${replyText}`);
+    const { replyCode, replyText = '' } = frame.fields ?? {};
+    if (replyCode) this.refusal = refusalOf(replyCode, replyText);
     return frame;
   }
 }

@@ -12,11 +12,17 @@ type ChannelError = Error & { code?: number };
 
 const LASTING: Record<number, Rejection['kind']> = { 403: 'forbidden', 404: 'missing', 406: 'invalid' };
 
-/** A channel's error fails all its messages. If one was too large, the others are not to blame. */
-function rejectionOf({ code = 0, message }: ChannelError, { body }: Outgoing): Rejection {
+/** A channel's error fails all its messages. If it is about one's size or routing key, the others are not to blame. */
+function kindOf({ code = 0, message }: ChannelError, body: Buffer, routingKey: string): Rejection['kind'] {
   const limit = /larger than (?:configured )?max size (\d+)/.exec(message)?.[1];
-  const kind = limit ? (body.length > Number(limit) ? 'tooLarge' : 'unavailable') : (LASTING[code] ?? 'unavailable');
-  return new Rejection(kind, `RabbitMQ said: ${/with message "(.*)"$/s.exec(message)?.[1] ?? message}`);
+  if (limit) return body.length > Number(limit) ? 'tooLarge' : 'unavailable';
+  const refusedKey = /access to topic '(.*)' in exchange/.exec(message)?.[1] ?? routingKey;
+  return refusedKey === routingKey ? (LASTING[code] ?? 'unavailable') : 'unavailable';
+}
+
+function rejectionOf(error: ChannelError, body: Buffer, routingKey: string): Rejection {
+  const reason = /with message "(.*)"$/s.exec(error.message)?.[1] ?? error.message;
+  return new Rejection(kindOf(error, body, routingKey), `RabbitMQ said: ${reason}`);
 }
 
 /** Publishes persistent, mandatory messages on one channel, without waiting for earlier confirms. */
@@ -61,11 +67,11 @@ export class RabbitPublisher implements Publisher {
     const options = { mandatory: true, persistent: true, messageId: id, type, contentType, contentEncoding, headers };
     const routingKey = this.routingKey ?? type;
     return new Promise((resolve, reject) => {
-      if (this.failure) throw rejectionOf(this.failure, message);
+      if (this.failure) throw rejectionOf(this.failure, body, routingKey);
       this.channel.publish(this.exchange, routingKey, body, options, (unconfirmed: unknown) => {
         if (this.wasReturned(id)) reject(new Rejection('missing', this.describeReturn(routingKey)));
         else if (!unconfirmed) resolve('confirmed');
-        else if (this.failure) reject(rejectionOf(this.failure, message));
+        else if (this.failure) reject(rejectionOf(this.failure, body, routingKey));
         else reject(new Rejection('unavailable', 'RabbitMQ did not take the message: its queue is full or is down'));
       });
     });

@@ -17,6 +17,7 @@ export const sftp: Destination = {
   example: 'sftp://files.example.com/incoming?host_key=SHA256:…',
   schemes: { 'sftp:': { port: 22, security: 'ssh' } },
   parameters: ['host_key'],
+  repeatable: 'host_key',
   authTypes: ['basic', 'ssh_key'],
 
   async check({ place, endpoint: { secrets } }) {

@@ -36,7 +36,8 @@ function rejectionOf(error: SftpError, action: string): Error {
 export class SftpPublisher implements Publisher {
   /** With a closing slash. */
   private readonly folder: string;
-  private readonly extension: string;
+  /** It names the endpoint, since another may write the same event to this folder in a form of its own. */
+  private readonly ending: string;
 
   constructor(
     private readonly sftp: SFTPWrapper,
@@ -44,12 +45,13 @@ export class SftpPublisher implements Publisher {
   ) {
     const [first = '~', ...rest] = settings.place.path;
     this.folder = [first === '~' ? '.' : `/${first}`, ...rest, ''].join('/');
-    this.extension = extensionOf(settings.contentType) + COMPRESSED[settings.endpoint.compression];
+    const { id, compression } = settings.endpoint;
+    this.ending = `.${id}.${extensionOf(settings.contentType)}${COMPRESSED[compression]}`;
   }
 
   async publish(message: Outgoing): Promise<string> {
     const { sftp, folder } = this;
-    const path = `${folder}${message.id}.${this.extension}`;
+    const path = `${folder}${message.id}${this.ending}`;
     // Each attempt has its own, since an earlier one may still be writing.
     const partial = `${folder}.cartwire-${Date.now()}-${randomBytes(6).toString('hex')}.part`;
     const handle = await call<Buffer>((done) => sftp.open(partial, 'w', done)).catch((error: SftpError) => {

@@ -21,6 +21,9 @@ const ANSWER_BYTES = 256 << 10;
 const FORBIDDEN_CHARACTER = /[^\t\n\r\x20-\uFFFD]/;
 const GROUP_ID = /^[!-~]{1,128}$/;
 
+// The client would warn, in plain text among the log's JSON lines, that its later versions need a newer Node.js.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+
 /** Keeps connections alive, and gets them from the link, TLS included. */
 class LinkAgent extends Agent {
   constructor(
@@ -85,6 +88,7 @@ export class SqsPublisher implements Publisher {
 
   publish(message: Outgoing): Promise<string> {
     const text = message.body.toString();
+    if (!text) return Promise.reject(new Rejection('invalid', 'SQS cannot carry an empty body'));
     const forbidden = FORBIDDEN_CHARACTER.exec(text)?.[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
     if (forbidden) return Promise.reject(new Rejection('invalid', `SQS cannot carry the character U+${forbidden}`));
     return this.batcher.add({ message, text });
