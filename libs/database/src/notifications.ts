@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import pg from 'pg';
-import { CONFIG, repeat, type Config } from '#runtime';
+import { CONFIG, Timers, type Config } from '#runtime';
 import { connectionOptions } from './database.js';
 
 type Channel = 'settings' | 'backlog' | 'commands';
@@ -11,7 +11,7 @@ type Channel = 'settings' | 'backlog' | 'commands';
 export class Notifications implements OnModuleInit, OnApplicationShutdown {
   private readonly events = new EventEmitter();
   private client: pg.Client | undefined;
-  private stop: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(@Inject(CONFIG) private readonly config: Config) {}
 
@@ -21,11 +21,11 @@ export class Notifications implements OnModuleInit, OnApplicationShutdown {
   }
 
   onModuleInit(): void {
-    this.stop = repeat('listen to Postgres', 1000, async () => (this.client ??= await this.connect()));
+    this.timers.every('listen to Postgres', 1000, async () => (this.client ??= await this.connect()));
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await this.stop?.();
+    await this.timers.stop();
     await this.client?.end();
   }
 

@@ -5,9 +5,9 @@ import {
   Batcher,
   deferred,
   describeError,
-  log,
   keepTrying,
-  repeat,
+  log,
+  Timers,
   within,
   type Config,
 } from '#runtime';
@@ -39,8 +39,8 @@ export class BatchConsumer {
   private assignment: Assignment | undefined;
   private fetches: Fetches | undefined;
   private mirror: OffsetMirror | undefined;
-  private stopMirrorChecks: (() => Promise<void>) | undefined;
-  private stopHeartbeats: (() => Promise<void>) | undefined;
+  /** Those of the current assignment. */
+  private timers: Timers | undefined;
   private joining: Promise<void> | undefined;
   private handingOver: Promise<void> | undefined;
   /** As of the last join. It outlives a restart of the consumer. */
@@ -171,16 +171,17 @@ export class BatchConsumer {
     this.heardAt = Date.now();
     this.assignment = new Assignment(group, partitions, this.subscription, this.handler, this.hooks, commitSoon);
     this.fetches = new Fetches(this.assignment, commitSoon);
-    this.stopHeartbeats = this.startHeartbeats(group, this.fetches);
-    if (this.mirror) this.stopMirrorChecks = repeat('store offsets', MIRROR_CHECK_MS, () => this.commit());
+    this.timers = new Timers();
+    this.startHeartbeats(this.timers, group, this.fetches);
+    if (this.mirror) this.timers.every('store offsets', MIRROR_CHECK_MS, () => this.commit());
     this.hooks.assigned?.(partitions);
     commitSoon();
   }
 
-  private startHeartbeats(group: Group, fetches: Fetches): () => Promise<void> {
+  private startHeartbeats(timers: Timers, group: Group, fetches: Fetches): void {
     const { optional, lingerMs, notBefore } = this.subscription;
     const isSlow = optional || lingerMs || notBefore || this.ownsEverything(group);
-    return repeat('heartbeat', isSlow ? SLOW_HEARTBEAT_MS : HEARTBEAT_MS, () =>
+    timers.every('heartbeat', isSlow ? SLOW_HEARTBEAT_MS : HEARTBEAT_MS, () =>
       group.heartbeat({ interval: 0 }).catch((error: Error & { type?: string }) => {
         // During a rebalance a heartbeat is answered with an error, but it still keeps the member alive.
         if (error.type === 'REBALANCE_IN_PROGRESS') this.heardAt = Date.now();
@@ -216,8 +217,7 @@ export class BatchConsumer {
       ),
     );
     this.assignment = undefined;
-    void this.stopHeartbeats?.();
-    void this.stopMirrorChecks?.();
+    void this.timers?.stop();
   }
 
   /** Commits take turns, so that an earlier one cannot overwrite a later one. */

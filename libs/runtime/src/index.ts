@@ -1,3 +1,4 @@
+export * from './batcher.js';
 export * from './config.js';
 export * from './group-rights.js';
 export * from './guess-limiter.js';
@@ -9,6 +10,7 @@ export * from './runtime.module.js';
 export * from './secret-box.js';
 export * from './services.js';
 export * from './shared-clock.js';
+export * from './timers.js';
 export * from './tracing.js';
 export * from './version.js';
 export * from './waiting.js';

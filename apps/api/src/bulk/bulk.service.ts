@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { DELIVERY_STATUSES } from '#contracts';
 import { issueCommands } from '#database';
-import { repeat, sharedClock } from '#runtime';
+import { sharedClock, Timers } from '#runtime';
 import { storesFor, type Caller } from '../access/caller.js';
 import type { DeliveryFilter } from '../deliveries/deliveries.schemas.js';
 import { Endpoints } from '../endpoints/endpoints.service.js';
@@ -32,7 +32,7 @@ const stepThat =
 /** Replays and discards many deliveries, as jobs. */
 @Injectable()
 export class Bulk implements OnApplicationBootstrap, OnModuleDestroy {
-  private stop: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(
     private readonly log: LogReader,
@@ -47,13 +47,13 @@ export class Bulk implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** An attempt that was under way when its endpoint was deleted can fail after the deletion's own job has ended. */
   onApplicationBootstrap(): void {
-    this.stop = repeat('cancel the deliveries of deleted endpoints', SWEEP_MS, async () => {
+    this.timers.every('cancel the deliveries of deleted endpoints', SWEEP_MS, async () => {
       for (const id of await unsettledEndpoints(this.log)) await this.endWaiting(null, id);
     });
   }
 
   async onModuleDestroy(): Promise<void> {
-    await this.stop?.();
+    await this.timers.stop();
   }
 
   async count(caller: Caller, { pin, ...filter }: CountQuery): Promise<CountView> {

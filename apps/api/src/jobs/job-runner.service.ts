@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { Queryable } from '#database';
-import { describeError, repeat } from '#runtime';
+import { describeError, Timers } from '#runtime';
 import { Problem } from '../http/problem.js';
 import { JobsRepository, type Progress } from './jobs.repository.js';
 import type { JobKind } from './jobs.schemas.js';
@@ -21,8 +21,7 @@ export type JobStep<Work, Position> = (
 @Injectable()
 export class JobRunner implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly steps = new Map<JobKind, JobStep<unknown, unknown>>();
-  private stopping = false;
-  private stop: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(private readonly jobs: JobsRepository) {}
 
@@ -32,14 +31,13 @@ export class JobRunner implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   onApplicationBootstrap(): void {
-    this.stop = repeat('work on a job', POLL_MS, async () => {
-      while (!this.stopping && (await this.step()));
+    this.timers.every('work on a job', POLL_MS, async () => {
+      while (!this.timers.stopped && (await this.step()));
     });
   }
 
   async onModuleDestroy(): Promise<void> {
-    this.stopping = true;
-    await this.stop?.();
+    await this.timers.stop();
   }
 
   private async step(): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { ErasureRecord } from '#contracts';
 import { addCommands, addErased, Database, ErasureKey } from '#database';
-import { repeat } from '#runtime';
+import { Timers } from '#runtime';
 import { Recovery } from '../recovery/recovery.service.js';
 import { addErasures, findRemainingDeliveries, findWaitingJobs, releaseJobs } from './erasures.repository.js';
 import { applyErasures } from './scrubbing.repository.js';
@@ -14,8 +14,9 @@ const WAY_IN = ['ingest', 'ingest.stories', 'fanout', 'audit', 'rejected'];
 /** Erases from the log, and does so again whenever a record that was still in Kafka brings a copy back. */
 @Injectable()
 export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
-  private stop: (() => Promise<void>) | undefined;
-  private stopReleasing: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
+  /** Apart from the others, because their work waits for Kafka. */
+  private readonly releaseTimers = new Timers();
 
   constructor(
     private readonly database: Database,
@@ -24,13 +25,13 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.stop = repeat('finish erasures', SWEEP_MS, async () => {
+    this.timers.every('finish erasures', SWEEP_MS, async () => {
       await this.key.keyStored();
       if ((await this.database.rows('SELECT FROM erasures LIMIT 1')).length === 0) return;
       await applyErasures(this.database, null);
       await addCommands(this.database, 'erased', await findRemainingDeliveries(this.database));
     });
-    this.stopReleasing = repeat('tell erasures that the log has caught up', POLL_MS, async () => {
+    this.releaseTimers.every('tell erasures that the log has caught up', POLL_MS, async () => {
       const ids = await findWaitingJobs(this.database);
       if (ids.length === 0) return;
       for (const group of WAY_IN) await this.recovery.waitFor(group);
@@ -40,8 +41,8 @@ export class Eraser implements OnApplicationBootstrap, OnModuleDestroy {
 
   async onModuleDestroy(): Promise<void> {
     // Not awaited: a Kafka that is away must not hold up the drain.
-    void this.stopReleasing?.();
-    await this.stop?.();
+    void this.releaseTimers.stop();
+    await this.timers.stop();
   }
 
   async erase(given: readonly ErasureRecord[]): Promise<void> {

@@ -2,7 +2,7 @@ import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@ne
 import { eventIdFor, SEVERAL_STORES } from '#contracts';
 import { Database, Settings } from '#database';
 import { Producer, publishEvent } from '#kafka';
-import { beginTrace, CONFIG, log, repeat, within, type Config } from '#runtime';
+import { beginTrace, CONFIG, log, Timers, within, type Config } from '#runtime';
 import { alone, raiseGrowingQueues, readUnpublished, stamp, type Notice } from './notices.repository.js';
 
 const EVERY_MS = 2000;
@@ -11,7 +11,7 @@ const KAFKA_MS = 10_000;
 /** Raises the notices of growing dead-letter queues, and publishes every notice as an event. */
 @Injectable()
 export class NoticeEvents implements OnModuleInit, OnModuleDestroy {
-  private stop: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -21,11 +21,11 @@ export class NoticeEvents implements OnModuleInit, OnModuleDestroy {
   ) {}
 
   onModuleInit(): void {
-    this.stop = repeat('publish notices', EVERY_MS, () => alone(this.database, 'events', () => this.run()));
+    this.timers.every('publish notices', EVERY_MS, () => alone(this.database, 'events', () => this.run()));
   }
 
   async onModuleDestroy(): Promise<void> {
-    await this.stop?.();
+    await this.timers.stop();
   }
 
   private async run(): Promise<void> {

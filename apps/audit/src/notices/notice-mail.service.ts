@@ -1,7 +1,7 @@
 import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { createTransport, type Transporter } from 'nodemailer';
 import { Database } from '#database';
-import { CONFIG, describeError, log, repeat, type Config } from '#runtime';
+import { CONFIG, describeError, log, Timers, type Config } from '#runtime';
 import { letterOf } from './letter.js';
 import { addRecipient, alone, readUnmailed, stamp, type Notice } from './notices.repository.js';
 
@@ -12,7 +12,7 @@ const GIVE_UP_MS = 3 * 24 * 3600_000;
 @Injectable()
 export class NoticeMail implements OnModuleInit, OnModuleDestroy {
   private readonly transport: Transporter | undefined;
-  private stop: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -24,11 +24,11 @@ export class NoticeMail implements OnModuleInit, OnModuleDestroy {
 
   onModuleInit(): void {
     const everyMs = (this.config.noticeIntervalSeconds * 1000) / 2;
-    this.stop = repeat('mail notices', everyMs, () => alone(this.database, 'mail', () => this.run()));
+    this.timers.every('mail notices', everyMs, () => alone(this.database, 'mail', () => this.run()));
   }
 
   async onModuleDestroy(): Promise<void> {
-    await this.stop?.();
+    await this.timers.stop();
     this.transport?.close();
   }
 

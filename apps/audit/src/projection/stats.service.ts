@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import type { Step } from '#contracts';
 import { Database } from '#database';
-import { repeat } from '#runtime';
+import { Timers } from '#runtime';
 import { addStats, type MinuteStats } from './stats.repository.js';
 
 const MINUTE_MS = 60_000;
@@ -15,16 +15,16 @@ export class Stats implements OnModuleInit, OnModuleDestroy {
   private minutes = new Map<string, MinuteStats>();
   private unwritten: MinuteStats[] = [];
   private flushAt = 0;
-  private stop: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(private readonly database: Database) {}
 
   onModuleInit(): void {
-    this.stop = repeat('write the statistics', 1000, async () => Date.now() >= this.flushAt && this.flush());
+    this.timers.every('write the statistics', 1000, async () => Date.now() >= this.flushAt && this.flush());
   }
 
   async onModuleDestroy(): Promise<void> {
-    await this.stop?.();
+    await this.timers.stop();
     await this.flush().catch(() => undefined);
   }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, issueRecoveries, StoredOffsets, type SeenDelivery } from '#database';
 import { LagReader, type PartitionLag } from '#kafka';
-import { CONFIG, log, repeat, type Config } from '#runtime';
+import { CONFIG, log, Timers, type Config } from '#runtime';
 import { readingsOf } from '../gauges/readings.js';
 import { findOverdue, findUnmoved, findUnwritten, readLatestSeq, SUSPECTS_AT_ONCE } from './missing.repository.js';
 
@@ -26,11 +26,10 @@ const idOf = ({ topic, partition }: { topic: string; partition: number }) => `${
 @Injectable()
 export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly reader: LagReader;
-  private readonly stopping = new AbortController();
+  private readonly timers = new Timers();
   /** The newest event when this process last took partitions over, until the events before it are checked. */
   private takenOverAt: Promise<number | undefined> | undefined;
   private searchAt = 0;
-  private stop: (() => Promise<void>) | undefined;
 
   constructor(
     @Inject(CONFIG) config: Config,
@@ -40,21 +39,21 @@ export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   onApplicationBootstrap(): void {
-    this.stop = repeat('recover lost deliveries', EVERY_MS, async () => {
+    this.timers.every('recover lost deliveries', EVERY_MS, async () => {
       if (Date.now() < this.searchAt) return;
       try {
         await this.recoverUnwritten();
         while ((await this.recover(await this.search())) === SUSPECTS_AT_ONCE);
       } catch (error) {
-        if (!this.stopping.signal.aborted) throw error;
+        if (!this.timers.stopped) throw error;
       }
     });
   }
 
   onModuleDestroy(): void {
-    this.stopping.abort();
     // Not awaited: a Kafka that is away must not hold up the drain.
-    this.stop?.()
+    this.timers
+      .stop()
       .then(() => this.reader.close())
       .catch(() => undefined);
   }
@@ -97,14 +96,14 @@ export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
   async waitFor(group: string): Promise<void> {
     const ends = new Map<string, number>();
     for (;;) {
-      this.stopping.signal.throwIfAborted();
+      this.timers.signal.throwIfAborted();
       // A dead letter is on its way to no step, and waits for as long as Kafka refuses `dlq`.
       const partitions = (await this.read(group)).filter(({ topic }) => topic !== 'retry.dlq');
       // An end moves back if Kafka loses records meanwhile.
       for (const one of partitions)
         ends.set(idOf(one), Math.min(ends.get(idOf(one)) ?? Infinity, one.position + one.lag));
       if (partitions.every((one) => one.position >= ends.get(idOf(one))!)) return;
-      await sleep(POLL_MS, undefined, { signal: this.stopping.signal });
+      await sleep(POLL_MS, undefined, { signal: this.timers.signal });
     }
   }
 

@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database } from '#database';
-import { CONFIG, describeError, log, repeat, type Config } from '#runtime';
+import { CONFIG, describeError, log, Timers, type Config } from '#runtime';
 import { dropEmptySegment } from '../search/segments.repository.js';
 import { deleteLeftovers, leftoversOf } from './leftovers.repository.js';
 import { daysBefore, dropDay, thinDay } from './log-days.repository.js';
@@ -12,8 +12,7 @@ const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000);
 /** Prunes the log. Every step is short and safe to repeat, so several processes may do it at once. */
 @Injectable()
 export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
-  private stopping = false;
-  private stop: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -21,12 +20,11 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.stop = repeat('prune the log', EVERY_MS, () => this.prune());
+    this.timers.every('prune the log', EVERY_MS, () => this.prune());
   }
 
   async onModuleDestroy(): Promise<void> {
-    this.stopping = true;
-    await this.stop?.();
+    await this.timers.stop();
   }
 
   private async prune(): Promise<void> {
@@ -49,6 +47,6 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async untilDone(batch: () => Promise<boolean>): Promise<void> {
-    while (!this.stopping && (await batch()));
+    while (!this.timers.stopped && (await batch()));
   }
 }

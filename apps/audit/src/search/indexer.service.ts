@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, type Queryable } from '#database';
-import { repeat } from '#runtime';
+import { Timers } from '#runtime';
 import { batchOf, type Batch } from './batch.js';
 import { extentOf, toMergeWith } from './merging.js';
 import {
@@ -22,8 +22,7 @@ const EVERY_MS = 1000;
  */
 @Injectable()
 export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
-  private stopping = false;
-  private stop: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(
     private readonly database: Database,
@@ -31,14 +30,13 @@ export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.stop = repeat('index the log', EVERY_MS, async () => {
-      while (!this.stopping && (await this.step()));
+    this.timers.every('index the log', EVERY_MS, async () => {
+      while (!this.timers.stopped && (await this.step()));
     });
   }
 
   async onModuleDestroy(): Promise<void> {
-    this.stopping = true;
-    await this.stop?.();
+    await this.timers.stop();
   }
 
   /** Says whether more is waiting. */

@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { covers, type Endpoint } from '#contracts';
 import { Settings } from '#database';
+import { Timers } from '#runtime';
 import { Health } from '../health/health.service.js';
 import { bytesOf, type Job } from '../jobs/job.js';
 import { EarlierOwners } from '../ownership/earlier-owners.service.js';
@@ -21,7 +22,7 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
   private readonly waiting = { bytes: 0 };
   private readonly lanes = new Map<string, Lane>();
   private paused = { installation: false, stores: [] as string[] };
-  private ticks: NodeJS.Timeout | undefined;
+  private readonly timers = new Timers();
 
   constructor(
     private readonly settings: Settings,
@@ -33,11 +34,11 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
   onModuleInit(): void {
     this.paused = this.readPauses();
     this.settings.onChange((changed) => this.applySettings(changed));
-    this.ticks = setInterval(() => this.tick(), TICK_MS);
+    this.timers.every('tend the lanes', TICK_MS, () => this.tick());
   }
 
-  onApplicationShutdown(): void {
-    clearInterval(this.ticks);
+  async onApplicationShutdown(): Promise<void> {
+    await this.timers.stop();
   }
 
   /** Whether memory is so short that only lanes with nothing to send should fetch more. */

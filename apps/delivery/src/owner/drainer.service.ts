@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Database, Notifications, Settings } from '#database';
-import { Batcher, describeError, log, repeat } from '#runtime';
+import { Batcher, describeError, log, Timers } from '#runtime';
 import { removeUnusedBodies } from '../backlog/finishing.repository.js';
 import { LogStatus } from '../backlog/log-status.service.js';
 import { RowWriter } from '../backlog/row-writer.service.js';
@@ -40,7 +40,7 @@ export class Drainer implements OnModuleInit {
   private bodiesAt = 0;
   /** The rounds then try again, and take nothing until it has worked. */
   private writeFailed = false;
-  private stops: (() => Promise<void>)[] = [];
+  private readonly timers = new Timers();
 
   constructor(
     private readonly database: Database,
@@ -72,14 +72,12 @@ export class Drainer implements OnModuleInit {
 
   onModuleInit(): void {
     this.settings.onChange(() => this.surveySoon());
-    this.stops = [
-      repeat('drain the backlog', TICK_MS, () => this.rounds.add()),
-      repeat('survey the backlog', SURVEY_MS, () => this.surveys.add()),
-    ];
+    this.timers.every('drain the backlog', TICK_MS, () => this.rounds.add());
+    this.timers.every('survey the backlog', SURVEY_MS, () => this.surveys.add());
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.stops.map((stop) => stop()));
+    await this.timers.stop();
   }
 
   /** Resolves once all that is finished so far is written, and then `task` has run. */

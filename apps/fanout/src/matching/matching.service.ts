@@ -2,7 +2,7 @@ import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/com
 import type { Endpoint } from '#contracts';
 import { Database, Settings } from '#database';
 import { KafkaTransport, type AssignedPartition, type Batch } from '#kafka';
-import { describeError, log, repeat, within } from '#runtime';
+import { describeError, log, Timers, within } from '#runtime';
 import type { DomainEvent } from '../domain-record.js';
 import { readEarlierSettings } from './earlier-settings.repository.js';
 import { Filters, type Match } from './filters.js';
@@ -32,7 +32,7 @@ export class Matching implements OnModuleInit, OnModuleDestroy {
   private unconfirmedBatches = 0;
   /** Whether records that were matched under other settings were passed over while the commit point was pinned. */
   private needsRematch = false;
-  private stopChecking: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(
     private readonly settings: Settings,
@@ -47,11 +47,11 @@ export class Matching implements OnModuleInit, OnModuleDestroy {
   onModuleInit(): void {
     this.adoptSettings(this.matcher, this.settings.endpoints.values());
     this.settings.onChange((endpoints) => endpoints.forEach((endpoint) => this.changed.set(endpoint.id, endpoint)));
-    this.stopChecking = repeat('confirm the settings', 500, () => this.unpinIfConfirmed());
+    this.timers.every('confirm the settings', 500, () => this.unpinIfConfirmed());
   }
 
   async onModuleDestroy(): Promise<void> {
-    await this.stopChecking?.();
+    await this.timers.stop();
   }
 
   /** Whoever gets a partition reads it from its commit point. */

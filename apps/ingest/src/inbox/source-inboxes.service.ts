@@ -2,7 +2,7 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import type { Topic } from '#contracts';
 import { Settings } from '#database';
 import { committedOffsets, existingTopics, KafkaTransport, type Batch, type KafkaRecord } from '#kafka';
-import { Batcher, CONFIG, keepTrying, repeat, type Config } from '#runtime';
+import { Batcher, CONFIG, keepTrying, Timers, type Config } from '#runtime';
 import { Inbox } from './inbox.service.js';
 import { sourceIdOf } from './record-message.js';
 
@@ -19,12 +19,11 @@ export class SourceInboxes implements OnApplicationBootstrap, OnModuleDestroy {
   private subscribed: Topic[] = [];
   /** The partitions, by former group, in which this process is past all that the group had read. */
   private readonly passed = new Set<string>();
-  private readonly stopping = new AbortController();
+  private readonly timers = new Timers();
   private readonly adjustments = new Batcher(
-    () => keepTrying("read the sources' inboxes", () => this.adjust(), this.stopping.signal).catch(() => undefined),
+    () => keepTrying("read the sources' inboxes", () => this.adjust(), this.timers.signal).catch(() => undefined),
     LINGER_MS,
   );
-  private stopChecking: (() => Promise<void>) | undefined;
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -37,12 +36,11 @@ export class SourceInboxes implements OnApplicationBootstrap, OnModuleDestroy {
     this.settings.onChange(() => {
       if (this.topicsOfSources().join() !== this.wanted.join()) void this.adjustments.add();
     });
-    this.stopChecking = repeat("check the sources' inboxes", CHECK_MS, () => this.adjustments.add());
+    this.timers.every("check the sources' inboxes", CHECK_MS, () => this.adjustments.add());
   }
 
   async onModuleDestroy(): Promise<void> {
-    this.stopping.abort();
-    void this.stopChecking?.();
+    void this.timers.stop();
     await this.transport.unsubscribe(GROUP);
   }
 
@@ -59,7 +57,7 @@ export class SourceInboxes implements OnApplicationBootstrap, OnModuleDestroy {
     if (topics.join() === this.subscribed.join()) return;
     await this.transport.unsubscribe(GROUP);
     this.subscribed = topics;
-    if (topics.length > 0 && !this.stopping.signal.aborted)
+    if (topics.length > 0 && !this.timers.stopped)
       this.transport.subscribe({ group: GROUP, topics, optional: true, bulk: true }, (batch) => this.take(batch));
   }
 

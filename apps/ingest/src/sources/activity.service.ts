@@ -1,7 +1,7 @@
 import { Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { SOURCE_OUTCOMES, type SourceOutcome } from '#contracts';
 import { Database, Settings } from '#database';
-import { repeat, Tally } from '#runtime';
+import { Tally, Timers } from '#runtime';
 import { addActivity, type ActivityRow } from './activity.repository.js';
 
 const SAVE_MS = 500;
@@ -19,7 +19,7 @@ export class Activity implements OnModuleInit, BeforeApplicationShutdown {
     SOURCE_OUTCOMES,
   );
   private readonly unsaved = new Map<string, ActivityRow>();
-  private stop: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(
     private readonly database: Database,
@@ -40,15 +40,15 @@ export class Activity implements OnModuleInit, BeforeApplicationShutdown {
   }
 
   onModuleInit(): void {
-    this.stop = repeat("save the sources' counts", SAVE_MS, () => this.save());
+    this.timers.every("save the sources' counts", SAVE_MS, () => this.save());
   }
 
   async beforeApplicationShutdown(): Promise<void> {
     await this.settings.ask(async () => {
-      await this.stop?.();
+      await this.timers.stop();
       await this.save();
     });
-    void this.stop?.();
+    void this.timers.stop();
   }
 
   private async save(): Promise<void> {

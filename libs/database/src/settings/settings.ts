@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { endpointOptions, PartitionCounts, type Endpoint, type Source, type Store, type Topic } from '#contracts';
-import { Batcher, log, meter, keepTrying, repeat, SecretBox, SetupError, sharedClock, within } from '#runtime';
+import { Batcher, keepTrying, log, meter, SecretBox, SetupError, sharedClock, Timers, within } from '#runtime';
 import { markPlatformObjects } from './platform-objects.js';
 import { Database } from '../database.js';
 import { Notifications } from '../notifications.js';
@@ -39,7 +39,7 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
   private readonly listeners: ((changed: Endpoint[]) => void)[] = [];
   private readonly refreshes = new Batcher(() => this.refresh());
   private announced: Promise<unknown> | undefined;
-  private stopPolling: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
 
   constructor(
     private readonly database: Database,
@@ -69,11 +69,11 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
         description: 'Endpoints and sources whose secrets this process cannot decrypt',
       })
       .addCallback((result) => result.observe(this.unreadable.size));
-    this.stopPolling = repeat('refresh the settings', POLL_MS, () => this.refreshes.add());
+    this.timers.every('refresh the settings', POLL_MS, () => this.refreshes.add());
   }
 
   async onModuleDestroy(): Promise<void> {
-    await this.stopPolling?.();
+    await this.timers.stop();
   }
 
   /** Brings the copy up to date with all that was committed before this call. False if Postgres did not answer in time. */

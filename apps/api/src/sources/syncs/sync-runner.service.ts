@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { Source } from '#contracts';
 import { Settings } from '#database';
-import { Batcher, describeError, log, repeat } from '#runtime';
+import { Batcher, describeError, log, Timers } from '#runtime';
 import { MessageFault, ShopError, Shops } from '#shops';
 import { UnprovenDeletions } from './page-reader.service.js';
 import { roundOf, withoutPass } from './plan.js';
@@ -28,9 +28,8 @@ const mayPass = (error: unknown): boolean =>
 export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
   /** By lease. */
   private readonly turns = new Map<string, Turn>();
-  private readonly stopping = new AbortController();
+  private readonly timers = new Timers();
   private readonly claims = new Batcher(() => this.claim());
-  private stops: (() => Promise<void>)[] = [];
 
   constructor(
     private readonly syncs: Syncs,
@@ -41,15 +40,12 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.stops = [
-      repeat('start scheduled syncs', SCHEDULE_MS, () => this.syncs.startDue()),
-      repeat('look for syncs', POLL_MS, () => this.poll()),
-    ];
+    this.timers.every('start scheduled syncs', SCHEDULE_MS, () => this.syncs.startDue());
+    this.timers.every('look for syncs', POLL_MS, () => this.poll());
   }
 
   async onModuleDestroy(): Promise<void> {
-    this.stopping.abort();
-    await Promise.all([...this.stops.map((stop) => stop()), this.shops.close()]);
+    await Promise.all([this.timers.stop(), this.shops.close()]);
   }
 
   private async poll(): Promise<void> {
@@ -61,7 +57,7 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
   private async claim(): Promise<void> {
     const inTurn = [...this.turns.values()].filter((turn) => !turn.isOver).length;
     const free = Math.min(SYNCS_AT_ONCE - inTurn, MOST_SYNCS - this.turns.size);
-    if (free <= 0 || this.stopping.signal.aborted) return;
+    if (free <= 0 || this.timers.stopped) return;
     for (const sync of await this.repository.claim(free)) void this.takeTurn(sync);
   }
 
@@ -75,7 +71,7 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
       while ((await this.repository.save(sync)) && sync.status === 'running' && !turn.isOver);
       await this.repository.release(sync);
     } catch (error) {
-      if (!this.stopping.signal.aborted) log.warn({ error: describeError(error) }, 'a sync will be taken up again');
+      if (!this.timers.stopped) log.warn({ error: describeError(error) }, 'a sync will be taken up again');
     }
     this.turns.delete(lease);
     // The next poll reports a failure.
@@ -83,7 +79,7 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async advance(sync: Sync, turn: Turn): Promise<Sync> {
-    const { signal } = this.stopping;
+    const { signal } = this.timers;
     turn.failure = undefined;
     for (let tries = 0; ; tries++) {
       const source = this.settings.sources.get(sync.source_id);
@@ -108,7 +104,7 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
       await this.shops.clientOf(source).probe();
       return { ...sync, remaining: null, plan: withoutPass(sync.plan, failure) };
     } catch {
-      this.stopping.signal.throwIfAborted();
+      this.timers.signal.throwIfAborted();
       return { ...sync, status: 'failed', error: failure };
     }
   }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Settings } from '#database';
-import { repeat } from '#runtime';
+import { Timers } from '#runtime';
 import { conflict } from '../../http/problem.js';
 import { WatchRepository, type Watch } from './watch.repository.js';
 
@@ -13,7 +13,7 @@ const LONGEST_WAIT_MS = 60_000;
 @Injectable()
 export class WatchLeases implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly held = new Set<string>();
-  private stopRenewing: (() => Promise<void>) | undefined;
+  private readonly timers = new Timers();
   /** A request that fails from now on was cut off by us, and says nothing about the shop. */
   stopping = false;
 
@@ -23,14 +23,14 @@ export class WatchLeases implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.stopRenewing = repeat('renew the leases on shops', RENEW_MS, async () => {
+    this.timers.every('renew the leases on shops', RENEW_MS, async () => {
       if (this.held.size > 0) await this.watches.renew([...this.held]);
     });
   }
 
   async onModuleDestroy(): Promise<void> {
     this.stopping = true;
-    void this.stopRenewing?.();
+    void this.timers.stop();
     if (this.held.size > 0) await this.settings.ask(() => this.watches.release([...this.held]));
   }
 

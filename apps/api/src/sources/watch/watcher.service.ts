@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Settings } from '#database';
-import { CONFIG, describeError, log, repeat, type Config } from '#runtime';
+import { CONFIG, describeError, log, Timers, type Config } from '#runtime';
 import { canSync } from '../source-change.js';
 import { Syncs } from '../syncs/syncs.service.js';
 import { Checker } from './checker.service.js';
@@ -17,7 +17,7 @@ const STARTED_PER_POLL = 25;
 /** Checks each shop when it is due, syncs the gaps that checks find, and keeps the sources' health up to date. */
 @Injectable()
 export class Watcher implements OnApplicationBootstrap, OnModuleDestroy {
-  private stops: (() => Promise<void>)[] = [];
+  private readonly timers = new Timers();
   private hasStarted = false;
 
   constructor(
@@ -32,14 +32,12 @@ export class Watcher implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.stops = [
-      repeat('look for shops to check', POLL_MS, () => this.poll()),
-      repeat("work out the sources' health", timingOf(this.config).refreshMs, () => this.health.refresh(null)),
-    ];
+    this.timers.every('look for shops to check', POLL_MS, () => this.poll());
+    this.timers.every("work out the sources' health", timingOf(this.config).refreshMs, () => this.health.refresh(null));
   }
 
   async onModuleDestroy(): Promise<void> {
-    await Promise.all(this.stops.map((stop) => stop()));
+    await this.timers.stop();
   }
 
   private async poll(): Promise<void> {
