@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { LIMITS, readPack } from '#contracts';
-import { ensureTopics, prefixed, Producer, RefusedWriteError, withAdmin } from '#kafka';
+import { ensureTopics, prefixed, Producer, BlockedTopicError, withAdmin } from '#kafka';
 import { readConfig, readinessFaults } from '#runtime';
 import { kafkaOf, limitWrites } from './flows/kafka-admin.js';
 import { range } from './flows/subscribe.js';
@@ -100,7 +100,7 @@ test('a missing topic fails readiness with its name, holds up no other topic, an
 
   await producer.attempt(() => send('events.order', 'passes')).durable;
   expect(await textsOn('events.order')).toEqual(['passes']);
-  expect(() => producer.attempt(() => send('events.other', 'refused'))).toThrow(RefusedWriteError);
+  expect(() => producer.attempt(() => send('events.other', 'refused'))).toThrow(BlockedTopicError);
   expect(acknowledged).toBe(false);
 
   await ensureTopics(config, ['events.other']);

@@ -67,7 +67,7 @@ export class FanoutConsumer {
       const room = this.producer.room();
       if (room) await room;
     }
-    batch.holdUntil(this.matching.finish(batch, this.producer.flushed()));
+    batch.commitAfter(this.matching.finish(batch, this.producer.flushed()));
   }
 
   /** If Postgres does not answer in time, only recent repeats are recognised, and older ones are delivered again. */

@@ -22,7 +22,7 @@ export const connectionOptions = (config: Config): pg.ClientConfig => ({
   connectionString: config.databaseUrl,
   application_name: 'cartwire',
   connectionTimeoutMillis: 5000,
-  // A server that vanishes without closing its sockets must not hold a caller for ever.
+  // A server that vanishes without closing its sockets must not block a caller for ever.
   query_timeout: 60_000,
   keepAlive: true,
   types,
@@ -32,11 +32,11 @@ export const connectionOptions = (config: Config): pg.ClientConfig => ({
 const USE_LZ4 = `SELECT set_config(name, 'lz4', false) FROM pg_settings
   WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)`;
 
-function openPool(config: Config, max: number, settings: string): pg.Pool {
+function openPool(config: Config, max: number, sessionSql: string): pg.Pool {
   const lost = (error: Error) => log.debug({ error: describeError(error) }, 'lost a Postgres connection');
   // Bulk statements have large estimates, and compiling one would take longer than running it.
   const onConnect = (client: pg.ClientBase): unknown =>
-    client.on('error', lost).query(`SET jit = off; ${USE_LZ4}; ${settings}`);
+    client.on('error', lost).query(`SET jit = off; ${USE_LZ4}; ${sessionSql}`);
   return new pg.Pool({ ...connectionOptions(config), max, idleTimeoutMillis: 60_000, onConnect }).on('error', lost);
 }
 

@@ -20,7 +20,7 @@ export interface OwnedPartition extends AssignedPartition {
   /** The topic's name on the cluster. */
   name: string;
   offsets: OffsetTracker;
-  /** The log in which those offsets are known to hold. */
+  /** The log in which those offsets are known to be valid. */
   version: LogVersion;
 }
 
@@ -35,7 +35,7 @@ export class Assignment {
   private queuedBytes = 0;
   private onRoom: (() => void)[] = [];
   private readonly tasksBetweenBatches: (() => void)[] = [];
-  private openHolds = 0;
+  private deferredCommits = 0;
   private readonly pins = new Map<OwnedPartition, { offset: number; release: () => void }>();
 
   constructor(
@@ -132,7 +132,7 @@ export class Assignment {
   }
 
   async released(): Promise<void> {
-    while (this.openHolds > 0) await sleep(5, undefined, { ref: false });
+    while (this.deferredCommits > 0) await sleep(5, undefined, { ref: false });
   }
 
   private async handleQueue(): Promise<void> {
@@ -184,28 +184,28 @@ export class Assignment {
     return {
       records,
       signal: this.ending.signal,
-      hold: (record) => this.hold(record),
-      holdUntil: (durable) => {
-        const releases = [...firsts().values()].map((record) => this.hold(record));
+      deferCommit: (record) => this.deferCommit(record),
+      commitAfter: (durable) => {
+        const releases = [...firsts().values()].map((record) => this.deferCommit(record));
         // If it fails, its records must stay uncommitted, but a hand-over has nothing to wait for.
         durable.then(
           () => releases.forEach((release) => release()),
-          () => (this.openHolds -= releases.length),
+          () => (this.deferredCommits -= releases.length),
         );
       },
       pin: () => {
         for (const [owned, { offset }] of firsts())
-          if (!this.pins.has(owned)) this.pins.set(owned, { offset, release: owned.offsets.hold(offset) });
+          if (!this.pins.has(owned)) this.pins.set(owned, { offset, release: owned.offsets.deferCommit(offset) });
       },
     };
   }
 
-  private hold(record: KafkaRecord): () => void {
-    const release = this.ownerOf(record).offsets.hold(record.offset);
-    this.openHolds++;
+  private deferCommit(record: KafkaRecord): () => void {
+    const release = this.ownerOf(record).offsets.deferCommit(record.offset);
+    this.deferredCommits++;
     return () => {
       release();
-      this.openHolds--;
+      this.deferredCommits--;
       this.onProgress();
     };
   }

@@ -22,9 +22,9 @@ export interface Batch {
   /** Aborts when the consumer starts to give its partitions up. */
   readonly signal: AbortSignal;
   /** Keeps a record uncommitted until the returned function is called. A hand-over waits for that. */
-  hold(record: KafkaRecord): () => void;
+  deferCommit(record: KafkaRecord): () => void;
   /** Keeps the whole batch uncommitted until `durable` resolves, while the handler goes on to the next. */
-  holdUntil(durable: Promise<unknown>): void;
+  commitAfter(durable: Promise<unknown>): void;
   /** Keeps this batch and all later ones uncommitted, with no record in memory and no hand-over waiting. */
   pin(): void;
 }
@@ -85,6 +85,6 @@ export interface OwnershipHooks {
   leavesUnread?(record: KafkaRecord): boolean;
   /** The consumer has joined its group and owns these partitions. */
   assigned?(partitions: AssignedPartition[]): void;
-  /** The consumer is about to rejoin or leave: bring all held records to a durable end. */
+  /** The consumer is about to rejoin or leave: finish the work on every record whose commit is deferred. */
   handOver?(): void | Promise<void>;
 }

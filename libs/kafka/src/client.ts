@@ -13,12 +13,12 @@ kafkajs.CompressionCodecs[kafkajs.CompressionTypes.LZ4] = () => ({
 /** The name of a topic or a consumer group on the cluster. */
 export const prefixed = (config: Config, name: string): string => `${config.topicPrefix}.${name}`;
 
-function pemOf(config: Config, setting: 'kafkaCaFile' | 'kafkaCertFile' | 'kafkaKeyFile'): Buffer | undefined {
-  const path = config[setting];
+function pemOf(config: Config, key: 'kafkaCaFile' | 'kafkaCertFile' | 'kafkaKeyFile'): Buffer | undefined {
+  const path = config[key];
   try {
     return path ? readFileSync(path) : undefined;
   } catch (error) {
-    throw new SetupError(`${variableOf(setting)}: ${describeError(error)}`);
+    throw new SetupError(`${variableOf(key)}: ${describeError(error)}`);
   }
 }
 

@@ -70,7 +70,7 @@ export class Fetches {
     for (const context of new Set(rawMessages.map(({ batchContext }) => batchContext)))
       bytes += context?.inflatedBytes ?? 0;
     const last = Number(messages.at(-1)!.offset);
-    inflatedMemory.hold(
+    inflatedMemory.add(
       bytes,
       () => assignment.ended || offsets.handled > last || assignment.group.isPaused(topic, partition),
     );

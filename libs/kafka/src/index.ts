@@ -11,6 +11,6 @@ export * from './pacer.js';
 export * from './packs.js';
 export * from './producer.js';
 export * from './public-topics.js';
-export { RefusedWriteError } from './refusals.js';
+export { BlockedTopicError } from './blocked-topics.js';
 export * from './topics.js';
 export * from './transport.js';

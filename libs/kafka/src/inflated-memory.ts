@@ -1,25 +1,25 @@
-/** What the consumers of one process may hold in large inflated batches, together. */
+/** What the consumers of one process may keep in large inflated batches, together. */
 const SHARED_BYTES = 48 << 20;
-/** A batch up to this size is always inflated, so that large ones hold up nobody but their like. */
+/** A batch up to this size is always inflated, so that large ones delay only other large ones. */
 export const SMALL_BATCH_BYTES = 1 << 20;
 
 /** Counts the records that were inflated and still wait for their handlers. */
 class InflatedMemory {
-  private held: { bytes: number; isFreed: () => boolean }[] = [];
+  private batches: { bytes: number; isFreed: () => boolean }[] = [];
 
   get isFull(): boolean {
     this.forgetFreed();
-    return this.held.reduce((sum, { bytes }) => sum + bytes, 0) >= SHARED_BYTES;
+    return this.batches.reduce((sum, { bytes }) => sum + bytes, 0) >= SHARED_BYTES;
   }
 
-  hold(bytes: number, isFreed: () => boolean): void {
+  add(bytes: number, isFreed: () => boolean): void {
     if (bytes <= SMALL_BATCH_BYTES) return;
     this.forgetFreed();
-    this.held.push({ bytes, isFreed });
+    this.batches.push({ bytes, isFreed });
   }
 
   private forgetFreed(): void {
-    this.held = this.held.filter(({ isFreed }) => !isFreed());
+    this.batches = this.batches.filter(({ isFreed }) => !isFreed());
   }
 }
 

@@ -2,7 +2,7 @@ import type { Admin } from 'kafkajs';
 import { RETRY_TIERS, type Topic } from '#contracts';
 import type { Config } from '#runtime';
 import { createKafka, prefixed } from './client.js';
-import { describeTopicSettings } from './topic-settings.js';
+import { describeTopicConfigs } from './topic-config.js';
 
 /** The share of its tier's delay that a record spends in the tier. */
 const TIER_STAY = 0.8;
@@ -34,7 +34,7 @@ export interface PartitionLag {
 const byPartition = (offsets: { partition: number; offset: string }[]) =>
   new Map(offsets.map(({ partition, offset }) => [partition, Number(offset)]));
 
-/** Asks the cluster how far each group is behind, so that the answer holds for a consumer that is dead too. */
+/** Asks the cluster how far each group is behind, so that there is an answer for a consumer that is dead too. */
 export class LagReader {
   private admin: Admin | undefined;
 
@@ -100,7 +100,7 @@ export class LagReader {
       return ({ partition, position, lag }: PartitionLag) =>
         Math.min(lag, Math.max(0, (ends.get(partition) ?? 0) - position));
     };
-    const retentionMs = Number((await describeTopicSettings(admin, [name])).get(name)?.['retention.ms']);
+    const retentionMs = Number((await describeTopicConfigs(admin, [name])).get(name)?.['retention.ms']);
     const tier = RETRY_TIERS.find((candidate) => candidate.topic === topic);
     const expiring = retentionMs > 0 ? await olderThan(retentionMs * EXPIRING_AFTER) : undefined;
     const due = tier && (await olderThan(tier.seconds * 1000 * TIER_STAY));

@@ -6,7 +6,9 @@ test('the commit point is the lowest unfinished offset, whatever the gaps and th
   fc.assert(
     fc.property(finishingOrder, (offsets) => {
       const tracker = new OffsetTracker(0);
-      const releases = new Map(offsets.toSorted((a, b) => a - b).map((offset) => [offset, tracker.hold(offset)]));
+      const releases = new Map(
+        offsets.toSorted((a, b) => a - b).map((offset) => [offset, tracker.deferCommit(offset)]),
+      );
       tracker.handled = Math.max(...offsets) + 1;
       for (const [index, offset] of offsets.entries()) {
         expect(tracker.commitPoint).toBe(Math.min(...offsets.slice(index)));

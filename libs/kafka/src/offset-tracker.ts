@@ -1,7 +1,3 @@
-interface Hold {
-  offset: number;
-}
-
 /** One partition's commit point: the lowest offset whose work is not yet durable. Offsets may have gaps. */
 export class OffsetTracker {
   /** The offset after the last record that was taken from the broker. */
@@ -13,17 +9,18 @@ export class OffsetTracker {
   /** What the group has stored, if it is known to be this tracker's. */
   committed: number | undefined;
   committedMetadata: string | undefined;
-  private readonly holds = new Set<Hold>();
+  /** Objects, because one offset may be deferred several times. */
+  private readonly deferrals = new Set<{ offset: number }>();
 
   constructor(start: number) {
     this.fetched = this.handled = start;
   }
 
   /** Keeps the commit point at or below `offset` until the returned function is called. */
-  hold(offset: number): () => void {
-    const hold = { offset };
-    this.holds.add(hold);
-    return () => this.holds.delete(hold);
+  deferCommit(offset: number): () => void {
+    const deferral = { offset };
+    this.deferrals.add(deferral);
+    return () => this.deferrals.delete(deferral);
   }
 
   /** The offset of the first record that the handler still has to get. */
@@ -33,7 +30,7 @@ export class OffsetTracker {
 
   get commitPoint(): number {
     let lowest = this.readPoint;
-    for (const { offset } of this.holds) lowest = Math.min(lowest, offset);
+    for (const { offset } of this.deferrals) lowest = Math.min(lowest, offset);
     return lowest;
   }
 }

@@ -63,7 +63,7 @@ export class ProduceRequest {
   bytes = 0;
   /** Records of their own, not items of packs. */
   messages = 0;
-  /** Each record is written, or waits for a topic that Kafka refuses. */
+  /** Each record is written, or waits for a blocked topic. */
   readonly tried = deferred();
   readonly acknowledged = deferred();
   /** By the names of some topics, when this request's records for those are written. */

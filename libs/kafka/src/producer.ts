@@ -5,11 +5,11 @@ import { PartitionCounts, type Bytes, type PackItem, type PackKind, type Topic }
 import { addReadinessCheck, CONFIG, within, type Config } from '#runtime';
 import { prefixed } from './client.js';
 import { ProduceRequest, sizeOf } from './produce-request.js';
-import { RefusedWriteError } from './refusals.js';
+import { BlockedTopicError } from './blocked-topics.js';
 import { Writer } from './writer.js';
 
 const REQUEST_BYTES = 900 << 10;
-/** Requests that may wait before {@link Producer.room} holds a caller back. */
+/** Requests that may wait before {@link Producer.room} makes a caller wait. */
 const QUEUED_REQUESTS = 8;
 const STALLED_MS = 3000;
 
@@ -24,7 +24,7 @@ export interface OutgoingRecord {
 /**
  * Batches by itself: one request is in flight, and whatever is sent meanwhile goes in the next.
  * A send never fails. It resolves once all in-sync replicas have the record, and sends resolve in the order they were made.
- * While Kafka refuses one topic, the records of the others are still written, and the process is not ready.
+ * While one topic is blocked, the records of the others are still written, and the process is not ready.
  */
 @Injectable()
 export class Producer implements OnApplicationShutdown {
@@ -47,7 +47,7 @@ export class Producer implements OnApplicationShutdown {
   ) {
     this.writer = new Writer(config);
     this.dropCheck = addReadinessCheck(
-      () => this.writer.refusals.fault ?? (this.stalled ? this.writer.lastFailure : undefined),
+      () => this.writer.blocked.fault ?? (this.stalled ? this.writer.lastFailure : undefined),
     );
   }
 
@@ -85,8 +85,8 @@ export class Producer implements OnApplicationShutdown {
   }
 
   /**
-   * Runs `write` for a caller that can pass a failure on, such as a request. A send to a topic that Kafka is refusing
-   * throws a {@link RefusedWriteError}, and `durable` waits for no topic but those that `write` sent to.
+   * Runs `write` for a caller that can pass a failure on, such as a request. A send to a blocked topic
+   * throws a {@link BlockedTopicError}, and `durable` waits for no topic but those that `write` sent to.
    */
   attempt<Result>(write: () => Result): { result: Result; durable: Promise<void> } {
     const topics = (this.attempted = new Set());
@@ -97,7 +97,7 @@ export class Producer implements OnApplicationShutdown {
     }
   }
 
-  /** Within {@link attempt}, throws before anything is sent if Kafka is refusing one of these topics. */
+  /** Within {@link attempt}, throws before anything is sent if one of these topics is blocked. */
   checkTopics(topics: Iterable<Topic>): void {
     for (const topic of topics) this.noteAttempt(topic);
   }
@@ -107,18 +107,18 @@ export class Producer implements OnApplicationShutdown {
     return this.acknowledged;
   }
 
-  /** As {@link flushed}, but it waits for no other topic that Kafka is refusing. */
+  /** As {@link flushed}, but it waits for no other topic that is blocked. */
   flushedTo(topics: Iterable<Topic>): Promise<void> {
     const tried = this.requests.at(-1)?.tried.promise ?? Promise.resolve();
-    return tried.then(() => this.writer.refusals.written(topics));
+    return tried.then(() => this.writer.blocked.written(topics));
   }
 
   /** Nothing while little is queued, else a promise to wait for. A caller that does not await its sends must await this. */
   room(): Promise<void> | undefined {
-    return this.roomToAttempt() ?? this.writer.refusals.room();
+    return this.roomToAttempt() ?? this.writer.blocked.room();
   }
 
-  /** As {@link room}, for {@link attempt}, which adds nothing to the records that wait for a refused topic. */
+  /** As {@link room}, for {@link attempt}, which adds nothing to the records that wait for a blocked topic. */
   roomToAttempt(): Promise<void> | undefined {
     return this.requests.at(-QUEUED_REQUESTS)?.tried.promise;
   }
@@ -142,8 +142,8 @@ export class Producer implements OnApplicationShutdown {
 
   private noteAttempt(topic: Topic): void {
     if (!this.attempted) return;
-    const refusal = this.writer.refusals.faultOf(topic);
-    if (refusal) throw new RefusedWriteError(refusal);
+    const fault = this.writer.blocked.faultOf(topic);
+    if (fault) throw new BlockedTopicError(fault);
     this.attempted.add(topic);
   }
 
@@ -169,7 +169,7 @@ export class Producer implements OnApplicationShutdown {
       }
       this.requests.shift();
       request.tried.resolve();
-      this.writer.refusals.whenAllWritten(request.acknowledged.resolve);
+      this.writer.blocked.whenAllWritten(request.acknowledged.resolve);
     }
   }
 }

@@ -23,7 +23,7 @@ function clientCredentials({ kafkaOauthTokenUrl, kafkaOauthScope: scope, kafkaUs
     const server = { issuer: kafkaOauthTokenUrl!, token_endpoint: kafkaOauthTokenUrl };
     const client = new oauth.Configuration(server, kafkaUsername!, {}, oauth.ClientSecretBasic(kafkaPassword));
     client.timeout = TOKEN_TIMEOUT_SECONDS;
-    // The settings allow plain HTTP on loopback alone.
+    // The variable's schema allows plain HTTP on loopback alone.
     oauth.allowInsecureRequests(client);
     const token = await oauth
       .clientCredentialsGrant(client, scope ? { scope } : {})

@@ -3,7 +3,7 @@ import type { Admin } from 'kafkajs';
 import type { Topic } from '#contracts';
 import { log, keepTrying, SetupError, type Config } from '#runtime';
 import { createKafka, prefixed } from './client.js';
-import { describeTopicSettings, faultsOf, settingsOfNewTopic } from './topic-settings.js';
+import { describeTopicConfigs, faultsOf, configOfNewTopic } from './topic-config.js';
 
 export { LagReader, type PartitionLag, type Reading } from './lag.js';
 
@@ -19,9 +19,9 @@ export async function withAdmin<Result>(config: Config, work: (admin: Admin) => 
 
 async function checkTopics(admin: Admin, names: string[]): Promise<void> {
   const { topics } = await admin.fetchTopicMetadata({ topics: names });
-  const settings = await describeTopicSettings(admin, names);
+  const configs = await describeTopicConfigs(admin, names);
   const faults = topics.flatMap(({ name, partitions }) =>
-    faultsOf(name, settings.get(name) ?? {}, partitions[0]?.replicas.length ?? 1),
+    faultsOf(name, configs.get(name) ?? {}, partitions[0]?.replicas.length ?? 1),
   );
   for (const { fatal, message } of faults) if (!fatal) log.warn(message);
   const fatal = faults.filter((fault) => fault.fatal).map(({ message }) => message);
@@ -35,7 +35,7 @@ async function createTopics(admin: Admin, config: Config, names: string[]): Prom
     throw new SetupError(
       `CARTWIRE_KAFKA_REPLICATION is ${replicationFactor}, but the cluster has ${brokers.length} brokers`,
     );
-  const configEntries = Object.entries(settingsOfNewTopic(config.kafkaRetentionDays, replicationFactor)).map(
+  const configEntries = Object.entries(configOfNewTopic(config.kafkaRetentionDays, replicationFactor)).map(
     ([name, value]) => ({ name, value }),
   );
   const numPartitions = config.kafkaPartitions;
@@ -48,10 +48,8 @@ async function createTopics(admin: Admin, config: Config, names: string[]): Prom
   } catch (error) {
     const { errors } = error as { errors?: { topic: string; message: string }[] };
     if (!errors) throw error;
-    const refusals = errors.map(({ topic, message }) => `${topic}: ${message}`);
-    throw new SetupError(
-      `Kafka refused to make topics. Allow it, or make them beforehand:\n  ${refusals.join('\n  ')}`,
-    );
+    const reasons = errors.map(({ topic, message }) => `${topic}: ${message}`);
+    throw new SetupError(`Kafka refused to make topics. Allow it, or make them beforehand:\n  ${reasons.join('\n  ')}`);
   }
 }
 

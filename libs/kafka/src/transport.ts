@@ -91,7 +91,7 @@ export class KafkaTransport extends Server implements CustomTransportStrategy {
     for (const record of batch.records)
       if (record.unreadable)
         void publishRejection(this.producer, { ...record.unreadable, record, value: record.value! });
-    batch.holdUntil(this.producer.flushed());
+    batch.commitAfter(this.producer.flushed());
     await this.producer.room();
   }
 }

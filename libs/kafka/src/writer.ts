@@ -3,7 +3,7 @@ import { describeError, log, keepTrying, type Config } from '#runtime';
 import { isTooLarge, ProduceClient, split } from './produce-client.js';
 import { bytesOf, type PartitionWrite } from './produce-request.js';
 import { rejectedRecordOf } from './public-topics.js';
-import { isRefusal, Refusals } from './refusals.js';
+import { blocksTopic, BlockedTopics } from './blocked-topics.js';
 
 /** Leaves room for keys and headers, and for compression that makes random bytes longer. */
 const WRITE_BYTES = LIMITS.recordBytes - (128 << 10);
@@ -22,27 +22,27 @@ function fit(write: PartitionWrite): PartitionWrite[] {
 
 /** Gets writes into Kafka, whatever goes wrong: it tries again, splits, or leaves them to wait for their topic. */
 export class Writer {
-  readonly refusals: Refusals;
+  readonly blocked: BlockedTopics;
   /** Why the write under way has not gone through. */
   lastFailure: string | undefined;
   private client: ProduceClient;
 
   constructor(private readonly config: Config) {
     this.client = new ProduceClient(config);
-    this.refusals = new Refusals(config);
+    this.blocked = new BlockedTopics(config);
   }
 
-  /** Each partition may be named once. Resolves when each write is acknowledged or is with {@link refusals}. */
+  /** Each partition may be named once. Resolves when each write is acknowledged or is with {@link blocked}. */
   async write(all: PartitionWrite[]): Promise<void> {
     if (all.some((write) => bytesOf(write) > WRITE_BYTES)) return this.writeInTurn(all.flatMap(fit));
-    const writes = all.filter((write) => !this.refusals.takeIfRefused(write));
+    const writes = all.filter((write) => !this.blocked.takeIfBlocked(write));
     if (writes.length === 0) return;
     try {
       await this.client.send(writes);
     } catch (error) {
-      if (isRefusal(error)) this.renewClient();
+      if (blocksTopic(error)) this.renewClient();
       // After a failure each partition is tried by itself, so that healthy ones get at most one repeat.
-      if (isRefusal(error)) await this.writeInTurn(writes);
+      if (blocksTopic(error)) await this.writeInTurn(writes);
       else await Promise.all(writes.map((write) => this.writeInTurn([write])));
     }
   }
@@ -57,18 +57,18 @@ export class Writer {
   }
 
   private async writeAlone(write: PartitionWrite): Promise<void> {
-    if (this.refusals.takeIfRefused(write)) return;
+    if (this.blocked.takeIfBlocked(write)) return;
     const { client } = this;
     try {
       await client.send([write]);
     } catch (error) {
       const parts = isTooLarge(error) && split(write);
       if (parts) return this.writeInTurn(parts);
-      if (!isRefusal(error)) {
+      if (!blocksTopic(error)) {
         this.lastFailure = `cannot write to the topic ${write.topic}: ${describeError(error)}`;
         throw error;
       }
-      this.refusals.take(write, error);
+      this.blocked.take(write, error);
       if (client === this.client) this.renewClient();
     }
   }

@@ -133,6 +133,7 @@ export function readConfig(env: NodeJS.ProcessEnv, needed: readonly (keyof Confi
     ...needed.filter((key) => given[key] === undefined).map((key) => `${variableOf(key)}: must be set`),
     ...(result.error?.issues.map(({ path, message }) => `${variableOf(String(path[0]))}: ${message}`) ?? []),
   ];
-  if (!result.success || faults.length > 0) throw new SetupError(`Bad settings:\n  ${faults.join('\n  ')}`);
+  if (!result.success || faults.length > 0)
+    throw new SetupError(`Bad environment variables:\n  ${faults.join('\n  ')}`);
   return result.data;
 }

@@ -24,7 +24,7 @@ export class GuessLimiter {
   }
 
   /** Counts a token that was not accepted, and says whether the address is past its limit. */
-  refuse(address: string): boolean {
+  countWrongGuess(address: string): boolean {
     let guesses = this.guesses.get(address);
     if (!guesses) this.guesses.set(address, (guesses = { count: 0 }));
     return ++guesses.count > GUESSES_PER_WINDOW;

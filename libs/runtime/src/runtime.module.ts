@@ -4,7 +4,7 @@ import { SecretBox } from './secret-box.js';
 
 @Module({})
 export class RuntimeModule {
-  /** The root of one service's Nest application: its own module, with the settings in reach everywhere. */
+  /** The root of one service's Nest application: its own module, with the config in reach everywhere. */
   static around(service: Type, config: Config): DynamicModule {
     return {
       module: RuntimeModule,

@@ -48,7 +48,7 @@ export class Authenticator {
       : await this.ofKey(await this.access.findKey('token_hash', hash));
     if (caller) return caller;
     // A forgotten tab that polls with an expired cookie is not guessing, and must not bar its user from signing in.
-    throw !isSession && this.guesses.refuse(address)
+    throw !isSession && this.guesses.countWrongGuess(address)
       ? new Problem(429, 'too_many_guesses', 'Too many wrong tokens came from this address. Wait a minute.')
       : new Problem(401, 'unauthenticated', 'The token is unknown, revoked or expired');
   }

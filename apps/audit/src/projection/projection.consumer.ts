@@ -56,7 +56,7 @@ export class ProjectionConsumer {
     await startRequestedErasures(this.database, events);
     if (erasures.length > 0) await this.eraser.erase(erasures);
 
-    if (events.length > 0) batch.holdUntil(this.writePending(stopWaiting, batch.signal));
+    if (events.length > 0) batch.commitAfter(this.writePending(stopWaiting, batch.signal));
     for (const items of [events, steps])
       for (const { event } of items)
         continueTrace('audit', event.traceparent, { kind: SpanKind.CONSUMER, startTime })

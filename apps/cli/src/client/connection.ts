@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ApiError } from '#client';
-import { ADDRESSES_FILE, isSet, TOKEN_FILE } from '../local/stack-settings.js';
+import { ADDRESSES_FILE, isSet, TOKEN_FILE } from '../local/stack-environment.js';
 import { readConfig, SetupError } from '../setup.js';
 import { Api } from './api.js';
 import type { ClientOptions } from './options.js';

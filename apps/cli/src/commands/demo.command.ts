@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Lifetime } from '../local/lifetime.js';
 import { isFree, LOOPBACK } from '../local/ports.js';
-import { environmentOf, isSet } from '../local/stack-settings.js';
+import { environmentOf, isSet } from '../local/stack-environment.js';
 import { startStack } from '../local/stack.js';
 import { welcome } from '../local/welcome.js';
 import { readConfig, variableOf, type Config } from '../setup.js';
@@ -15,10 +15,13 @@ const FOLLOWED: (keyof Config)[] = [...PORTS, 'localPostgresPort', 'host', 'admi
 async function demoEnvironment(dataDir: string): Promise<NodeJS.ProcessEnv> {
   const followed = new Set(FOLLOWED.map(variableOf));
   const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name, value]) => !name.startsWith('CARTWIRE_') || (value && followed.has(name))),
+    Object.entries(process.env).filter(
+      ([name, value]) => !name.startsWith('CARTWIRE_') || (value && followed.has(name)),
+    ),
   );
   const config = readConfig(env);
-  for (const port of PORTS) if (!isSet(env, port) && !(await isFree(config[port], LOOPBACK))) env[variableOf(port)] = '0';
+  for (const port of PORTS)
+    if (!isSet(env, port) && !(await isFree(config[port], LOOPBACK))) env[variableOf(port)] = '0';
   return { ...environmentOf({ dataDir, logLevel: 'error' }), ...env };
 }
 

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { Lifetime } from '../local/lifetime.js';
-import { isSet, TOKEN_FILE } from '../local/stack-settings.js';
+import { isSet, TOKEN_FILE } from '../local/stack-environment.js';
 import { startStack } from '../local/stack.js';
 import { welcome } from '../local/welcome.js';
 

@@ -9,7 +9,7 @@ import { claimPort } from './ports.js';
 import { endLeftoverPostgres, startPostgres } from './postgres.js';
 import { progress } from './run.js';
 import { endLeftoverServices, ServiceProcess } from './service-process.js';
-import { ADDRESSES_FILE, environmentOf, settleServiceSettings, type StackSettings } from './stack-settings.js';
+import { ADDRESSES_FILE, environmentOf, completeEnvironment, type StackEnvironment } from './stack-environment.js';
 import { endAllTethered } from './tether.js';
 
 /** The services of each process. They stop in this order. */
@@ -49,7 +49,7 @@ async function takeOver(dir: string, lifetime: Lifetime): Promise<void> {
   ]);
 }
 
-/** Starts the servers whose address is not given, and gives the settings that name them. */
+/** Starts the servers whose address is not given, and gives the variables that name them. */
 async function startServers(config: Config, dir: string, lifetime: Lifetime): Promise<Record<string, string>> {
   const port = (key: 'localKafkaPort' | 'localPostgresPort') => claimPort(config[key], variableOf(key));
   const kafkaPort = config.kafkaBrokers ? undefined : await port('localKafkaPort');
@@ -71,7 +71,7 @@ async function startServers(config: Config, dir: string, lifetime: Lifetime): Pr
   });
 }
 
-export interface Stack extends StackSettings {
+export interface Stack extends StackEnvironment {
   config: Config;
   dir: string;
 }
@@ -80,8 +80,8 @@ export interface Stack extends StackSettings {
 export async function startStack(given: NodeJS.ProcessEnv, lifetime: Lifetime): Promise<Stack> {
   const dir = resolve(readConfig(given).dataDir);
   await takeOver(dir, lifetime);
-  const settings = await settleServiceSettings(given, dir);
-  const { env, ...addresses } = settings;
+  const environment = await completeEnvironment(given, dir);
+  const { env, ...addresses } = environment;
   writeFileSync(join(dir, ADDRESSES_FILE), JSON.stringify(addresses));
   lifetime.atEnd(() => rmSync(join(dir, ADDRESSES_FILE), { force: true }));
 
@@ -101,5 +101,5 @@ export async function startStack(given: NodeJS.ProcessEnv, lifetime: Lifetime): 
   progress('Starting the services…');
   await Promise.all(processes.map((services) => services.cue()));
   for (const services of processes) void keepRunning(`The process of ${services.names.join(', ')}`, services, lifetime);
-  return { ...settings, config, dir };
+  return { ...environment, config, dir };
 }

@@ -66,7 +66,7 @@ export class HeldConsumer {
       for (const delivery of pack.items) (delivery.ordered ? ordered : unordered).push(delivery);
     }
     for (const { deliveries } of insertsOf(ordered)) await holdDeliveries(this.database, deliveries);
-    for (const insert of insertsOf(byEvent(unordered))) batch.holdUntil(this.enqueue(insert, batch.signal));
+    for (const insert of insertsOf(byEvent(unordered))) batch.commitAfter(this.enqueue(insert, batch.signal));
     while (this.queued.reduce((sum, { bytes }) => sum + bytes, 0) > QUEUED_BYTES) await this.queued[0]!.inserted;
   }
 

@@ -62,7 +62,7 @@ export class DeliveriesConsumer {
     const all = packs.flatMap(([, deliveries]) => deliveries);
     await this.confirmSettings(all);
     // Opened before the log is asked, so that a command which comes after its answer finds them.
-    const opened = packs.map(([record, deliveries]) => this.open(deliveries, batch.hold(record)));
+    const opened = packs.map(([record, deliveries]) => this.open(deliveries, batch.deferCommit(record)));
     const checked = await this.logCheck.inputsFor(packs);
 
     for (const jobs of opened) {

@@ -43,12 +43,12 @@ export class RetriesConsumer {
   private async take(batch: Batch): Promise<void> {
     for (const record of batch.records) {
       if (record.topic === DLQ_RELAY_TOPIC) {
-        this.relay.add(record, batch.hold(record));
+        this.relay.add(record, batch.deferCommit(record));
         continue;
       }
       const pack = await unpack(record, this.producer);
       if (pack?.kind !== 'deliveries') continue;
-      const ticket = new Ticket(pack.items.length, batch.hold(record));
+      const ticket = new Ticket(pack.items.length, batch.deferCommit(record));
       for (const delivery of pack.items)
         if (batch.signal.aborted) this.moveOn(delivery, ticket);
         else this.wait(delivery, record.topic, ticket);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Topic } from '#contracts';
-import { Producer, RefusedWriteError } from '#kafka';
+import { Producer, BlockedTopicError } from '#kafka';
 import { within } from '#runtime';
 import { Refusal } from '../events/refusal.js';
 
@@ -44,7 +44,7 @@ export class Durability {
       await this.inTime(durable);
       return result;
     } catch (error) {
-      if (!(error instanceof RefusedWriteError)) throw error;
+      if (!(error instanceof BlockedTopicError)) throw error;
       const reason = 'Kafka refuses the topic of this event; the operator finds the cause in /readyz and the log';
       throw new Refusal(503, 'kafka_refuses', `${reason}. Send it again with the same idempotency key`);
     }

@@ -34,7 +34,7 @@ export class Publishers {
     await (this.settings.keysByHash.has(hash) ? this.settings.changing : this.settings.confirm());
     const key = this.settings.keysByHash.get(hash);
     if (!key)
-      throw this.limiter.refuse(this.addressOf(request))
+      throw this.limiter.countWrongGuess(this.addressOf(request))
         ? new Refusal(429, 'too_many_guesses', 'Too many wrong keys came from this address; wait a minute')
         : new Refusal(401, 'unknown_key', 'This key is unknown or revoked');
     if (hasExpired(key)) throw new Refusal(401, 'expired_key', 'This key has expired');

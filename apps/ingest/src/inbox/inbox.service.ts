@@ -41,7 +41,7 @@ export class Inbox {
     await this.settings.confirm();
     for (const record of batch.records) this.takeRecord(record, sourceIdOf(record));
     const durable = this.producer.flushed();
-    batch.holdUntil(durable);
+    batch.commitAfter(durable);
     this.resubmissions.noteOutcomes(batch.records, durable);
     await this.producer.room();
   }

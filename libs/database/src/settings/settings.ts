@@ -18,7 +18,10 @@ const POLL_MS = 1000;
 /** The first reading also opens a connection, and so says little about Postgres's clock. */
 const FIRST_CLOCK_READINGS = 4;
 
-/** A service's copy of the settings in Postgres. It keeps serving the last copy while Postgres is away. */
+/**
+ * A service's copy of the settings: the stores, endpoints, sources, keys and event types that the API keeps in Postgres.
+ * It keeps serving the last copy while Postgres is away. What comes from the environment is `Config`.
+ */
 @Injectable()
 export class Settings extends PartitionCounts implements OnModuleInit, OnModuleDestroy {
   version = -1;

@@ -4,7 +4,7 @@ import ipaddr from 'ipaddr.js';
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 type Network = [Address, number];
 
-export const NETWORKS_SETTING = 'CARTWIRE_ALLOWED_NETWORKS';
+export const NETWORKS_VARIABLE = 'CARTWIRE_ALLOWED_NETWORKS';
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 const NAT64 = ipaddr.parseCIDR('64:ff9b::/96');
 
@@ -21,7 +21,7 @@ function parseNetwork(text: string): Network {
   const family = isIP(text);
   const cidr = family ? `${text}/${family === 4 ? 32 : 128}` : text;
   if (!isIP(cidr.split('/')[0]!) || !ipaddr.isValidCIDR(cidr))
-    throw new Error(`${NETWORKS_SETTING}: "${text}" is neither an address nor a range such as 10.1.0.0/16`);
+    throw new Error(`${NETWORKS_VARIABLE}: "${text}" is neither an address nor a range such as 10.1.0.0/16`);
   return ipaddr.parseCIDR(cidr);
 }
 
@@ -42,7 +42,7 @@ export class AddressGuard {
     const address = parseAddress(text);
     if (this.allowed.some((network) => isIn(address, network))) return undefined;
     const isPublic = address.range() === 'unicast' && (address.kind() === 'ipv4' || isIn(address, GLOBAL_IPV6));
-    if (!isPublic) return `${address.toString()} is not a public address, and is not in ${NETWORKS_SETTING}`;
-    return secure ? undefined : `${address.toString()} needs ${secureScheme}://, as it is not in ${NETWORKS_SETTING}`;
+    if (!isPublic) return `${address.toString()} is not a public address, and is not in ${NETWORKS_VARIABLE}`;
+    return secure ? undefined : `${address.toString()} needs ${secureScheme}://, as it is not in ${NETWORKS_VARIABLE}`;
   }
 }

@@ -5,7 +5,7 @@ import { connect as connectTls, createSecureContext, type ConnectionOptions, typ
 import { Agent, type buildConnector, type Dispatcher } from 'undici';
 import type { EndpointTls } from '#contracts';
 import { FieldError } from '../field-error.js';
-import { AddressGuard, NETWORKS_SETTING } from './address-guard.js';
+import { AddressGuard, NETWORKS_VARIABLE } from './address-guard.js';
 import { NameCache, type Resolve } from './name-cache.js';
 import { hostOf } from './target.js';
 import { tunnel } from './tunnel.js';
@@ -72,7 +72,7 @@ export class Egress {
     const [scheme, plain] = address.secureScheme ? [address.secureScheme, 'text'] : ['https', 'HTTP'];
     throw new FieldError(
       field,
-      `must use ${scheme}://, as plain ${plain} is only for addresses in ${NETWORKS_SETTING}`,
+      `must use ${scheme}://, as plain ${plain} is only for addresses in ${NETWORKS_VARIABLE}`,
     );
   }
 

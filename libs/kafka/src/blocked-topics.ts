@@ -23,20 +23,23 @@ const REMEDIES: Record<string, string> = {
   INVALID_TIMESTAMP: "Check this machine's clock against the topic's limits on timestamps",
 };
 
-export const isRefusal = (error: unknown): boolean => Object.hasOwn(REMEDIES, typeOf(error) ?? '');
+export const blocksTopic = (error: unknown): boolean => Object.hasOwn(REMEDIES, typeOf(error) ?? '');
 
-/** Kafka refuses a topic's records, and will until its set-up is mended. */
-export class RefusedWriteError extends Error {}
+/** Thrown for a write to a blocked topic, where the caller can pass a failure on. */
+export class BlockedTopicError extends Error {}
 
-interface RefusedTopic {
+interface BlockedTopic {
   fault: string;
   writes: PartitionWrite[];
   written: Deferred;
 }
 
-/** The records of topics that Kafka refuses. They wait here in their order, out of the way of the other topics. */
-export class Refusals {
-  private readonly topics = new Map<Topic, RefusedTopic>();
+/**
+ * A topic is blocked while Kafka rejects its records for a reason that only an operator can remove.
+ * Those records wait here in their order, out of the way of the other topics.
+ */
+export class BlockedTopics {
+  private readonly topics = new Map<Topic, BlockedTopic>();
   private readonly waiters: (() => void)[] = [];
   private bytes = 0;
 
@@ -51,21 +54,21 @@ export class Refusals {
   }
 
   take(write: PartitionWrite, error: unknown): void {
-    if (this.takeIfRefused(write)) return;
-    const refused = { fault: this.describe(write.topic, error), writes: [], written: deferred() };
-    this.topics.set(write.topic, refused);
-    this.takeIfRefused(write);
-    void this.retry(write.topic, refused);
+    if (this.takeIfBlocked(write)) return;
+    const blocked = { fault: this.describe(write.topic, error), writes: [], written: deferred() };
+    this.topics.set(write.topic, blocked);
+    this.takeIfBlocked(write);
+    void this.retry(write.topic, blocked);
   }
 
-  takeIfRefused(write: PartitionWrite): boolean {
-    const refused = this.topics.get(write.topic);
-    if (!refused) return false;
+  takeIfBlocked(write: PartitionWrite): boolean {
+    const blocked = this.topics.get(write.topic);
+    if (!blocked) return false;
     // Joined with the partition's last write, unless that may be in flight, so that the queue drains faster than it fills.
-    const last = refused.writes.findLast(({ partition }) => partition === write.partition);
-    if (last && last !== refused.writes[0] && bytesOf(last) + bytesOf(write) < JOINED_BYTES)
+    const last = blocked.writes.findLast(({ partition }) => partition === write.partition);
+    if (last && last !== blocked.writes[0] && bytesOf(last) + bytesOf(write) < JOINED_BYTES)
       last.messages.push(...write.messages);
-    else refused.writes.push(write);
+    else blocked.writes.push(write);
     this.bytes += bytesOf(write);
     return true;
   }
@@ -92,9 +95,9 @@ export class Refusals {
     return `Kafka refuses writes to the topic ${prefixed(this.config, topic)} (${describeError(error)}). ${remedy}`;
   }
 
-  private async retry(topic: Topic, refused: RefusedTopic): Promise<void> {
+  private async retry(topic: Topic, blocked: BlockedTopic): Promise<void> {
     const client = new ProduceClient(this.config);
-    const { writes } = refused;
+    const { writes } = blocked;
     for (let failures = 0; writes.length > 0;) {
       const write = writes[0]!;
       try {
@@ -108,13 +111,13 @@ export class Refusals {
           this.bytes += parts.reduce((sum, part) => sum + bytesOf(part), 0) - bytesOf(write);
           continue;
         }
-        refused.fault = this.describe(topic, error);
-        if (failures++ % TRIES_PER_LOG === 0) log.error({ topic }, refused.fault);
+        blocked.fault = this.describe(topic, error);
+        if (failures++ % TRIES_PER_LOG === 0) log.error({ topic }, blocked.fault);
         await sleep(RETRY_MS, undefined, { ref: false });
       }
     }
     this.topics.delete(topic);
-    refused.written.resolve();
+    blocked.written.resolve();
     if (this.topics.size === 0) for (const callback of this.waiters.splice(0)) callback();
     await client.close();
   }

@@ -3,10 +3,10 @@ import { LIMITS } from '#contracts';
 
 const DAY_MS = 86_400_000;
 
-/** A topic's settings as the broker reports them, defaults included. */
-export type TopicSettings = Record<string, string>;
+/** A topic's configuration as the broker reports them, defaults included. */
+export type TopicConfig = Record<string, string>;
 
-export async function describeTopicSettings(admin: Admin, names: string[]): Promise<Map<string, TopicSettings>> {
+export async function describeTopicConfigs(admin: Admin, names: string[]): Promise<Map<string, TopicConfig>> {
   const { resources } = await admin.describeConfigs({
     includeSynonyms: false,
     resources: names.map((name) => ({ type: kafkajs.ConfigResourceTypes.TOPIC, name })),
@@ -19,7 +19,7 @@ export async function describeTopicSettings(admin: Admin, names: string[]): Prom
   );
 }
 
-export const settingsOfNewTopic = (retentionDays: number, replicas: number): TopicSettings => ({
+export const configOfNewTopic = (retentionDays: number, replicas: number): TopicConfig => ({
   'retention.ms': String(Math.round(retentionDays * DAY_MS)),
   'retention.bytes': '-1',
   'segment.ms': String(DAY_MS),
@@ -30,8 +30,8 @@ export const settingsOfNewTopic = (retentionDays: number, replicas: number): Top
 });
 
 interface Rule {
-  setting: string;
-  holds(value: string, replicas: number): boolean;
+  name: string;
+  allows(value: string, replicas: number): boolean;
   advice: string;
   /** Whether Cartwire would lose or stall events by itself, and not only in bad times. */
   fatal: boolean;
@@ -39,47 +39,47 @@ interface Rule {
 
 const RULES: Rule[] = [
   {
-    setting: 'cleanup.policy',
-    holds: (value) => !value.includes('compact'),
+    name: 'cleanup.policy',
+    allows: (value) => !value.includes('compact'),
     advice: 'must be delete: compaction drops all but the last event of a key',
     fatal: true,
   },
   {
-    setting: 'message.timestamp.type',
-    holds: (value) => value === 'CreateTime',
+    name: 'message.timestamp.type',
+    allows: (value) => value === 'CreateTime',
     advice: "must be CreateTime: a record's timestamp is its time of acceptance",
     fatal: true,
   },
   {
-    setting: 'max.message.bytes',
-    holds: (value) => Number(value) >= LIMITS.recordBytes,
+    name: 'max.message.bytes',
+    allows: (value) => Number(value) >= LIMITS.recordBytes,
     advice: `must be at least ${LIMITS.recordBytes}, to hold the largest event`,
     fatal: true,
   },
   {
-    setting: 'retention.ms',
-    holds: (value) => value === '-1' || Number(value) >= DAY_MS,
+    name: 'retention.ms',
+    allows: (value) => value === '-1' || Number(value) >= DAY_MS,
     advice: `must be at least ${DAY_MS}: a retry waits for up to 12 hours`,
     fatal: true,
   },
   {
-    setting: 'retention.bytes',
-    holds: (value) => value === '-1',
+    name: 'retention.bytes',
+    allows: (value) => value === '-1',
     advice: 'should be -1: a size limit deletes unread records during a long outage',
     fatal: false,
   },
   {
-    setting: 'min.insync.replicas',
-    holds: (value, replicas) => replicas < 3 || Number(value) >= 2,
+    name: 'min.insync.replicas',
+    allows: (value, replicas) => replicas < 3 || Number(value) >= 2,
     advice: "should be 2: otherwise one broker's loss can take acknowledged events with it",
     fatal: false,
   },
 ];
 
-/** What is wrong with a topic that someone else made. A setting that a hosted cluster hides is not judged. */
-export const faultsOf = (topic: string, settings: TopicSettings, replicas: number) =>
+/** What is wrong with a topic that someone else made. An entry that a hosted cluster hides is not judged. */
+export const faultsOf = (topic: string, config: TopicConfig, replicas: number) =>
   RULES.flatMap((rule) => {
-    const value = settings[rule.setting];
-    if (!value || rule.holds(value, replicas)) return [];
-    return [{ fatal: rule.fatal, message: `${topic}: ${rule.setting} is ${value}, and ${rule.advice}` }];
+    const value = config[rule.name];
+    if (!value || rule.allows(value, replicas)) return [];
+    return [{ fatal: rule.fatal, message: `${topic}: ${rule.name} is ${value}, and ${rule.advice}` }];
   });

@@ -7,29 +7,29 @@ export const TOKEN_FILE = 'admin-token';
 /** `apiUrl` and `ingestUrl` as JSON, while `up` runs. */
 export const ADDRESSES_FILE = 'addresses.json';
 
-type Settings = Partial<Record<keyof Config, string | number>>;
+type Variables = Partial<Record<keyof Config, string | number>>;
 
-export const environmentOf = (settings: Settings): Record<string, string> =>
-  Object.fromEntries(Object.entries(settings).map(([key, value]) => [variableOf(key), String(value)]));
+export const environmentOf = (variables: Variables): Record<string, string> =>
+  Object.fromEntries(Object.entries(variables).map(([key, value]) => [variableOf(key), String(value)]));
 
 export const isSet = (env: NodeJS.ProcessEnv, key: keyof Config): boolean => Boolean(env[variableOf(key)]?.trim());
 
-export interface StackSettings {
+export interface StackEnvironment {
   /** The environment of the services. */
   env: NodeJS.ProcessEnv;
   apiUrl: string;
   ingestUrl: string;
 }
 
-/** Adds what a local installation has by default to the user's settings, and checks that its ports are free. */
-export async function settleServiceSettings(given: NodeJS.ProcessEnv, dir: string): Promise<StackSettings> {
+/** Adds what a local installation has by default to the user's variables, and checks that its ports are free. */
+export async function completeEnvironment(given: NodeJS.ProcessEnv, dir: string): Promise<StackEnvironment> {
   const config = readConfig(given);
   const host = isSet(given, 'host') ? config.host : LOOPBACK;
   const apiPort = await claimPort(config.apiPort, variableOf('apiPort'), host);
   const ingestPort = await claimPort(config.ingestPort, variableOf('ingestPort'), host);
   const authority = ['0.0.0.0', '::'].includes(host) ? LOOPBACK : host.includes(':') ? `[${host}]` : host;
   const [apiUrl, ingestUrl] = [`http://${authority}:${apiPort}`, `http://${authority}:${ingestPort}`];
-  const settings: Settings = {
+  const variables: Variables = {
     host,
     apiPort,
     ingestPort,
@@ -43,5 +43,5 @@ export async function settleServiceSettings(given: NodeJS.ProcessEnv, dir: strin
     ...(given[variableOf('allowedNetworks')] === undefined && { allowedNetworks: '127.0.0.0/8,::1/128' }),
   };
   // glibc would keep freed buffers in an arena for each of V8's threads.
-  return { env: { MALLOC_ARENA_MAX: '2', ...given, ...environmentOf(settings) }, apiUrl, ingestUrl };
+  return { env: { MALLOC_ARENA_MAX: '2', ...given, ...environmentOf(variables) }, apiUrl, ingestUrl };
 }
