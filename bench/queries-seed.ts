@@ -1,4 +1,5 @@
 // A month of log, written by SQL. Event `n` has the same shape in every run.
+import { DAY_MS } from '#contracts';
 import type { Installation } from '../test/rig/index.js';
 
 export const STORES = 50;
@@ -108,11 +109,11 @@ export async function seedLog(cw: Installation, { events, deliveryDays }: LogSiz
   const sharedEndpoint = await endpointFor(null);
   await cw.sql(`SELECT ensure_log_day(current_date - ago) FROM generate_series(-2, ${DAYS + 1}) ago`);
 
-  const start = new Date(Date.now() - DAYS * 86_400_000);
+  const start = new Date(Date.now() - DAYS * DAY_MS);
   let attempts = 0;
   for (let first = 1; first <= events; first += EVENTS_PER_STATEMENT) {
     const range = [first, Math.min(events, first + EVENTS_PER_STATEMENT - 1)];
-    await cw.sql(EVENTS, [...range, start, (DAYS * 86_400_000) / events, storeEndpoints, sharedEndpoint]);
+    await cw.sql(EVENTS, [...range, start, (DAYS * DAY_MS) / events, storeEndpoints, sharedEndpoint]);
     attempts += (await cw.sql<{ attempts: number }>(DELIVERIES, [...range, deliveryDays]))[0]!.attempts;
   }
   await cw.sql(SUMMARIES);

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { deliveryIdFor } from '#contracts';
+import { deliveryIdFor, HOUR_MS } from '#contracts';
 import type { Installation } from '../test/rig/index.js';
 import { created, CUSTOMERS, entityOf, RARE_SOURCE, SKUS, STORES, SURNAMES, type Seeded } from './queries-seed.js';
 
@@ -27,7 +27,7 @@ export interface QueryTime {
 type Paths = Record<string, (n: number) => string>;
 
 const eventId = (n: number) => `evt_${hash('md5', String(n)).slice(0, 24)}`;
-const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3600_000).toISOString();
+const hoursAgo = (hours: number) => new Date(Date.now() - hours * HOUR_MS).toISOString();
 const someTime = (n: number) => hoursAgo(n % 670);
 
 const FOR_EVERY_KEY: Paths = {

@@ -1,5 +1,6 @@
 export * from './catalogue/index.js';
 export * from './dto/index.js';
+export * from './durations.js';
 export * from './endpoint.js';
 export * from './envelope.js';
 export * from './erasure.js';
@@ -17,6 +18,7 @@ export * from './rejected-messages.js';
 export * from './returning.js';
 export * from './scalars.js';
 export * from './scope.js';
+export * from './storable-text.js';
 export * from './template-starters.js';
 export * from './template.js';
 export * from './time.js';

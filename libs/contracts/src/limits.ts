@@ -1,3 +1,5 @@
+import { DAY_MS } from './durations.js';
+
 const KIB = 1024;
 const MIB = 1024 * KIB;
 
@@ -22,7 +24,7 @@ export const LIMITS = {
   responseBytes: 4 * KIB,
   /** How much of a payload that differs from its event is logged. Escaped, it has to fit into one record. */
   loggedBodyBytes: 1.5 * MIB,
-  repeatWindowMs: 24 * 3600_000,
+  repeatWindowMs: DAY_MS,
   longestRetrySeconds: 12 * 3600,
   heldDays: 30,
 } as const;

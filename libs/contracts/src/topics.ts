@@ -7,6 +7,12 @@ export const RETRY_TIERS = [
   { topic: 'retry.12h', seconds: 43_200 },
 ] as const;
 
+/** A retry's wait varies at random by up to this share, in either direction. */
+export const RETRY_JITTER = 0.2;
+
+/** A tier keeps a record for the shortest wait that the jitter allows. What remains is waited on the tiers below. */
+export const tierStayMs = ({ seconds }: { seconds: number }): number => 1000 * seconds * (1 - RETRY_JITTER);
+
 export const DOMAIN_TOPICS = ['events.order', 'events.product', 'events.customer', 'events.other'] as const;
 
 /** Every topic that `migrate` makes, without the installation's prefix. */

@@ -14,6 +14,9 @@ export interface Transaction extends Queryable {
   copy(rows: CopyRows): Promise<void>;
 }
 
+/** Postgres's error code for a row whose key exists already. */
+export const UNIQUE_VIOLATION = '23505';
+
 const types = new pg.TypeOverrides();
 // Our bigints are counts, offsets and sequences, all far below 2^53.
 types.setTypeParser(pg.types.builtins.INT8, Number);

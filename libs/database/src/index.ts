@@ -1,10 +1,11 @@
 export * from './backlog/backfills.repository.js';
 export * from './backlog/commands.repository.js';
 export * from './backlog/delivery-keys.js';
+export * from './backlog/runs.js';
 export * from './backlog/stored-offsets.js';
 export * from './bulk.js';
 export * from './copy.js';
-export { Database, type Queryable, type Transaction } from './database.js';
+export { Database, UNIQUE_VIOLATION, type Queryable, type Transaction } from './database.js';
 export * from './database.module.js';
 export * from './erasure/erased-entities.js';
 export { addErased } from './erasure/erased.repository.js';

@@ -1,11 +1,9 @@
 import type { Admin } from 'kafkajs';
-import { RETRY_TIERS, type Topic } from '#contracts';
+import { RETRY_TIERS, tierStayMs, type Topic } from '#contracts';
 import type { Config } from '#runtime';
 import { createKafka, prefixed } from './client.js';
 import { describeTopicConfigs } from './topic-config.js';
 
-/** The share of its tier's delay that a record spends in the tier. */
-const TIER_STAY = 0.8;
 /** The share of its topic's retention after which an unread record is about to expire. */
 const EXPIRING_AFTER = 0.75;
 
@@ -103,7 +101,7 @@ export class LagReader {
     const retentionMs = Number((await describeTopicConfigs(admin, [name])).get(name)?.['retention.ms']);
     const tier = RETRY_TIERS.find((candidate) => candidate.topic === topic);
     const expiring = retentionMs > 0 ? await olderThan(retentionMs * EXPIRING_AFTER) : undefined;
-    const due = tier && (await olderThan(tier.seconds * 1000 * TIER_STAY));
+    const due = tier && (await olderThan(tierStayMs(tier)));
     for (const partition of partitions) {
       partition.expiring = expiring?.(partition) ?? 0;
       partition.lag = due?.(partition) ?? partition.lag;

@@ -1,7 +1,5 @@
 import kafkajs, { type Admin } from 'kafkajs';
-import { LIMITS } from '#contracts';
-
-const DAY_MS = 86_400_000;
+import { DAY_MS, LIMITS } from '#contracts';
 
 /** A topic's configuration as the broker reports them, defaults included. */
 export type TopicConfig = Record<string, string>;

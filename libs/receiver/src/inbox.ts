@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Pool, PoolClient } from 'pg';
+import { storableText } from '#contracts';
 import type { ReceivedEvent } from './events.js';
 
 export interface Claimed {
@@ -80,7 +81,7 @@ export class Inbox extends EventEmitter<{ stored: [] }> {
     await transaction.query(
       `UPDATE "${this.table}" SET failures = failures + 1, last_error = $3,
          due_at = clock_timestamp() + $2 * interval '1 second' WHERE id = $1`,
-      [id, seconds, error.replaceAll('\0', '')],
+      [id, seconds, storableText(error)],
     );
   }
 

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type { CookieSerializeOptions } from '@fastify/cookie';
 import type { FastifyRequest } from 'fastify';
+import { HOUR_MS } from '#contracts';
 import type { Config } from '#runtime';
 import { forbidden } from '../http/problem.js';
 
 export const SESSION_COOKIE = 'cartwire_session';
-export const SESSION_MS = 12 * 3600_000;
+export const SESSION_MS = 12 * HOUR_MS;
 /** Another site's page can make a browser send our cookie, but not a header of its choice: we allow no CORS. */
 export const CSRF_HEADER = 'x-cartwire-csrf';
 /** Names the store whose portal a tab shows. Each portal has a cookie of its own, so that tabs do not take each other's. */

@@ -1,6 +1,5 @@
 // What a running backfill keeps in Postgres beside its job.
-import { RUN_LENGTH } from '#contracts';
-import { ALL_ENTITIES, awaitsHistory, entityHash, type Queryable } from '#database';
+import { ALL_ENTITIES, awaitsHistory, entityHash, opensSecondRun, type Queryable } from '#database';
 import { missingIn, type History } from './history.repository.js';
 
 /** Holds all live events of an ordered endpoint, until {@link holdEntities} knows which of them have to wait. */
@@ -47,7 +46,7 @@ export async function readStanding(database: Queryable, jobId: string): Promise<
        (SELECT count(*) FROM commands WHERE job_id = job.id AND step IS NULL) AS unapplied,
        (SELECT count(*) FROM (
           SELECT FROM backlog b WHERE endpoint_id = job.endpoint_id COLLATE "C" AND due_at IS NOT NULL
-            AND sequence = ${RUN_LENGTH} AND NOT ${awaitsHistory('b')} LIMIT 1000) due) AS unsent
+            AND ${opensSecondRun('sequence')} AND NOT ${awaitsHistory('b')} LIMIT 1000) due) AS unsent
      FROM jobs job WHERE id = $1`,
     [jobId],
   );

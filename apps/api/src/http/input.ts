@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { LIMITS, spanOf } from '#contracts';
+import { isStorable, LIMITS, spanOf } from '#contracts';
 import { badField, badFields, Problem } from './problem.js';
 import { inPlainWords } from './wording.js';
 
@@ -7,8 +7,6 @@ export const BODY_BYTES = LIMITS.eventBytes;
 export const NAMED_FAULTS = 20;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
-/** Postgres stores neither a NUL nor half of a surrogate pair. */
-const UNSTORABLE = /[\0\p{Surrogate}]/u;
 
 const fieldOf = (path: readonly PropertyKey[]): string =>
   path.map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index ? '.' : ''}${String(step)}`)).join('') ||
@@ -33,7 +31,7 @@ export function writtenMember(bytes: Buffer, name: string): string {
 }
 
 function checkStorable(value: unknown, path: PropertyKey[]): void {
-  if (typeof value === 'string' && UNSTORABLE.test(value))
+  if (typeof value === 'string' && !isStorable(value))
     throw badField(fieldOf(path), 'must be well-formed text without NUL');
   if (typeof value !== 'object' || value === null) return;
   if (path.length >= LIMITS.nesting)

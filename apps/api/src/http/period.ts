@@ -1,7 +1,8 @@
 // Statistics are kept by the minute for two days, and by the hour for longer. A period begins on such a boundary
 // wherever it is used, so that a figure and the list behind it cover the same time.
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#contracts';
 
-export const GRAIN_MS = { minute: 60_000, hour: 3_600_000, day: 86_400_000 };
+export const GRAIN_MS = { minute: MINUTE_MS, hour: HOUR_MS, day: DAY_MS };
 
 const UNIT_MS: Record<string, number> = { m: GRAIN_MS.minute, h: GRAIN_MS.hour, d: GRAIN_MS.day };
 const MINUTES_KEPT_MS = 2 * GRAIN_MS.day;

@@ -1,13 +1,11 @@
 import type { EntityManager, EntityTarget, SelectQueryBuilder } from 'typeorm';
 import { isUnlimited } from '#contracts';
-import type { Queryable } from '#database';
+import { UNIQUE_VIOLATION, type Queryable } from '#database';
 import type { Caller } from '../access/caller.js';
 import type { Page, PageQuery } from '../http/fields.js';
 import { readCursor, timeAndId, toPage } from '../http/paging.js';
 import { conflict, notFound } from '../http/problem.js';
 import type { ScopedSetting, Setting } from './entities.js';
-
-const UNIQUE_VIOLATION = '23505';
 
 const live = <Row extends Setting>(manager: EntityManager, entity: EntityTarget<Row>) =>
   manager.createQueryBuilder(entity, 'row').where('row.deleted_at IS NULL');

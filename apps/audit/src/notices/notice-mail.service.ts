@@ -1,12 +1,13 @@
 import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { createTransport, type Transporter } from 'nodemailer';
+import { DAY_MS } from '#contracts';
 import { Database } from '#database';
 import { CONFIG, describeError, log, Timers, type Config } from '#runtime';
 import { letterOf } from './letter.js';
 import { addRecipient, alone, readUnmailed, stamp, type Notice } from './notices.repository.js';
 
 const SMTP_MS = 10_000;
-const GIVE_UP_MS = 3 * 24 * 3600_000;
+const GIVE_UP_MS = 3 * DAY_MS;
 
 /** Mails notices to their owners, one mail for each recipient. A mail server that is away is tried again. */
 @Injectable()

@@ -1,12 +1,11 @@
-import type { Step } from '#contracts';
-import { CopyRows, timeOf, type Database, type Queryable } from '#database';
+import { storableJson, type Step } from '#contracts';
+import { CopyRows, timeOf, UNIQUE_VIOLATION, type Database, type Queryable } from '#database';
 
 const COLUMNS = [
   ...['accepted_at', 'updated_at', 'sequence', 'status_code'],
   ...['event_id', 'endpoint_id', 'type', 'store_id', 'status', 'steps'],
 ];
 const ROW_BYTES = 400;
-const UNIQUE_VIOLATION = '23505';
 
 const NEWER = 'excluded.sequence > d.sequence';
 
@@ -28,14 +27,8 @@ const UPSERT = `
   SELECT event_id || endpoint_id AS key FROM written WHERE (SELECT count(*) FROM written) < $2
   UNION ALL SELECT NULL WHERE (SELECT count(*) FROM written) = $2`;
 
-/** jsonb refuses NUL and half of a surrogate pair. One in an error's text must not stop the log. */
-const storable = (json: string): string =>
-  json.includes('\\u')
-    ? json.replace(/(\\\\)|\\u(?:0000|d[89a-f]..)/g, (_, backslash?: string) => backslash ?? '\uFFFD')
-    : json;
-
 const stepsJsonOf = ({ sequence, status, at, reason, next_attempt_at, attempt, error }: Step): string =>
-  storable(JSON.stringify([{ sequence, status, at, reason, next_attempt_at, attempt, error }]));
+  storableJson([{ sequence, status, at, reason, next_attempt_at, attempt, error }]);
 
 /** Tabs and line breaks part the fields: neither an id nor a type nor JSON holds one, and Postgres reads this fastest. */
 function lineOf(step: Step): string {

@@ -1,13 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { MatchedEvent, Step, StepEvent } from '#contracts';
+import { DAY_MS, type MatchedEvent, type Step, type StepEvent } from '#contracts';
 import { Database, markWithdrawn } from '#database';
 import { WrittenBatches } from '../search/written-batches.service.js';
 import { restoreBackfilledMatches } from './backfilled-matches.js';
 import { writeFirstSteps, writeSteps } from './deliveries.repository.js';
 import { writeEvents } from './events.repository.js';
 import { Stats } from './stats.service.js';
-
-const DAY_MS = 86_400_000;
 
 /** Splits items so that no key is twice in a round: one statement cannot change a row twice. Nearly always one round. */
 function inRounds<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {

@@ -1,10 +1,9 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import type { Step } from '#contracts';
+import { MINUTE_MS, type Step } from '#contracts';
 import { Database } from '#database';
 import { Timers } from '#runtime';
 import { addStats, type MinuteStats } from './stats.repository.js';
 
-const MINUTE_MS = 60_000;
 /** With many busy endpoints, flushes are spaced out, so that charts never cost more than the log itself. */
 const WAIT_PER_ROW_MS = 4;
 const NO_ATTEMPTS = { succeeded: 0, failed: 0, dead_lettered: 0, latency_ms_sum: 0, latency_ms_max: 0 };

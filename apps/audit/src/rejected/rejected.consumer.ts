@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
-import type { RejectedRecord } from '#contracts';
+import { storableText, type RejectedRecord } from '#contracts';
 import { Database, StoredOffsets } from '#database';
 import { Consume, KafkaTransport, type Batch, type KafkaRecord } from '#kafka';
 import { log } from '#runtime';
@@ -9,8 +9,8 @@ import { writeRejected } from './rejected.repository.js';
 
 const GROUP = 'rejected';
 
-/** These fields quote bad input, and Postgres stores neither a NUL nor half of a surrogate pair. */
-const text = z.string().transform((given) => given.replace(/[\0\p{Surrogate}]/gu, '\ufffd'));
+/** These fields quote bad input. */
+const text = z.string().transform(storableText);
 const indexed = text.transform((given) => [...given].slice(0, 255).join(''));
 
 const rejectedRecord: z.ZodType<RejectedRecord> = z.object({

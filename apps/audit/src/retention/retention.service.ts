@@ -1,4 +1,5 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { DAY_MS } from '#contracts';
 import { Database } from '#database';
 import { CONFIG, describeError, log, Timers, type Config } from '#runtime';
 import { dropEmptySegment } from '../search/segments.repository.js';
@@ -7,7 +8,7 @@ import { daysBefore, dropDay, thinDay } from './log-days.repository.js';
 
 const EVERY_MS = 5 * 60_000;
 
-const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000);
+const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS);
 
 /** Prunes the log. Every step is short and safe to repeat, so several processes may do it at once. */
 @Injectable()

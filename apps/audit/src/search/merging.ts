@@ -1,7 +1,9 @@
+import { DAY_MS } from '#contracts';
+
 /** A search reads a page of each segment, and an erasure rewrites one whole. This many postings are about 5 MB. */
 const FULL_SIZE = 1_000_000;
 /** A segment goes when its last event has, so it should not span much more than a day of the log. */
-const LONGEST_SPAN_MS = 86_400_000;
+const LONGEST_SPAN_MS = DAY_MS;
 /** How many segments of one size become one. A posting is written once more for each power of this. */
 const FAN_IN = 8;
 

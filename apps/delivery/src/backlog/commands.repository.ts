@@ -1,5 +1,5 @@
-import { RUN_LENGTH, type CommandAction, type EventRef } from '#contracts';
-import { isLeased, millisecondsOf, sameDelivery, timeOf, type Queryable } from '#database';
+import type { CommandAction, EventRef } from '#contracts';
+import { inSameRun, isLeased, millisecondsOf, sameDelivery, timeOf, type Queryable } from '#database';
 import type { DeliveryState, StateName, StepFields } from '../state/delivery-state.js';
 import { changeRows, type RowChange } from './finishing.repository.js';
 import { putHistoryFirst } from './history.repository.js';
@@ -67,7 +67,7 @@ export const readCommands = (database: Queryable, endpointIds: readonly string[]
          greatest(0, d.sequence, b.sequence,
            (SELECT max(sequence) FROM commands other WHERE ${sameDelivery('other', 'c')} AND other.step IS NOT NULL)) AS sequence,
          (SELECT count(*) FROM jsonb_to_recordset(d.steps) AS s(sequence bigint, next_attempt_at float8)
-          WHERE s.next_attempt_at IS NOT NULL AND s.sequence / ${RUN_LENGTH} = d.sequence / ${RUN_LENGTH}) AS failures,
+          WHERE s.next_attempt_at IS NOT NULL AND ${inSameRun('s.sequence', 'd.sequence')}) AS failures,
          CASE WHEN b.place IS NOT NULL THEN json_build_object('name', b.state, 'sequence', b.sequence, 'ordered', b.ordered) END AS row,
          ${isLeased('c')} AS leased,
          sum(CASE WHEN c.action IN ('replay', 'recovered', 'backfill') THEN octet_length(e.body) END)

@@ -1,5 +1,4 @@
-import { RUN_LENGTH } from '#contracts';
-import { timeOf, type Queryable } from '#database';
+import { inFirstRun, timeOf, type Queryable } from '#database';
 
 /**
  * SQL: when a row that waits for nothing is due, so that the oldest goes first. `now` is delivery's time in
@@ -30,7 +29,7 @@ export async function promoteHeads(
   if (entities.length === 0) return;
   await transaction.rows(
     // By their age, replays and backfills would keep the live events of other entities waiting.
-    `UPDATE backlog SET state = 'waiting', due_at = CASE WHEN sequence < ${RUN_LENGTH} THEN ${dueByAge('$3')} ELSE ${timeOf('$3')} END
+    `UPDATE backlog SET state = 'waiting', due_at = CASE WHEN ${inFirstRun('sequence')} THEN ${dueByAge('$3')} ELSE ${timeOf('$3')} END
      WHERE state = 'behind' AND ctid = ANY (ARRAY(
        SELECT (SELECT ctid FROM backlog b WHERE b.ordered AND b.endpoint_id = e.endpoint_id AND b.entity = e.entity
                ORDER BY place LIMIT 1)

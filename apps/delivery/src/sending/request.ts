@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { LIMITS, type Attempt, type Endpoint, type EventRef } from '#contracts';
+import { LIMITS, storableText, type Attempt, type Endpoint, type EventRef } from '#contracts';
 import { joinRendered } from '#webhook';
 
 const OPEN = Buffer.from('{"events":[');
@@ -42,8 +42,8 @@ const CONTROL_CHARACTER = /[^\t\n\r -\uffff]/;
 export function loggedBodyOf({ template }: Endpoint, body: Buffer): string {
   const text = body.toString('utf8', 0, LIMITS.loggedBodyBytes);
   if (!template || !CONTROL_CHARACTER.test(text)) return text;
-  // Postgres stores no NUL. And in a record, each of these takes three times the room of any other character.
-  return body.toString('utf8', 0, LIMITS.loggedBodyBytes / 3).replaceAll('\0', '\uFFFD');
+  // In a record, a control character takes three times the room of any other character.
+  return storableText(body.toString('utf8', 0, LIMITS.loggedBodyBytes / 3));
 }
 
 /** Every event's step repeats the list. */

@@ -1,6 +1,4 @@
-import { LIMITS, type Endpoint, type OwnFault } from '#contracts';
-
-export const JITTER = 0.2;
+import { LIMITS, RETRY_JITTER, type Endpoint, type OwnFault } from '#contracts';
 
 export type Verdict = 'delivered' | 'retryable' | 'refused' | 'gone';
 
@@ -30,8 +28,8 @@ export function retryTime(
   const scheduled = schedule[failures - 1];
   if (scheduled === undefined) return undefined;
   // Retry-After only lengthens the wait: a receiver that always asks for a second must not use the schedule up in seconds.
-  const asked = Math.min(LIMITS.longestRetrySeconds, askedSeconds(retryAfter, now) * (1 + (JITTER / 2) * chance));
-  return now + Math.ceil(1000 * Math.max(asked, scheduled * (1 - JITTER + 2 * JITTER * chance)));
+  const asked = Math.min(LIMITS.longestRetrySeconds, askedSeconds(retryAfter, now) * (1 + (RETRY_JITTER / 2) * chance));
+  return now + Math.ceil(1000 * Math.max(asked, scheduled * (1 - RETRY_JITTER + 2 * RETRY_JITTER * chance)));
 }
 
 const SHORTEST_FAULT_WAIT_MS = 1000;

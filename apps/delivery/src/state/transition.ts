@@ -1,4 +1,5 @@
 import {
+  DAY_MS,
   endSequence,
   isOpen,
   LIMITS,
@@ -100,7 +101,7 @@ function onCommand(state: DeliveryState, command: InputOf<'command'>, settings: 
     const requestOpen = state.name === 'sending' || state.name === 'withdrawn';
     return requestOpen ? { ...cancelled, state: { ...cancelled.state, name: 'withdrawn' } } : cancelled;
   }
-  const tooOld = action === 'recovered' && at - state.acceptedAt > LIMITS.heldDays * 86_400_000;
+  const tooOld = action === 'recovered' && at - state.acceptedAt > LIMITS.heldDays * DAY_MS;
   const newRun = { ...state, sequence, dueAt: undefined, fault: undefined };
   if (settings.endpoint?.deleted_at) return cancel(newRun, 'endpoint_deleted', at);
   if (!command.eventAvailable || tooOld) return fail(newRun, 'expired', at);

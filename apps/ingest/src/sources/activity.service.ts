@@ -1,13 +1,11 @@
 import { Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
-import { SOURCE_OUTCOMES, type SourceOutcome } from '#contracts';
+import { SOURCE_OUTCOMES, storableText, type SourceOutcome } from '#contracts';
 import { Database, Settings } from '#database';
 import { Tally, Timers } from '#runtime';
 import { addActivity, type ActivityRow } from './activity.repository.js';
 
 const SAVE_MS = 500;
 const REASON_LENGTH = 500;
-/** Postgres stores neither, and a reason may quote a shop's bytes. */
-const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
 /** Counts what becomes of each source's messages: at once as a metric, and a moment later for the API. */
 @Injectable()
@@ -35,7 +33,7 @@ export class Activity implements OnModuleInit, BeforeApplicationShutdown {
       outcome,
       count: count + (this.unsaved.get(key)?.count ?? 0),
       last_at: Date.now(),
-      last_reason: reason?.slice(0, REASON_LENGTH).replace(UNSTORABLE, '\ufffd'),
+      last_reason: reason && storableText(reason.slice(0, REASON_LENGTH)),
     });
   }
 

@@ -1,11 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { kindOf } from '#contracts';
+import { DAY_MS, kindOf } from '#contracts';
 import { CONFIG, type Config } from '#runtime';
 import { toldFromLog, type LoggedEvent } from '#shops';
 import { StoriesRepository, type SourceTimes } from './stories.repository.js';
 import type { Story } from './story.js';
-
-const DAY_MS = 86_400_000;
 
 const idOf = ({ observations }: Story): string => observations[0]!.seen.id;
 const isSynced = ({ observations }: Story): boolean => observations.some(({ seen }) => seen.sync);

@@ -1,7 +1,7 @@
 // What the API, delivery and audit share of a backfill.
-import { RUN_LENGTH } from '#contracts';
 import type { Queryable } from '../database.js';
 import { DELIVERY_KEYS, keyColumns, type DeliveryKey } from './delivery-keys.js';
+import { inFirstRun } from './runs.js';
 
 /** In `backfill_entities`, every entity of the endpoint. */
 export const ALL_ENTITIES = 0;
@@ -21,7 +21,7 @@ const isBehind = (row: string): string => `(j.id IN (SELECT job_id FROM commands
 export const awaitsHistory = (row: string): string => `(${row}.ordered AND EXISTS (
   SELECT FROM backfill_entities h JOIN jobs j ON j.id = h.job_id AND j.status = 'running'
   WHERE h.endpoint_id = ${row}.endpoint_id AND h.entity_hash IN (${ALL_ENTITIES}, ${entityHash(`${row}.entity`)})
-    AND (${row}.sequence < ${RUN_LENGTH} OR ${isBehind(row)}) OFFSET 0))`;
+    AND (${inFirstRun(`${row}.sequence`)} OR ${isBehind(row)}) OFFSET 0))`;
 
 /**
  * Enters an endpoint among those of each event, which is how erasures, lists and the endpoint's key find a delivery.

@@ -1,11 +1,10 @@
 import { Decimal } from 'decimal.js';
 import { DateTime } from 'luxon';
-import type { ProductDto } from '#contracts';
+import { DAY_MS, type ProductDto } from '#contracts';
 import type { Entity } from '../adapter.js';
 import type { Fields } from '../reading/fields.js';
 import { isLess } from '../reading/money.js';
 
-const DAY_MS = 86_400_000;
 const ENABLED = 1;
 const DYNAMIC_PRICE = 0;
 

@@ -1,9 +1,10 @@
+import { DAY_MS } from '#contracts';
 import { ORDER_STEPS } from '../adapter.js';
 import type { Observation } from './observation.js';
 import type { Told } from './told.js';
 
 /** A shop's time that lies further ahead than any zone is a mistake, and must not silence its entity. */
-export const FUTURE_MS = 86_400_000;
+export const FUTURE_MS = DAY_MS;
 const RECENT = 8;
 
 /** `unsure` is not told either, but it differs from the row and may be the newer: the shop's API can settle that. */

@@ -1,4 +1,4 @@
-import { LIMITS, type Endpoint } from '#contracts';
+import { LIMITS, storableText, type Endpoint } from '#contracts';
 import { isLocalFault, LocalFault } from '../egress/local-fault.js';
 import { COMPRESS } from '../sending/compression.js';
 import { redact, secretTexts } from '../sending/redaction.js';
@@ -103,5 +103,5 @@ export class Links implements Transport {
   }
 }
 
-/** The far side chooses these words, and Postgres takes neither NUL nor half a surrogate pair. */
-const loggable = (text: string) => text.slice(0, LIMITS.responseBytes).replace(/[\0\p{Surrogate}]/gu, '\uFFFD');
+/** The far side chooses these words, so they may be of any length and have any character. */
+const loggable = (text: string) => storableText(text.slice(0, LIMITS.responseBytes));

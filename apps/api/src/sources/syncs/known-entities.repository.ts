@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { DAY_MS } from '#contracts';
 import { Database, millisecondsOf } from '#database';
 import { PAGE_SIZE, type StockPlace, type SyncedKind } from '#shops';
 
@@ -16,7 +17,6 @@ const IS_LIVE = `told ->> 'phase' = 'live'`;
 const IS_DUE = `${IS_LIVE} AND ${READ_AT} < $3
   AND NOT EXISTS (SELECT FROM source_loads l WHERE l.source_id = $1 AND l.entity = stories.entity)`;
 const ID = 'substr(entity, length($2) + 2)';
-const DAY_MS = 86_400_000;
 const daysAgo = (days: number) => millisecondsOf(`(now() - interval '${days} days')`);
 const changedWithin = (days: number) => `(told ->> 'time')::bigint > ${daysAgo(days)}`;
 

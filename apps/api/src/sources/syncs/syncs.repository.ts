@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { newId } from '#contracts';
+import { newId, storableText } from '#contracts';
 import { Database, type Queryable } from '#database';
 import type { Page, PageQuery } from '../../http/fields.js';
 import { readCursor, timeAndId, toPage } from '../../http/paging.js';
@@ -26,9 +26,6 @@ type NewSync = Pick<Sync, 'source_id' | 'since' | 'kinds' | 'plan'> & { schedule
 
 const LEASE = `now() + interval '15 seconds'`;
 const KEPT_PER_SOURCE = 50;
-
-/** An error may quote a shop's bytes, and Postgres stores no NUL. */
-const storable = (text: string | null) => text?.replaceAll('\0', '\ufffd') ?? null;
 
 function view({ cursor, plan, told_pages, lease, leased_until, ...sync }: Row): SyncView {
   const { since, started_at, finished_at } = sync;
@@ -114,7 +111,7 @@ export class SyncsRepository {
     await this.database.rows(
       `UPDATE source_syncs sync SET leased_until = ${LEASE}, stalled_reason = turn.reason
        FROM unnest($1::text[], $2::text[]) turn(lease, reason) WHERE status = 'running' AND sync.lease::text = turn.lease`,
-      [turns.map(({ lease }) => lease), turns.map(({ reason }) => storable(reason))],
+      [turns.map(({ lease }) => lease), turns.map(({ reason }) => reason && storableText(reason))],
     );
   }
 
@@ -133,7 +130,7 @@ export class SyncsRepository {
          stalled_reason = NULL, status = CASE status WHEN 'running' THEN $3 ELSE status END,
          finished_at = coalesce(finished_at, CASE WHEN $3 <> 'running' THEN now() END)
        WHERE id = $1 AND lease = $2 RETURNING status`,
-      [id, lease, status, kind, plan, remaining, checked, skipped, storable(error)],
+      [id, lease, status, kind, plan, remaining, checked, skipped, error && storableText(error)],
     );
     return saved?.status === status;
   }

@@ -1,8 +1,7 @@
-import type { HealthStatus, Source, SourceProblem } from '#contracts';
+import { HOUR_MS, type HealthStatus, type Source, type SourceProblem } from '#contracts';
 import { ADAPTERS, hasApi } from '#shops';
 import type { Finding } from './findings.js';
 
-const HOUR_MS = 3_600_000;
 /** How long something that has been mended stays on show. */
 export const AFTERMATH_MS = HOUR_MS;
 const LONGEST_LOAD_WAIT_MS = 300_000;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Source } from '#contracts';
+import { storableJson, type Source } from '#contracts';
 import { Database, openSourceSecrets } from '#database';
 import { SecretBox } from '#runtime';
 import type { Finding } from './findings.js';
@@ -89,12 +89,10 @@ export class WatchRepository {
   }
 
   async checked({ lease, version }: Watch, findings: Finding[], nextInMs: number): Promise<void> {
-    // A finding may quote a shop's bytes, and Postgres stores neither a NUL nor half of a surrogate pair.
-    const storable = findings.map((one) => ({ ...one, message: one.message.replace(/[\0\p{Surrogate}]/gu, '\ufffd') }));
     await this.database.rows(
       `UPDATE source_watch SET checked_at = now(), checked_version = $2, findings = $3,
          next_check_at = now() + $4 * interval '1 ms' WHERE lease = $1`,
-      [lease, version, JSON.stringify(storable), nextInMs],
+      [lease, version, storableJson(findings), nextInMs],
     );
   }
 

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { LIMITS, type HttpMethod } from '#contracts';
+import { LIMITS, storableText, type HttpMethod } from '#contracts';
 import type { Egress, Peer } from '../../egress/egress.js';
 import { isLocalFault } from '../../egress/local-fault.js';
 import { causeOf, type SendResult } from '../../sending/transport.js';
@@ -139,7 +139,7 @@ export class Connection {
     const { status, body, retryAfter } = this.reader;
     const now = performance.now();
     const result: SendResult = { status_code: status, latency_ms: Math.round(now - this.post!.startedAt) };
-    if (body) result.response = body.toString().replaceAll('\0', '\uFFFD');
+    if (body) result.response = storableText(body.toString());
     if (retryAfter) result.retry_after = retryAfter;
     this.post = this.request = undefined;
     this.expiresAt = now + this.idleMs;
