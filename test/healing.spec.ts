@@ -9,11 +9,16 @@ import { closeReceivers, dataOf, inTurn, range, subscribe, waitAsAnOldFault } fr
 import { eventually, install } from './rig/index.js';
 
 let cw, link, ownLink, delivery, audit;
-const startDelivery = async () => (delivery = await cw.serve(['delivery'], { CARTWIRE_DATABASE_URL: link.url }));
+const startDelivery = async () =>
+  (delivery = await cw.serve(['delivery'], { CARTWIRE_DATABASE_URL: link.url, CARTWIRE_PUBLIC_URL: cw.apiUrl }));
 beforeAll(async () => {
   cw = await install({ env: { CARTWIRE_KAFKA_PARTITIONS: '2' } });
   [link, ownLink] = await Promise.all([cuttableLink(cw.databaseUrl), cuttableLink(cw.databaseUrl)]);
-  [audit] = await Promise.all([cw.serve(['audit']), cw.serve(['ingest', 'fanout', 'api']), startDelivery()]);
+  [audit] = await Promise.all([
+    cw.serve(['audit']),
+    cw.serve(['ingest', 'fanout', 'api'], { CARTWIRE_PUBLIC_URL: cw.apiUrl }),
+    startDelivery(),
+  ]);
 });
 afterAll(() => Promise.all([cw.stop(), closeReceivers(), link.close(), ownLink.close()]));
 

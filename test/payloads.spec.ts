@@ -4,14 +4,15 @@ import { Shops } from '#shops';
 import { LatestObjects } from '#webhook';
 import { closeReceivers, dataOf, inTurn, subscribe } from './flows/subscribe.js';
 import { templates } from './flows/templates.js';
-import { install, receive, type Installation } from './rig/index.js';
+import { install, receive, type Installation, type Served } from './rig/index.js';
 import { signedBy } from './shops/signing.js';
 
 const opened: { close(): unknown }[] = [];
 let cw: Installation;
+let served: Served;
 beforeAll(async () => {
   cw = await install();
-  await cw.serve(undefined, { CARTWIRE_PUBLIC_URL: cw.apiUrl });
+  served = await cw.serve(undefined, { CARTWIRE_PUBLIC_URL: cw.apiUrl });
 });
 afterAll(async () => {
   await Promise.all([closeReceivers(), ...opened.map((thing) => thing.close())]);
@@ -161,3 +162,31 @@ test.concurrent('latest replaces the object alone, and never by a load from befo
 });
 
 describe('templates', () => templates(() => cw));
+
+test('without a public URL, thin is refused, and a thin endpoint waits for one rather than get a wrong link', async () => {
+  const [thin, plain] = await Promise.all([subscribe(cw, undefined, { payload: 'thin' }), subscribe(cw)]);
+  await served.stop();
+  served = await cw.serve();
+
+  const answers = await Promise.all([
+    cw.api('POST', '/v1/endpoints', {
+      url: (await cw.api('GET', `/v1/endpoints/${plain.id}`)).body.url,
+      payload: 'thin',
+    }),
+    cw.api('PATCH', `/v1/endpoints/${plain.id}`, { payload: 'thin' }),
+    cw.api('POST', `/v1/endpoints/${thin.id}/preview`, {}),
+  ]);
+  const namesSetting = expect.stringContaining('CARTWIRE_PUBLIC_URL');
+  for (const { body } of answers) expect(body).toMatchObject({ status: 422, field: 'payload', detail: namesSetting });
+  await thin.change({ max_concurrency: 2 });
+  const id = await thin.publish();
+  const held = await thin.settled(id, 'held');
+  expect(held).toMatchObject({ reason: 'payload_error', attempts: [] });
+  expect(JSON.stringify(held)).toEqual(namesSetting);
+  expect(thin.requests).toEqual([]);
+
+  await served.stop();
+  served = await cw.serve(undefined, { CARTWIRE_PUBLIC_URL: 'https://cartwire.example.com/' });
+  expect((await thin.settled(id, 'delivered')).attempts).toHaveLength(1);
+  expect(dataOf(thin.requests[0]).url).toBe(`https://cartwire.example.com/v1/events/${id}`);
+}, 60_000);

@@ -14,7 +14,7 @@ const world = {};
 beforeAll(async () => {
   const cw = await install({ env: { CARTWIRE_TRACE_URL: 'https://traces.example/{trace_id}' } });
   world.cw = cw;
-  [world.browser] = await Promise.all([openBrowser(cw), cw.serve()]);
+  [world.browser] = await Promise.all([openBrowser(cw), cw.serve(undefined, { CARTWIRE_PUBLIC_URL: cw.apiUrl })]);
   world.page = await world.browser.signIn('/');
 }, 300_000);
 

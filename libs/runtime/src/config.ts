@@ -31,7 +31,7 @@ export const configSchema = z.object({
   publicUrl: z
     .url()
     .optional()
-    .describe('The address of the API as users reach it, for links in mail and thin payloads.'),
+    .describe('The address of the API as users reach it, for links in mail. Thin payloads need it.'),
   ingestUrl: z.url().optional().describe('The address of ingest as shops reach it.'),
   trustedProxies: networks.default([]).describe('CIDRs of the proxies whose `X-Forwarded-*` headers are believed.'),
   adminToken: longSecret

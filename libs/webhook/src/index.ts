@@ -5,7 +5,7 @@ export { LatestObjects, type ShopLoader } from './content/latest-objects.js';
 export { shapeFor, ShapeError, type Shaping } from './content/shape.js';
 export { TemplateBusyError, TemplateError } from './content/template/errors.js';
 export { joinRendered, renderTemplate } from './content/template/templates.js';
-export { thinEnvelope } from './content/thin.js';
+export { requirePublicUrl, thinEnvelope } from './content/thin.js';
 export { destinationFor, originOf, parseEndpointUrl } from './destinations/destination-url.js';
 export { Egress, type EgressOptions } from './egress/egress.js';
 export { isHttp, parseTarget, type Target } from './egress/target.js';

@@ -3,7 +3,7 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { Catalogue, endpointOptions, newId, type EndpointSecrets, type EndpointStatus } from '#contracts';
 import { openEndpointSecrets, Settings } from '#database';
 import { CONFIG, SecretBox, sharedClock, type Config } from '#runtime';
-import { checkEndpoint, Egress, generateSecret, parseEndpointUrl, parseTarget } from '#webhook';
+import { checkEndpoint, Egress, generateSecret, parseEndpointUrl, parseTarget, requirePublicUrl } from '#webhook';
 import { scopeOf, type Caller } from '../access/caller.js';
 import { grantable, Scopes } from '../access/scopes.service.js';
 import { Changes } from '../changes/changes.service.js';
@@ -203,6 +203,8 @@ export class Endpoints {
       secret: openEndpointSecrets(this.box, before.secrets).secrets.secret,
       scheme: before.options.signature_scheme,
     };
+    // An endpoint that is thin already can still be paused or changed. Delivery holds its webhooks meanwhile.
+    if (options.payload === 'thin' && before?.options.payload !== 'thin') requirePublicUrl(this.config);
     await checkEndpoint(this.egress, options, secrets, this.config.topicPrefix, stored);
     return { url: parseEndpointUrl(secrets.url).display, options, secrets: this.box.seal(secrets) };
   }

@@ -3,7 +3,8 @@ import { Catalogue, contentTypeOf, covers, DEFAULT_STORE_ID, endpointOptions, ev
 import { writeEnvelope, type EndpointOptions } from '#contracts';
 import { Database, Settings } from '#database';
 import { CONFIG, type Config } from '#runtime';
-import { checkContent, renderTemplate, shapeFor, ShapeError, TemplateError, thinEnvelope } from '#webhook';
+import { checkContent, renderTemplate, shapeFor, ShapeError, TemplateError } from '#webhook';
+import { requirePublicUrl, thinEnvelope } from '#webhook';
 import type { Caller } from '../access/caller.js';
 import { testDataFor } from '../endpoints/test-data.js';
 import { EventBodies } from '../events/event-bodies.service.js';
@@ -62,7 +63,9 @@ export class Previews {
   private async bodyFor(endpoint: EndpointOptions & { created_at: Date }, sample: Sample): Promise<Buffer> {
     const { type, store_id, entity_id, body } = sample;
     const full =
-      endpoint.payload === 'thin' ? thinEnvelope(endpoint, this.catalogue, this.config, entity_id, body) : body;
+      endpoint.payload === 'thin'
+        ? thinEnvelope(endpoint, this.catalogue, requirePublicUrl(this.config), entity_id, body)
+        : body;
     const envelope = shapeFor(endpoint, this.catalogue, type, full);
     return endpoint.template ? renderTemplate(endpoint.template, envelope, store_id) : envelope;
   }

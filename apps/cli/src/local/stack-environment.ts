@@ -27,13 +27,15 @@ export async function completeEnvironment(given: NodeJS.ProcessEnv, dir: string)
   const host = isSet(given, 'host') ? config.host : LOOPBACK;
   const apiPort = await claimPort(config.apiPort, variableOf('apiPort'), host);
   const ingestPort = await claimPort(config.ingestPort, variableOf('ingestPort'), host);
-  const authority = ['0.0.0.0', '::'].includes(host) ? LOOPBACK : host.includes(':') ? `[${host}]` : host;
+  const isWildcard = ['0.0.0.0', '::'].includes(host);
+  const authority = isWildcard ? LOOPBACK : host.includes(':') ? `[${host}]` : host;
   const [apiUrl, ingestUrl] = [`http://${authority}:${apiPort}`, `http://${authority}:${ingestPort}`];
   const variables: Variables = {
     host,
     apiPort,
     ingestPort,
-    publicUrl: config.publicUrl ?? apiUrl,
+    // On every address, the API serves other machines too, and a link to loopback would be wrong for them.
+    ...(!isWildcard && { publicUrl: config.publicUrl ?? apiUrl }),
     ingestUrl: config.ingestUrl ?? ingestUrl,
     adminToken: config.adminToken ?? keptSecret(join(dir, TOKEN_FILE)),
     encryptionKey: config.encryptionKey ?? keptSecret(join(dir, 'encryption-key')),

@@ -61,8 +61,14 @@ export class Payloads implements OnApplicationShutdown {
   }
 
   private async thin(endpoint: Endpoint, event: CarriedEvent): Promise<Buffer> {
+    const { publicUrl } = this.config;
+    if (!publicUrl)
+      throw new PayloadFault(
+        'payload_error',
+        'A thin payload has no link until CARTWIRE_PUBLIC_URL is set for delivery',
+      );
     await this.logged.waitFor(event);
-    return thinEnvelope(endpoint, this.catalogue, this.config, entityIdOf(event.entity), event.body);
+    return thinEnvelope(endpoint, this.catalogue, publicUrl, entityIdOf(event.entity), event.body);
   }
 
   private async refreshed({ source_id, entity, accepted_at, body }: CarriedEvent): Promise<Buffer> {
