@@ -2,7 +2,6 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { IS_ROOT } from '../../../apps/cli/src/local/paths.js';
 import { freePort } from '../../../apps/cli/src/local/ports.js';
 import { run } from '../../../apps/cli/src/local/run.js';
 import { Server } from '../../../apps/cli/src/local/server.js';
@@ -43,7 +42,6 @@ export async function startSshd(dir: string): Promise<SftpSide> {
   const keygen = await program('ssh-keygen', { ...openssh, debian: ['openssh-client'] });
   const ps = await program('ps', { debian: ['procps'], conda: ['procps-ng'] });
   mkdirSync(dir, { recursive: true });
-  if (IS_ROOT) mkdirSync('/run/sshd', { recursive: true, mode: 0o755 });
   const makeKey = async (name: string, type = 'ed25519') => {
     const size = type === 'rsa' ? ['-b', '2048'] : [];
     return /SHA256:\S+/.exec(await run(keygen, ['-t', type, ...size, '-N', '', '-f', join(dir, name)]))![0];
@@ -75,6 +73,9 @@ export async function startSshd(dir: string): Promise<SftpSide> {
   ];
   writeFileSync(join(dir, 'sshd_config'), `${lines.join('\n')}\n`);
   const args = ['-D', '-e', '-f', join(dir, 'sshd_config')];
+  // Run by root, sshd needs an empty folder whose path depends on its build, and which only its service would make.
+  const missing = /privilege separation directory: (\S+)/.exec((await execute(sshd, ['-t', ...args])).stderr)?.[1];
+  if (missing) mkdirSync(missing, { recursive: true, mode: 0o755 });
   if ((await execute(sshd, ['-t', ...args, ...NO_PENALTIES])).code === 0) args.push(...NO_PENALTIES);
   const server = new Server({ name: 'sshd', dir, command: sshd, args, stopSignal: 'TERM', readyLine: /listening/ });
   await server.start();
