@@ -36,6 +36,38 @@ export function resubmissions(installation: () => Installation): void {
     expect(erp.requests[0].body.toString()).toContain('"total":19.90');
   });
 
+  test.concurrent('a resubmission that a crash repeats makes one event, or one new rejected record', async () => {
+    const cw = installation();
+    const root = clientOf(cw);
+    const erp = await subscribe(cw);
+    const event = { type: erp.type, entity_id: 'A7' };
+    const [good, bad] = await reject(`${erp.type} to be mended`, `${erp.type} to stay broken`);
+
+    async function resubmitTwice(id: string, value: object) {
+      const resubmit = async () => {
+        await root.post(`/v1/rejected/${id}/resubmit`, { value: JSON.stringify(value) });
+        return eventually(async () => {
+          const { outcome, successor_id } = await root.get(`/v1/rejected/${id}`);
+          expect(outcome).not.toBeNull();
+          return { outcome, successor_id };
+        });
+      };
+      const first = await resubmit();
+      // As if the API had died after Kafka took the record, and before its transaction was committed.
+      await cw.sql('UPDATE rejected SET resubmitted_at = NULL, outcome = NULL, successor_id = NULL WHERE id = $1', [
+        id,
+      ]);
+      expect(await resubmit()).toEqual(first);
+      return first.outcome;
+    }
+    expect(await resubmitTwice(good, { ...event, data: {} })).toBe('accepted');
+    expect(await resubmitTwice(bad, event)).toBe('rejected');
+
+    // An entity's events are logged in order, so a second copy would be there before this one.
+    await erp.settled(await erp.publish(event), 'delivered');
+    expect(await erp.deliveries()).toHaveLength(2);
+  });
+
   test.concurrent('records are dismissed, one or many, and then not resubmitted', async () => {
     const cw = installation();
     const root = clientOf(cw);

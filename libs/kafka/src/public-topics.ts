@@ -6,12 +6,13 @@ import {
   envelopeOf,
   kindOf,
   LIMITS,
+  RESUBMITS_HEADER,
   SOURCE_HEADER,
   type EnvelopeHead,
   type RejectedRecord,
 } from '#contracts';
 import { sharedClock } from '#runtime';
-import type { KafkaRecord } from './batch.js';
+import { headerOf, type KafkaRecord } from './batch.js';
 import type { OutgoingRecord, Producer } from './producer.js';
 
 export interface AcceptedEvent {
@@ -53,6 +54,12 @@ export interface Rejection
 
 const KEPT_BYTES = 2 * LIMITS.eventBytes;
 
+/** The id of the rejected record that a record of the inbox resubmits. After a crash, the API may send one again. */
+export function resubmittedIdOf(record: KafkaRecord): string | undefined {
+  const id = record.topic === 'inbox' ? headerOf(record, RESUBMITS_HEADER) : undefined;
+  return id && /^\w+$/.test(id) ? id : undefined;
+}
+
 export const publishRejection = (producer: Producer, rejection: Rejection): Promise<void> =>
   producer.send('rejected', rejectedRecordOf(rejection));
 
@@ -64,8 +71,10 @@ export function rejectedRecordOf({
   ...context
 }: Rejection): OutgoingRecord & { key: string } {
   const origin = record ? { topic: record.topic, partition: record.partition, offset: record.offset } : null;
+  const resubmittedId = record && resubmittedIdOf(record);
+  const cameFrom = resubmittedId ? [resubmittedId] : [origin, record?.timestamp];
   const identity = createHash('sha256')
-    .update(JSON.stringify([origin, record?.timestamp, context.source_id, reason]))
+    .update(JSON.stringify([...cameFrom, context.source_id, reason]))
     .update(value);
   const rejected: RejectedRecord = {
     id: `rej_${identity.digest('hex').slice(0, 24)}`,

@@ -12,7 +12,7 @@ import { withLookAlike } from '../formats/look-alikes.js';
 import { loadRequestIn } from '../loads/rejected-load.js';
 import { Activity } from '../sources/activity.service.js';
 import { SourceIntake } from '../sources/source-intake.service.js';
-import { messageOf, sourceIdOf } from './record-message.js';
+import { defaultKeyOf, messageOf, sourceIdOf } from './record-message.js';
 import { Resubmissions } from './resubmissions.service.js';
 
 const firstOf = (value: unknown) => ((Array.isArray(value) ? value[0] : value) ?? {}) as Record<string, unknown>;
@@ -60,8 +60,7 @@ export class Inbox {
         via: 'inbox',
         scope: UNLIMITED,
         traceparent: headerOf(record, 'traceparent'),
-        // The timestamp keeps ids apart when a topic is made anew and its offsets start again.
-        key: `${record.topic}/${record.partition}/${record.offset}/${record.timestamp}`,
+        key: defaultKeyOf(record),
       };
       if (!source) this.takeShared(record, bytes, arrival);
       else if (headerOf(record, LOAD_HEADER)) this.sources.pass(source, [loadRequestIn(readJson(bytes))]);

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { RESUBMITS_HEADER } from '#contracts';
 import { Database } from '#database';
-import { headerOf, type KafkaRecord } from '#kafka';
+import { resubmittedIdOf, type KafkaRecord } from '#kafka';
 import { describeError, log } from '#runtime';
 import { Rejections } from '../events/rejections.service.js';
 
@@ -16,8 +15,8 @@ export class Resubmissions {
   /** Stores the outcomes once they are `durable`. Nothing waits for that, so the inbox flows while Postgres is away. */
   noteOutcomes(records: readonly KafkaRecord[], durable: Promise<unknown>): void {
     const outcomes = records.flatMap((record) => {
-      const id = record.topic === 'inbox' ? headerOf(record, RESUBMITS_HEADER) : undefined;
-      return id && /^\w+$/.test(id) ? { id, successor_id: this.rejections.idOf(record) } : [];
+      const id = resubmittedIdOf(record);
+      return id ? { id, successor_id: this.rejections.idOf(record) } : [];
     });
     if (outcomes.length === 0) return;
     durable
