@@ -31,6 +31,31 @@ export function syncTests(installed: () => Installation, closing: { close(): unk
     expect((await news(52)).filter((name) => !name.startsWith('product.created'))).toEqual(['customer.created 1']);
   });
 
+  test.concurrent.each([
+    ['its webhooks', null, ['order.placed 1', 'order.placed 4', 'order.updated 3']],
+    ['its first load', '2010-01-01', ['order.placed 4', 'order.updated 3']],
+  ])('a sync past the retention does not repeat what 0.1.0 told from %s', async (_, formerSince, expected) => {
+    const daysAgo = (days: number) => minutesAgo(days * 24 * 60);
+    const orders = [LONG_AGO, daysAgo(60), daysAgo(60), daysAgo(10)].map((time, place) => rows(4, time)[place]);
+    Object.assign(orders[2], paidAt(daysAgo(59)), { date_modified_gmt: daysAgo(5) });
+    const { cw, shop, source, sync, news } = await connect({ orders });
+    // The source is 100 days old, was upgraded an hour ago, and its log reaches back 30 days.
+    await cw.sql(`UPDATE sources SET created_at = now() - interval '100 days' WHERE id = $1`, [source.id]);
+    if (formerSince)
+      await cw.sql(
+        `INSERT INTO source_syncs (id, source_id, scheduled, since, kinds, status, started_at, finished_at)
+         VALUES ('job_former_' || $1, $1, false, $2, '{}', 'done', now() - interval '99 days', now() - interval '99 days')`,
+        [source.id, formerSince],
+      );
+    expect(await sync()).toMatchObject({ status: 'done', published: expected.length });
+    expect(await news(expected.length)).toEqual(expected);
+
+    expect(await sync()).toMatchObject({ status: 'done', published: 0 });
+    Object.assign(shop.orders[1], paidAt(minutesAgo(1)));
+    await sync();
+    expect(await news(2)).toEqual(['order.paid 2', 'order.updated 2']);
+  });
+
   test.concurrent('by default, a schedule finds stock, deletions, and changes that leave the time alone', async () => {
     const tables = { orders: rows(3, minutesAgo(30)), products: rows(3, LONG_AGO), customers: rows(2, LONG_AGO) };
     const { shop, announce, scheduled, news } = await connect(tables);

@@ -8,6 +8,19 @@ import type { Story } from './story.js';
 const idOf = ({ observations }: Story): string => observations[0]!.seen.id;
 const isSynced = ({ observations }: Story): boolean => observations.some(({ seen }) => seen.sync);
 
+/**
+ * Version 0.1.0 published the changes from `firstPublished` on, and the log has dropped those before `story.since`.
+ * A sync that reaches back further would publish them again, so for such an entity it starts at `story.since`.
+ */
+function limitSyncs(story: Story, firstPublished: number): void {
+  for (const { seen } of story.observations) {
+    const changedAt = seen.state?.time;
+    if (!seen.sync || changedAt === undefined || changedAt < firstPublished) continue;
+    seen.sync.since = Math.max(seen.sync.since, story.since);
+    if (changedAt < story.since) seen.sync.old = true;
+  }
+}
+
 /** Asks the event log what a story's row cannot know: what was told before there were rows. */
 @Injectable()
 export class LoggedStories {
@@ -17,7 +30,7 @@ export class LoggedStories {
   ) {}
 
   /** Sets `since` of one source's stories, and `told` where the log has to stand in for the row. */
-  async complete(stories: Story[], { createdAt, storiesSince }: SourceTimes): Promise<void> {
+  async complete(stories: Story[], { createdAt, storiesSince, formerSyncsSince }: SourceTimes): Promise<void> {
     if (storiesSince === null) throw new Error('the log is still catching up with what the former version told');
     const logStart = Date.now() - this.config.retentionDays * DAY_MS;
     const rowless: Story[] = [];
@@ -31,6 +44,9 @@ export class LoggedStories {
       if (!story.told && (mayBeLogged || (isOlder && isSynced(story)))) rowless.push(story);
     }
     await this.fillRows(rowless);
+
+    const firstPublished = Math.min(createdAt, formerSyncsSince ?? Infinity);
+    for (const story of stories) if (story.since > createdAt) limitSyncs(story, firstPublished);
   }
 
   private async fillRows(stories: Story[]): Promise<void> {

@@ -9,12 +9,13 @@ import { Loads, STORIES_GROUP } from '../loads/loads.service.js';
 import { Activity } from '../sources/activity.service.js';
 import { ErasedStories } from './erased-stories.service.js';
 import { LoggedStories } from './logged-stories.service.js';
-import { StoriesRepository, type SyncProgress } from './stories.repository.js';
+import { StoriesRepository, type SourceTimes, type SyncProgress } from './stories.repository.js';
 import { StoryEvents } from './story-events.service.js';
 import { isApplied, type Story } from './story.js';
 
 /** Long enough for a shop's transaction to commit, and for clocks that differ a little to agree. */
 const RELOAD_MS = 2000;
+const UNKNOWN_TIMES: SourceTimes = { createdAt: 0, storiesSince: 0, formerSyncsSince: null };
 
 /** All that follows from one batch, besides its events. */
 interface Work {
@@ -88,7 +89,7 @@ export class StoriesConsumer {
     const names = stories.map(({ source, entity }) => ({ sourceId: source.id, entity }));
     const { rows, times } = await this.repository.read(names, [...bySource.keys()]);
     stories.forEach((story, place) => (story.told = rows[place]));
-    for (const [id, own] of bySource) await this.log.complete(own, times[id] ?? { createdAt: 0, storiesSince: 0 });
+    for (const [id, own] of bySource) await this.log.complete(own, times[id] ?? UNKNOWN_TIMES);
   }
 
   /** Gives whether the row has changed. */

@@ -20,6 +20,8 @@ export interface SourceTimes {
   createdAt: number;
   /** What the source told before this is only in the log. Null until the log has all of that. */
   storiesSince: number | null;
+  /** The earliest `since` of the syncs that ran before `storiesSince`. Null if there were none. */
+  formerSyncsSince: number | null;
 }
 
 export interface ErasedEntity {
@@ -52,7 +54,10 @@ export class StoriesRepository {
             SELECT told FROM stories
             WHERE source_id = split_part(key, ' ', 1) AND entity = substr(key, strpos(key, ' ') + 1) LIMIT 1) story) AS rows,
          (SELECT json_object_agg(id, json_build_object(
-            'createdAt', ${millisecondsOf('created_at')}, 'storiesSince', ${millisecondsOf('stories_since')}))
+            'createdAt', ${millisecondsOf('created_at')}, 'storiesSince', ${millisecondsOf('stories_since')},
+            'formerSyncsSince', (
+              SELECT ${millisecondsOf('min(since)')} FROM source_syncs
+              WHERE source_id = sources.id AND started_at < stories_since AND stories_since > sources.created_at)))
           FROM sources WHERE id = ANY($2)) AS times`,
       [JSON.stringify(names.map(({ sourceId, entity }) => `${sourceId} ${entity}`)), sourceIds],
     );
