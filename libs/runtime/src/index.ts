@@ -6,6 +6,7 @@ export * from './health.js';
 export * from './listen.js';
 export * from './log.js';
 export * from './metrics.js';
+export * from './problem-details.js';
 export * from './runtime.module.js';
 export * from './secret-box.js';
 export * from './services.js';

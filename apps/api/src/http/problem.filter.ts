@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { STATUS_CODES } from 'node:http';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { describeError, GuessLimiter, log } from '#runtime';
+import { describeError, log, PROBLEM_CONTENT_TYPE, writeProblem } from '#runtime';
 import { FieldError, TemplateBusyError } from '#webhook';
 import { badField, faultyFields, Problem, unavailable } from './problem.js';
 
@@ -41,14 +40,9 @@ function problemOf(error: unknown, { request }: FastifyReply): Problem {
 
 export function answerProblem(error: unknown, reply: FastifyReply): void {
   const { status, code, message: detail, faults } = problemOf(error, reply);
-  if (status === 401) reply.header('www-authenticate', 'Bearer');
-  if (status === 429) reply.header('retry-after', GuessLimiter.windowSeconds);
-  const fields = faults.length > 0 && { field: faults[0]!.field, errors: faults };
-  reply
-    .status(status)
-    .type('application/problem+json')
-    .header('cache-control', 'no-store')
-    .send(JSON.stringify({ title: STATUS_CODES[status], status, code, detail, ...fields }));
+  const errors = faults.length > 0 ? faults : undefined;
+  const { headers, body } = writeProblem({ status, code, detail, field: faults[0]?.field, errors });
+  reply.status(status).type(PROBLEM_CONTENT_TYPE).headers(headers).header('cache-control', 'no-store').send(body);
 }
 
 @Catch()

@@ -20,12 +20,15 @@ const FIRST_BUFFER_BYTES = 16 << 10;
 export const uploads = new Uploads();
 export const uploadOf = new WeakMap<IncomingMessage, Upload>();
 
+/** The request's path, without its query or a closing slash. */
+export const pathOf = (request: IncomingMessage): string => request.url!.replace(/\/?(\?.*)?$/, '');
+
 export const isCompressed = ({ headers: { 'content-encoding': encoding } }: IncomingMessage): boolean =>
   Boolean(encoding) && encoding!.toLowerCase() !== 'identity';
 
 /** A shop's message. It is not inflated, since nobody knows who sent it until its signature is checked. */
 export function readBody(request: IncomingMessage, limit: number): Promise<Buffer> {
-  if (!isCompressed(request)) return readBytes(request, limit, request.url!.replace(/\/?(\?.*)?$/, ''));
+  if (!isCompressed(request)) return readBytes(request, limit, pathOf(request));
   const encoding = request.headers['content-encoding']!;
   throw new Refusal(415, 'compressed', `Content-Encoding ${encoding} is not accepted; send the body as it is`);
 }

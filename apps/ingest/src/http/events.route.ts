@@ -5,8 +5,8 @@ import { Settings } from '#database';
 import { FREE_EVENTS, Pacer, weightOfBytes } from '#kafka';
 import { within } from '#runtime';
 import { Intake, type Arrival, type PlacedEvent } from '../events/intake.service.js';
+import { answer } from './answers.js';
 import { Durability, unavailable } from './durability.service.js';
-import { answer } from './messages.js';
 import { parsePublished, readPublished } from './published-events.js';
 import { Publishers } from './publishers.service.js';
 

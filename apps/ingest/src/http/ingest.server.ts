@@ -3,9 +3,10 @@ import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationB
 import { answerOps, CONFIG, describeError, listenOn, log, Tally, type Config } from '#runtime';
 import { Refusal } from '../events/refusal.js';
 import { SourcesRoute } from '../sources/sources.route.js';
+import { answerRefusal } from './answers.js';
+import { pathOf, releaseBody } from './body.js';
 import { Durability } from './durability.service.js';
 import { EventsRoute } from './events.route.js';
-import { answerRefusal, releaseBody } from './messages.js';
 
 /** Longer than the idle timeout of common load balancers, so that they are the ones to close. */
 const KEEP_ALIVE_MS = 75_000;
@@ -69,7 +70,7 @@ export class IngestServer implements OnApplicationBootstrap, BeforeApplicationSh
   }
 
   private async route(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const path = request.url!.replace(/\/?(\?.*)?$/, '');
+    const path = pathOf(request);
     if (path === '/ingest/events') {
       if (request.method !== 'POST') throw new Refusal(405, 'wrong_method', 'Events are published with POST');
       await this.events.post(request, response);

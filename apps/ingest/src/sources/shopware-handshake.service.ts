@@ -4,7 +4,8 @@ import type { Source } from '#contracts';
 import { CONFIG, type Config } from '#runtime';
 import { MessageFault, shopwareApp } from '#shops';
 import { Refusal } from '../events/refusal.js';
-import { answer, readBody } from '../http/messages.js';
+import { answer } from '../http/answers.js';
+import { readBody } from '../http/body.js';
 import { Activity } from './activity.service.js';
 import { RegistrationsRepository } from './registrations.repository.js';
 
