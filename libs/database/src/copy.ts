@@ -1,6 +1,7 @@
 /** The signature of COPY's binary format, no flags, and no extension. */
 const FILE_HEAD = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
 const POSTGRES_EPOCH_MS = Date.UTC(2000, 0);
+const WORD = 2 ** 32;
 const [TEXT_OID, JSONB_VERSION] = [25, 1];
 /** A UTF-16 unit takes at most this many bytes in UTF-8. */
 const BYTES_PER_UNIT = 3;
@@ -47,13 +48,12 @@ export class CopyRows {
     return this;
   }
 
-  bigint(value: number | bigint): this {
-    this.at = this.field(8).writeBigInt64BE(BigInt(value), this.at);
-    return this;
+  bigint(value: number): this {
+    return this.product(value, 1);
   }
 
   timestamptz(milliseconds: number): this {
-    return this.bigint(BigInt(Math.round(milliseconds) - POSTGRES_EPOCH_MS) * 1000n);
+    return this.product(Math.round(milliseconds) - POSTGRES_EPOCH_MS, 1000);
   }
 
   bytea(value: Buffer): this {
@@ -86,6 +86,15 @@ export class CopyRows {
   finish(): Buffer {
     const end = this.room(2).writeInt16BE(-1, this.at);
     return this.bytes.subarray(0, end);
+  }
+
+  /** A 64-bit integer, worked out in halves: it may not fit a double, and a BigInt is slow to make. */
+  private product(value: number, factor: number): this {
+    const high = Math.floor(value / WORD);
+    const low = (value - high * WORD) * factor;
+    this.field(8).writeInt32BE(high * factor + Math.floor(low / WORD), this.at);
+    this.at = this.bytes.writeUInt32BE(low % WORD, this.at + 4);
+    return this;
   }
 
   private null(): this {

@@ -4,7 +4,8 @@ import type { FetchedBatch, Group } from './internals.js';
 const WINDOW_MS = 250;
 /** Below this many records a second, each is fetched the moment it is there. */
 const CALM_RATE = 500;
-const LONGEST_GAP_MS = 30;
+/** The gap reaches the first at 2,000 records a second. Only near the full rate does it grow on to the second. */
+const [BUSY_GAP_MS, LONGEST_GAP_MS] = [30, 60];
 /** Seeks and resumes wait for the current fetch, so it is short until the topics have long been quiet. */
 const WAIT_MS = 500;
 const IDLE_WAIT_MS = 1500;
@@ -42,7 +43,8 @@ export class FetchPace {
     if (this.records > 0) this.recordAt = now;
     if (now - this.windowAt >= WINDOW_MS) {
       const rate = (1000 * this.records) / (now - this.windowAt);
-      this.gapMs = Math.min(LONGEST_GAP_MS, (rate - CALM_RATE) / 50);
+      this.gapMs = Math.min(LONGEST_GAP_MS, Math.max(Math.min(BUSY_GAP_MS, (rate - CALM_RATE) / 50), rate / 150));
+      if (rate < CALM_RATE) this.gapMs = 0;
       [this.windowAt, this.records] = [now, 0];
     }
     const waits = this.gapMs > 0 && batches.every((batch) => batch.offsetLag() === '0');

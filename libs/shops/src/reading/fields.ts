@@ -68,7 +68,8 @@ export class Fields {
   /** Shops write 0 for "none". */
   optionalId(key: string): string | null {
     const value = this.member(key);
-    if (Number.isSafeInteger(value)) return value === 0 ? null : String(value);
+    if (value === undefined || value === null || value === 0) return null;
+    if (Number.isSafeInteger(value)) return String(value);
     const id = this.text(key)?.replace(/^(\d+)\.0+$/, '$1') ?? null;
     if (id !== null && (id.length > ID_LENGTH || NO_ID.test(id))) throw this.fault(key, 'must be an id');
     return id === '0' ? null : id;
