@@ -4,6 +4,7 @@ import pg from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
 import { CONFIG, describeError, log, type Config } from '#runtime';
 import type { CopyRows } from './copy.js';
+import { PreparedPool } from './prepared-pool.js';
 
 /** A pool or one transaction. */
 export interface Queryable {
@@ -35,24 +36,33 @@ export const connectionOptions = (config: Config): pg.ClientConfig => ({
 const USE_LZ4 = `SELECT set_config(name, 'lz4', false) FROM pg_settings
   WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)`;
 
-function openPool(config: Config, max: number, sessionSql: string): pg.Pool {
+/** A plan that is kept must use the index, even if it was made while its table was still small. */
+const KEEP_PLANS = 'SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan';
+
+function openPool(config: Config, options: pg.PoolConfig, sessionSql = ''): pg.Pool {
   const lost = (error: Error) => log.debug({ error: describeError(error) }, 'lost a Postgres connection');
   // Bulk statements have large estimates, and compiling one would take longer than running it.
   const onConnect = (client: pg.ClientBase): unknown =>
     client.on('error', lost).query(`SET jit = off; ${USE_LZ4}; ${sessionSql}`);
-  return new pg.Pool({ ...connectionOptions(config), max, idleTimeoutMillis: 60_000, onConnect }).on('error', lost);
+  return new pg.Pool({ ...connectionOptions(config), ...options, idleTimeoutMillis: 60_000, onConnect }).on(
+    'error',
+    lost,
+  );
 }
 
 /** Plain parameterised SQL, for the bulk paths. */
 @Injectable()
 export class Database implements Queryable, OnApplicationShutdown {
+  readonly prepared: PreparedPool;
   private readonly pool: pg.Pool;
   private readonly lookups: pg.Pool;
+  private readonly pipelines: pg.Pool;
 
   constructor(@Inject(CONFIG) config: Config) {
-    this.pool = openPool(config, config.databasePoolSize, '');
-    // A plan that is kept must use the index, even if it was made while the day's table was still small.
-    this.lookups = openPool(config, 2, 'SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan');
+    this.pool = openPool(config, { max: config.databasePoolSize });
+    this.lookups = openPool(config, { max: 2 }, KEEP_PLANS);
+    this.pipelines = openPool(config, { max: 4, pipeline: true }, KEEP_PLANS);
+    this.prepared = new PreparedPool(this.pipelines);
   }
 
   /** A small question that is asked for every batch. It is planned once, and never queues behind bulk work. */
@@ -86,7 +96,7 @@ export class Database implements Queryable, OnApplicationShutdown {
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await Promise.all([this.pool.end(), this.lookups.end()]);
+    await Promise.all([this.pool.end(), this.lookups.end(), this.pipelines.end()]);
   }
 }
 

@@ -3,6 +3,8 @@ import { stepEventOf, type MatchedEvent, type Step, type StepEvent } from '#cont
 /** A repeat that is delivered in doubt has the id of the first, and deliveries of its own. */
 const keyOf = ({ id, accepted_at }: StepEvent): string => id + accepted_at;
 
+const SLICE = 500;
+
 interface Awaited {
   event: StepEvent;
   /** Those that have no step yet. */
@@ -17,8 +19,11 @@ interface Awaited {
 export class AwaitedDeliveries {
   private readonly byEvent = new Map<string, Awaited>();
 
-  /** Gives the function that stops waiting for these events, and returns a first step for each delivery still without one. */
-  expect(events: readonly MatchedEvent[]): () => Step[] {
+  /**
+   * Gives a first step for each of these events' deliveries that still has none, in slices. A delivery is awaited
+   * until its slice is asked for.
+   */
+  expect(events: readonly MatchedEvent[]): Iterable<Step[]> {
     const keys: string[] = [];
     for (const { event, endpoint_ids, ordered_ids } of events) {
       if (endpoint_ids.length === 0) continue;
@@ -31,7 +36,7 @@ export class AwaitedDeliveries {
       this.byEvent.set(key, { event: stepEventOf(event), endpointIds, orderedIds });
       keys.push(key);
     }
-    return this.stopperOf(keys);
+    return this.giveUp(keys);
   }
 
   /** Stops waiting for a step's delivery, and says whether it was awaited. */
@@ -48,21 +53,19 @@ export class AwaitedDeliveries {
     this.byEvent.clear();
   }
 
-  /** A method of its own, so that the function does not keep the events and their bodies in memory. */
-  private stopperOf(keys: string[]): () => Step[] {
-    return () => keys.flatMap((key) => this.giveUp(key));
-  }
-
-  private giveUp(key: string): Step[] {
-    const awaited = this.byEvent.get(key);
-    if (!awaited) return [];
-    this.byEvent.delete(key);
-    const { event, endpointIds, orderedIds } = awaited;
-    return [...endpointIds].map((endpoint_id) => {
-      const state = orderedIds?.includes(endpoint_id)
-        ? ({ status: 'held', reason: 'ordering' } as const)
-        : ({ status: 'pending' } as const);
-      return { event, endpoint_id, sequence: 0, at: event.accepted_at, ...state };
-    });
+  private *giveUp(keys: string[]): Iterable<Step[]> {
+    const slice: Step[] = [];
+    for (const key of keys) {
+      const awaited = this.byEvent.get(key);
+      for (const endpoint_id of awaited?.endpointIds ?? []) {
+        const { event, orderedIds } = awaited!;
+        const state = orderedIds?.includes(endpoint_id)
+          ? ({ status: 'held', reason: 'ordering' } as const)
+          : ({ status: 'pending' } as const);
+        const step = { event, endpoint_id, sequence: 0, at: event.accepted_at, ...state };
+        if (this.take(step) && slice.push(step) === SLICE) yield slice.splice(0);
+      }
+    }
+    if (slice.length > 0) yield slice;
   }
 }

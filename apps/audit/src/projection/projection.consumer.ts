@@ -14,6 +14,8 @@ import { LogWriter } from './log-writer.service.js';
 const GROUP = 'audit';
 /** How long a matched delivery may go without a step before the log shows it as pending. */
 const PENDING_AFTER_MS = 2000;
+/** An event with thousands of hanging endpoints must not take Postgres from the healthy ones. */
+const REST_PER_ROW_MS = 0.2;
 
 @Controller()
 export class ProjectionConsumer {
@@ -48,7 +50,7 @@ export class ProjectionConsumer {
       else if (pack?.kind === 'erasures') erasures.push(...pack.items);
     }
     const startTime = Date.now();
-    const stopWaiting = this.awaited.expect(events);
+    const unanswered = this.awaited.expect(events);
     const firstSteps: Step[] = [];
     const laterSteps: Step[] = [];
     for (const step of steps) (this.awaited.take(step) ? firstSteps : laterSteps).push(step);
@@ -56,7 +58,7 @@ export class ProjectionConsumer {
     await startRequestedErasures(this.database, events);
     if (erasures.length > 0) await this.eraser.erase(erasures);
 
-    if (events.length > 0) batch.commitAfter(this.writePending(stopWaiting, batch.signal));
+    if (events.length > 0) batch.commitAfter(this.writePending(unanswered, batch.signal));
     for (const items of [events, steps])
       for (const { event } of items)
         continueTrace('audit', event.traceparent, { kind: SpanKind.CONSUMER, startTime })
@@ -64,9 +66,12 @@ export class ProjectionConsumer {
           .end();
   }
 
-  private async writePending(stopWaiting: () => Step[], handingOver: AbortSignal): Promise<void> {
-    await sleep(PENDING_AFTER_MS, undefined, { signal: handingOver }).catch(() => undefined);
-    const steps = stopWaiting();
-    await keepTrying('log pending deliveries', () => this.writer.write([], steps, []), handingOver);
+  private async writePending(unanswered: Iterable<Step[]>, handingOver: AbortSignal): Promise<void> {
+    const rest = (ms: number) => sleep(ms, undefined, { signal: handingOver }).catch(() => undefined);
+    await rest(PENDING_AFTER_MS);
+    for (const steps of unanswered) {
+      await keepTrying('log pending deliveries', () => this.writer.write([], steps, []), handingOver);
+      await rest(steps.length * REST_PER_ROW_MS);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import type { CommandAction, EventRef } from '#contracts';
-import { inSameRun, isLeased, millisecondsOf, sameDelivery, timeOf, type Queryable } from '#database';
+import { inSameRun, isLeased, millisecondsOf, sameDelivery, timeOf, type Queryable, type Statement } from '#database';
 import type { DeliveryState, StateName, StepFields } from '../state/delivery-state.js';
 import { changeRows, type RowChange } from './finishing.repository.js';
 import { putHistoryFirst } from './history.repository.js';
@@ -114,12 +114,12 @@ export async function storeCommands(
     some
       .filter(({ command, row }) => row!.ordered || command.row?.ordered)
       .map(({ command }) => ({ endpoint_id: command.endpoint_id, entity: command.event!.entity }));
-  await lockOrdering(
-    transaction,
-    entitiesOf(withRows).map(({ endpoint_id }) => endpoint_id),
-  );
+  const run = async (statements: Statement[]) => {
+    for (const { text, values } of statements) await transaction.rows(text, values);
+  };
+  await run(lockOrdering(entitiesOf(withRows).map(({ endpoint_id }) => endpoint_id)));
   const ends = withRows.filter((one) => !startsRun(one));
-  await changeRows(transaction, ends.map(rowChangeOf));
+  await run(changeRows(ends.map(rowChangeOf)));
   if (runs.length > 0) await transaction.rows(START_RUNS, [JSON.stringify(runs.map(runOf)), Date.now()]);
   const history = runs
     .filter(({ command, row }) => command.action === 'backfill' && row!.ordered)
@@ -129,7 +129,7 @@ export async function storeCommands(
       accepted_at: event!.accepted_at,
     }));
   await putHistoryFirst(transaction, history, taken);
-  await promoteHeads(transaction, entitiesOf(runs));
+  await run(promoteHeads(entitiesOf(runs)));
   await transaction.rows(
     `WITH given AS (SELECT * FROM jsonb_to_recordset($1) AS r(id bigint, step jsonb)),
      dropped AS (DELETE FROM commands WHERE id IN (SELECT id FROM given WHERE step IS NULL))

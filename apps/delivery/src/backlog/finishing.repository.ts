@@ -1,4 +1,4 @@
-import { timeOf, type Queryable } from '#database';
+import { timeOf, type Queryable, type Statement } from '#database';
 import type { DeliveryState } from '../state/delivery-state.js';
 import { dueByAge, lockOrdering, positionKey, promoteHeads } from './ordering.repository.js';
 
@@ -53,20 +53,17 @@ const jsonOf = (changes: readonly RowChange[]): string =>
     })),
   );
 
-/** Call it in a transaction, so that an entity's position is stored before its next event can be taken. */
-export async function changeRows(transaction: Queryable, changes: readonly RowChange[]): Promise<void> {
+/** Run these in one transaction, so that an entity's position is stored before its next event can be taken. */
+export function changeRows(changes: readonly RowChange[]): Statement[] {
   const removed = changes.filter(({ to }) => to.name === 'ended');
   const updated = changes.filter(({ to }) => to.name !== 'ended');
   const entities = changes
     .filter(({ from, to }) => from.ordered && (to.name === 'ended' || !to.ordered))
     .map(({ endpointId, entity }) => ({ endpoint_id: endpointId, entity }));
-  await lockOrdering(
-    transaction,
-    entities.map(({ endpoint_id }) => endpoint_id),
-  );
-  if (removed.length > 0) await transaction.rows(REMOVE, [jsonOf(removed)]);
-  if (updated.length > 0) await transaction.rows(UPDATE, [jsonOf(updated), Date.now()]);
-  await promoteHeads(transaction, entities);
+  const statements = lockOrdering(entities.map(({ endpoint_id }) => endpoint_id));
+  if (removed.length > 0) statements.push({ text: REMOVE, values: [jsonOf(removed)] });
+  if (updated.length > 0) statements.push({ text: UPDATE, values: [jsonOf(updated), Date.now()] });
+  return [...statements, ...promoteHeads(entities)];
 }
 
 /** A shared body gets all its rows in the statement that makes it, so one that has none left is never needed again. */

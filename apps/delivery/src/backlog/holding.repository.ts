@@ -73,9 +73,9 @@ export function holdDeliveries(database: Database, deliveries: readonly Delivery
     body_length: event.body.length,
   }));
   const endpointsOf = (some: typeof rows) => some.map(({ endpoint_id }) => endpoint_id);
-  return database.transaction(async (transaction) => {
-    await lockOrdering(transaction, endpointsOf(rows.filter(({ ordered }) => ordered)));
-    await transaction.rows(INSERT, [JSON.stringify(rows), bodies.parameter, Date.now()]);
-    await announceBacklog(transaction, endpointsOf(rows));
-  });
+  return database.prepared.transaction([
+    ...lockOrdering(endpointsOf(rows.filter(({ ordered }) => ordered))),
+    { text: INSERT, values: [JSON.stringify(rows), bodies.parameter, Date.now()] },
+    ...announceBacklog(endpointsOf(rows)),
+  ]);
 }

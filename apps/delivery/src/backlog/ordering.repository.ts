@@ -1,4 +1,4 @@
-import { inFirstRun, timeOf, type Queryable } from '#database';
+import { inFirstRun, timeOf, type Statement } from '#database';
 
 /**
  * SQL: when a row that waits for nothing is due, so that the oldest goes first. `now` is delivery's time in
@@ -11,34 +11,33 @@ export const positionKey = (entity: string): string =>
   `CASE WHEN strpos(${entity}, '@') > 0 THEN encode(sha256(convert_to(${entity}, 'UTF8')), 'hex') ELSE ${entity} END`;
 
 /** Whoever adds or removes ordered rows of an endpoint takes this first, so that each entity always has one head. */
-export async function lockOrdering(transaction: Queryable, endpointIds: Iterable<string>): Promise<void> {
+export function lockOrdering(endpointIds: Iterable<string>): Statement[] {
   const ids = [...new Set(endpointIds)];
-  if (ids.length === 0) return;
-  await transaction.rows(
-    `SELECT pg_advisory_xact_lock(hashtext('cartwire.ordering'), lock)
-     FROM (SELECT DISTINCT hashtext(id) & 63 AS lock FROM unnest($1::text[]) id ORDER BY 1) locks`,
-    [ids],
-  );
+  if (ids.length === 0) return [];
+  const text = `SELECT pg_advisory_xact_lock(hashtext('cartwire.ordering'), lock)
+     FROM (SELECT DISTINCT hashtext(id) & 63 AS lock FROM unnest($1::text[]) id ORDER BY 1) locks`;
+  return [{ text, values: [ids] }];
 }
 
 /** Lets the first event of each of these entities go, if it was behind one that has left. */
-export async function promoteHeads(
-  transaction: Queryable,
-  entities: readonly { endpoint_id: string; entity: string }[],
-): Promise<void> {
-  if (entities.length === 0) return;
-  await transaction.rows(
-    // By their age, replays and backfills would keep the live events of other entities waiting.
-    `UPDATE backlog SET state = 'waiting', due_at = CASE WHEN ${inFirstRun('sequence')} THEN ${dueByAge('$3')} ELSE ${timeOf('$3')} END
+export function promoteHeads(entities: readonly { endpoint_id: string; entity: string }[]): Statement[] {
+  if (entities.length === 0) return [];
+  // By their age, replays and backfills would keep the live events of other entities waiting.
+  const text = `UPDATE backlog SET state = 'waiting', due_at = CASE WHEN ${inFirstRun('sequence')} THEN ${dueByAge('$3')} ELSE ${timeOf('$3')} END
      WHERE state = 'behind' AND ctid = ANY (ARRAY(
        SELECT (SELECT ctid FROM backlog b WHERE b.ordered AND b.endpoint_id = e.endpoint_id AND b.entity = e.entity
                ORDER BY place LIMIT 1)
-       FROM unnest($1::text[], $2::text[]) e(endpoint_id, entity)))`,
-    [entities.map(({ endpoint_id }) => endpoint_id), entities.map(({ entity }) => entity), Date.now()],
-  );
+       FROM unnest($1::text[], $2::text[]) e(endpoint_id, entity)))`;
+  return [
+    {
+      text,
+      values: [entities.map(({ endpoint_id }) => endpoint_id), entities.map(({ entity }) => entity), Date.now()],
+    },
+  ];
 }
 
 /** Tells the owners of these endpoints, when the transaction commits, that rows are waiting. */
-export async function announceBacklog(transaction: Queryable, endpointIds: Iterable<string>): Promise<void> {
-  await transaction.rows(`SELECT pg_notify('backlog', id) FROM unnest($1::text[]) id`, [[...new Set(endpointIds)]]);
+export function announceBacklog(endpointIds: Iterable<string>): Statement[] {
+  const text = `SELECT pg_notify('backlog', id) FROM unnest($1::text[]) id`;
+  return [{ text, values: [[...new Set(endpointIds)]] }];
 }

@@ -48,7 +48,7 @@ export class RowWriter {
       to: state,
       unfiltered,
     }));
-    await this.database.transaction((transaction) => changeRows(transaction, changes));
+    await this.database.prepared.transaction(changeRows(changes));
     this.unwritten = this.unwritten.slice(jobs.length);
     for (const job of jobs) this.jobs.close(job);
   }

@@ -103,12 +103,12 @@ export const takeDue = (
   now: number,
 ) =>
   take(database, taken, {
-    chosen: `SELECT due.*, due.rank * ${requests.length} + r.index AS turn
+    chosen: `SELECT due.*, due.rank * $4::integer + r.index AS turn
       FROM json_to_recordset($2) AS r(endpoint_id text, rows integer, index integer), LATERAL (
         SELECT *, row_number() OVER (ORDER BY due_at, place) AS rank FROM backlog b
         WHERE b.endpoint_id = r.endpoint_id AND due_at <= ${timeOf('$3')} AND ${IS_FREE} AND NOT ${awaitsHistory('b')}
         ORDER BY due_at, place LIMIT r.rows) due`,
-    values: [JSON.stringify(requests.map((request, index) => ({ ...request, index }))), now],
+    values: [JSON.stringify(requests.map((request, index) => ({ ...request, index }))), now, requests.length],
     bodies: true,
   });
 

@@ -71,7 +71,7 @@ export class Feeder {
     for (const { endpoint_id } of requests) this.dueTimes.forget(endpoint_id);
     // A pause or a new URL that the API has answered for must count for the rows that are read now.
     const [taken] = await Promise.all([
-      takeDue(this.database, this.jobs.places, requests, now),
+      takeDue(this.database.prepared, this.jobs.places, requests, now),
       this.settings.confirm(),
     ]);
     const cut = taken[0]?.cut ?? false;

@@ -16,6 +16,8 @@ export const noRoom = () =>
 
 /** A body of unknown length is kept in one buffer too, since many tiny chunks would cost far more than their bytes. */
 const FIRST_BUFFER_BYTES = 16 << 10;
+/** Past this, a body is read a chunk at a time. Node would read 2 MB of each in a row, while other requests wait. */
+const UNPACED_BYTES = 64 << 10;
 
 export const uploads = new Uploads();
 export const uploadOf = new WeakMap<IncomingMessage, Upload>();
@@ -57,6 +59,11 @@ export function readBytes(request: IncomingMessage, limit: number, sender: strin
         chunk.copy(body, bytes);
       }
       bytes = end;
+      if (end > UNPACED_BYTES) readOnNextTurn();
+    };
+    const readOnNextTurn = () => {
+      request.pause();
+      setImmediate(() => upload.refuse && request.resume());
     };
     const upload: Upload = { sender, bytes: 0, refuse: () => fail(noRoom()) };
     uploadOf.set(request, upload);
