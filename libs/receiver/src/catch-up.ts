@@ -23,7 +23,8 @@ export async function catchUp(inbox: Inbox, { apiUrl, token, since }: CatchUpOpt
   // Another key may see other events, so each has its own place.
   const reader = hash('sha256', token);
   let cursor = await inbox.cursorOf(reader);
-  for (let found = 0; ;) {
+  let found = 0;
+  for (;;) {
     const query = new URLSearchParams({
       limit: String(PAGE),
       ...(since && { created_after: since.toISOString() }),
@@ -38,7 +39,8 @@ export async function catchUp(inbox: Inbox, { apiUrl, token, since }: CatchUpOpt
     const page = JSON.parse(text) as { tail_cursor: string; has_more: boolean };
     // An event without data could not be put into the endpoint's version. Its webhook comes once that is mended.
     found += await inbox.store(eventsAt(text, 'data').filter(({ envelope }) => envelope.data !== null));
-    await inbox.keepCursor(reader, (cursor = page.tail_cursor));
+    cursor = page.tail_cursor;
+    await inbox.keepCursor(reader, cursor);
     if (!page.has_more) return found;
   }
 }

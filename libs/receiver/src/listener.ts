@@ -5,7 +5,7 @@ import { eventsIn } from './events.js';
 import type { Inbox } from './inbox.js';
 import { verify, VerificationError, type VerifyOptions } from './verify.js';
 
-/** Above the largest batch that Cartwire sends. */
+/** This is more than the largest batch that Cartwire sends. */
 const MOST_BYTES = 8 * 1024 * 1024;
 const DECODERS = new Map([
   ['gzip', promisify(gunzip)],
@@ -25,7 +25,8 @@ async function readBody(request: IncomingMessage): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    if ((bytes += chunk.length) > MOST_BYTES) throw new TooLarge(`the body is over ${MOST_BYTES} bytes`);
+    bytes += chunk.length;
+    if (bytes > MOST_BYTES) throw new TooLarge(`the body is over ${MOST_BYTES} bytes`);
     chunks.push(chunk);
   }
   const decode = DECODERS.get(request.headers['content-encoding']?.toLowerCase() ?? '');

@@ -1,7 +1,7 @@
 import { createHash, createHmac, createPublicKey, timingSafeEqual, verify as verifyEd25519 } from 'node:crypto';
 
 const WINDOW_SECONDS = 300;
-/** More than a rotation needs. Without a limit, a stranger's request could ask for hundreds of ed25519 checks. */
+/** A rotation needs fewer. Without a limit, a stranger's request could ask for hundreds of ed25519 checks. */
 const MOST_SIGNATURES = 20;
 
 type HeaderMap = Headers | Record<string, string | string[] | undefined>;
@@ -9,7 +9,7 @@ type HeaderMap = Headers | Record<string, string | string[] | undefined>;
 export interface VerifyOptions {
   /** The endpoint's secret, or its `whpk_…` public key. Any of several passes. */
   secret: string | readonly string[];
-  /** Needed with a public key: such a signature covers it. */
+  /** It is needed with a public key, since an ed25519 signature covers the endpoint's id. */
   endpointId?: string;
 }
 

@@ -59,7 +59,8 @@ export function startWorker(inbox: Inbox, handle: Handler, options: WorkerOption
   inbox.on('stored', onStored);
   const running = (async () => {
     while (!stopped) {
-      const { signal } = (wake = new AbortController());
+      wake = new AbortController();
+      const { signal } = wake;
       if (!(await turn().catch(onError))) await sleep(POLL_MS, undefined, { signal }).catch(() => undefined);
     }
   })();

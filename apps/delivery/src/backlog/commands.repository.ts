@@ -20,9 +20,9 @@ export interface Command {
   /** Null if the delivery has been pruned. */
   event: EventRef | null;
   event_available: boolean;
-  /** Set if it was applied before. */
+  /** The step that it gave, if it was applied before. */
   step: StepFields | null;
-  /** The highest that the log, the backlog or an applied command has. */
+  /** The highest sequence that the log, the backlog or an applied command has. */
   sequence: number;
   failures: number;
   row: { name: StateName; sequence: number; ordered: boolean } | null;
@@ -50,10 +50,10 @@ export async function sweepCommands(database: Queryable): Promise<string[]> {
   return rows.map(({ endpoint_id }) => endpoint_id);
 }
 
-const one = (table: string, alias: string, condition: string) =>
+const joinOne = (table: string, alias: string, condition: string) =>
   `LEFT JOIN LATERAL (SELECT * FROM ${table} ${alias} WHERE ${condition} LIMIT 1) ${alias} ON true`;
 
-/** At most one for a delivery. Those of single requests go ahead of those of jobs. */
+/** Reads at most one command for each delivery. Those of single API requests go ahead of those of the API's bulk jobs. */
 export const readCommands = (database: Queryable, endpointIds: readonly string[]): Promise<Command[]> =>
   database.rows(
     `SELECT * FROM (
@@ -77,9 +77,9 @@ export const readCommands = (database: Queryable, endpointIds: readonly string[]
            SELECT * FROM commands WHERE endpoint_id = ANY($1) AND (step IS NULL OR emitted_at < now() - ${EMIT_AGAIN_AFTER})
            ORDER BY job_id IS NOT NULL, id LIMIT ${COMMANDS_PER_ROUND}) first
          ORDER BY endpoint_id, accepted_at, event_id, sequence) c
-       ${one('events', 'e', '(e.id, e.accepted_at) = (c.event_id, c.accepted_at)')}
-       ${one('deliveries', 'd', sameDelivery('d', 'c'))}
-       ${one('backlog', 'b', sameDelivery('b', 'c'))}) known
+       ${joinOne('events', 'e', '(e.id, e.accepted_at) = (c.event_id, c.accepted_at)')}
+       ${joinOne('deliveries', 'd', sameDelivery('d', 'c'))}
+       ${joinOne('backlog', 'b', sameDelivery('b', 'c'))}) known
      WHERE coalesce(bytes_before, 0) < ${BYTES_PER_ROUND}`,
     [endpointIds],
   );
@@ -94,7 +94,7 @@ const START_RUNS = `
     NOT EXISTS (SELECT FROM deliveries d WHERE ${sameDelivery('d', 'c')} AND d.steps @? '$[*].attempt' OFFSET 0),
     c.endpoint_id, e.id, e.type, e.store_id, r.entity, e.source_id, e.traceparent, e.body
   FROM json_to_recordset($1) AS r(id bigint, state text, sequence bigint, failures integer, ordered boolean, entity text)
-    JOIN commands c USING (id) ${one('events', 'e', '(e.id, e.accepted_at) = (c.event_id, c.accepted_at) AND e.erased_at IS NULL')}
+    JOIN commands c USING (id) ${joinOne('events', 'e', '(e.id, e.accepted_at) = (c.event_id, c.accepted_at) AND e.erased_at IS NULL')}
   WHERE e.id IS NOT NULL ORDER BY e.seq
   ON CONFLICT (endpoint_id, accepted_at, event_id) DO UPDATE SET
     state = excluded.state, due_at = excluded.due_at, sequence = excluded.sequence, failures = excluded.failures,

@@ -32,7 +32,10 @@ function insertsOf(deliveries: readonly Delivery[]): Insert[] {
   const inserts: Insert[] = [];
   for (const delivery of deliveries) {
     let insert = inserts.at(-1);
-    if (!insert || insert.bytes >= BYTES_PER_INSERT) inserts.push((insert = { deliveries: [], bytes: 0 }));
+    if (!insert || insert.bytes >= BYTES_PER_INSERT) {
+      insert = { deliveries: [], bytes: 0 };
+      inserts.push(insert);
+    }
     const sharesBody = insert.deliveries.at(-1)?.event === delivery.event;
     insert.bytes += ROW_BYTES + (sharesBody ? 0 : delivery.event.body.length);
     insert.deliveries.push(delivery);
@@ -53,7 +56,12 @@ export class HeldConsumer {
     private readonly producer: Producer,
     transport: KafkaTransport,
   ) {
-    transport.watch(GROUP, { storedOffsets: new StoredOffsets(database, GROUP), assigned: () => (this.queued = []) });
+    transport.watch(GROUP, {
+      storedOffsets: new StoredOffsets(database, GROUP),
+      assigned: () => {
+        this.queued = [];
+      },
+    });
   }
 
   @Consume({ group: GROUP, topics: ['held'] })

@@ -47,14 +47,14 @@ export class LogStatus {
     return this.isCatchingUp && offset < (this.deliveriesEnds.get(partition) ?? 0);
   }
 
-  /** Postgres has failed to answer, and what answers next may be a restored copy. */
-  doubt(): void {
+  /** Call it when Postgres has failed to answer: what answers next may be a restored copy. */
+  invalidate(): void {
     if (this.isCurrent) this.status = 'unknown';
   }
 
   async check(): Promise<void> {
     const total = (await this.offsets.load()).reduce((sum, { offset }) => sum + offset, 0);
-    if (total < this.lastTotal) this.doubt();
+    if (total < this.lastTotal) this.invalidate();
     this.lastTotal = total;
     if (!this.isCurrent) await this.compareWithKafka();
     this.checked.resolve();
@@ -68,9 +68,9 @@ export class LogStatus {
     const stored = new Map((await this.offsets.load()).map(({ partition, offset }) => [partition, offset]));
     const partitions = (inKafka ?? []).map((one) => ({
       ...one,
-      held: Math.max(one.low, stored.get(one.partition) ?? Infinity),
+      logged: Math.max(one.low, stored.get(one.partition) ?? Infinity),
     }));
-    if (!this.isCatchingUp && partitions.some(({ held, committed, high }) => held < Math.min(committed, high))) {
+    if (!this.isCatchingUp && partitions.some(({ logged, committed, high }) => logged < Math.min(committed, high))) {
       await this.settings.confirm();
       const deliveries = await readGroupOffsets(this.config, DELIVERY_GROUP, 'deliveries');
       this.deliveriesEnds = new Map(deliveries?.map(({ partition, high }) => [partition, high]));
@@ -78,7 +78,7 @@ export class LogStatus {
       this.targets = new Map(partitions.map(({ partition, high }) => [partition, high]));
     }
     const behind = partitions.some(
-      ({ partition, held, high }) => held < Math.min(high, this.targets.get(partition) ?? 0),
+      ({ partition, logged, high }) => logged < Math.min(high, this.targets.get(partition) ?? 0),
     );
     // Audit has brought back the marks of withdrawn deliveries, which are part of the settings.
     if (!behind && !(await this.settings.confirm())) return;

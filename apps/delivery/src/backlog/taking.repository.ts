@@ -4,7 +4,7 @@ import type { Job } from '../jobs/job.js';
 import type { DeliveryState, StateName } from '../state/delivery-state.js';
 import { loggedSequence } from './logged-sequence.repository.js';
 
-/** Every endpoint's next event waits for a take, so each is small. */
+/** Every endpoint's next event waits for the query that takes rows, so each query reads little. */
 const BYTES_PER_TAKE = 2 << 20;
 export const ROWS_PER_REVIEW = 500;
 
@@ -24,7 +24,7 @@ export interface TakenRow {
   job: Job;
   loggedSequence: number;
   /** Whether rows were left out for their size. */
-  cut: boolean;
+  truncated: boolean;
 }
 
 interface Row extends Omit<EventRef, 'source_id'>, Pick<DeliveryState, 'sequence' | 'failures' | 'ordered'> {
@@ -37,10 +37,10 @@ interface Row extends Omit<EventRef, 'source_id'>, Pick<DeliveryState, 'sequence
   source_id: string | null;
   body: string;
   logged: number;
-  cut: boolean;
+  truncated: boolean;
 }
 
-/** SQL: no process is working on the row `b`, and no command is waiting to change it. `$1` has our own places. */
+/** SQL: no process is working on the row `b`, and no command is waiting to change it. `$1` lists the rows that this process has taken. */
 const IS_FREE = `b.place NOT IN (SELECT unnest($1::bigint[])) AND NOT ${isLeased('b')}
   AND NOT EXISTS (SELECT FROM commands c WHERE ${sameDelivery('c', 'b')} AND c.step IS NULL OFFSET 0)`;
 
@@ -68,11 +68,11 @@ function takenRowOf(row: Row, queuedAt: number): TakenRow {
     state,
     unfiltered: row.unfiltered,
     queuedAt,
-    ticket: undefined,
+    pendingCommit: undefined,
     row: { place: row.place, state },
     settled: false,
   };
-  return { job, loggedSequence: row.logged, cut: row.cut };
+  return { job, loggedSequence: row.logged, truncated: row.truncated };
 }
 
 /** Reads the rows that `chosen` selects, in the order of its `turn`, until their bodies fill a take. */
@@ -83,7 +83,7 @@ async function take(
 ): Promise<TakenRow[]> {
   const rows = await database.rows<Row>(
     `SELECT place, endpoint_id, state, sequence, failures, ordered, unfiltered, fault, event_id AS id, type, store_id, entity,
-       source_id, traceparent, topic_partition AS partition, topic_offset AS "offset", all_bytes > ${BYTES_PER_TAKE} AS cut,
+       source_id, traceparent, topic_partition AS partition, topic_offset AS "offset", all_bytes > ${BYTES_PER_TAKE} AS truncated,
        ${millisecondsOf('accepted_at')} AS accepted_at, ${millisecondsOf('due_at')} AS due_at, ${loggedSequence('w')} AS logged,
        ${bodies ? ofBody((body) => `convert_from(${body}, 'UTF8')`) : `''`} AS body
      FROM (SELECT *, sum(size) OVER (ORDER BY turn ROWS UNBOUNDED PRECEDING) - size AS bytes_before, sum(size) OVER () AS all_bytes

@@ -9,6 +9,7 @@ export class Breaker {
   private probeAt: number | undefined;
   private probeWaitMs = FIRST_PROBE_MS;
   private readonly failed = new Set<string>();
+  /** How many requests may be in flight while it ramps up. */
   private window = Infinity;
   private grownAt = 0;
 

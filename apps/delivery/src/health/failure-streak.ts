@@ -4,7 +4,7 @@ export interface FailureStreak {
   lastAt: number;
 }
 
-/** Of 24 hours this is 16, which is more than the longest default wait for a retry. */
+/** A share of the time that disables an endpoint: by default 16 hours, more than the longest default wait for a retry. */
 const LONGEST_GAP_SHARE = 2 / 3;
 
 /** An endpoint that nothing was sent to was not failing meanwhile, so a long gap starts the count again. */

@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { Endpoint } from '#contracts';
 import { Database } from '#database';
 import { Batcher, CONFIG, log, keepTrying, type Config } from '#runtime';
-import type { Verdict } from '../state/rules.js';
+import type { ResponseClass } from '../state/rules.js';
 import { Breaker } from './breaker.js';
 import { afterFailure, type FailureStreak } from './failure-streak.js';
 import { disableEndpoint, readFailing, writeHealth, type DisabledReason } from './health.repository.js';
@@ -21,7 +21,7 @@ interface Lane {
 @Injectable()
 export class Health {
   private readonly streaks = new Map<string, FailureStreak>();
-  /** Endpoints disabled here, with the `enabled_at` that this ends. */
+  /** The endpoints that this process has disabled, each with its `enabled_at`, so that enabling it again counts. */
   private readonly disabled = new Map<string, number>();
   private readonly changed = new Set<Lane>();
   private readonly writes = new Batcher(
@@ -46,16 +46,16 @@ export class Health {
     return this.streaks.has(endpointId);
   }
 
-  record(lane: Lane, eventId: string, verdict: Verdict, now: number): void {
+  record(lane: Lane, eventId: string, responseClass: ResponseClass, now: number): void {
     const { breaker, endpoint } = lane;
     const wasOpen = breaker.isOpen;
-    if (verdict === 'retryable') breaker.failedRetryably(eventId, now);
+    if (responseClass === 'retryable') breaker.failedRetryably(eventId, now);
     else breaker.answered(now);
     if (wasOpen !== breaker.isOpen) {
       log.warn({ endpoint_id: endpoint.id }, wasOpen ? 'the breaker closed' : 'the breaker opened');
       this.store(lane);
     }
-    if (verdict !== 'delivered') this.recordFailure(lane, verdict, now);
+    if (responseClass !== 'delivered') this.recordFailure(lane, responseClass, now);
     else if (this.streaks.delete(endpoint.id)) this.store(lane);
   }
 
@@ -84,7 +84,7 @@ export class Health {
     await Promise.all([this.writes.idle(), this.disablings.idle()]);
   }
 
-  private recordFailure(lane: Lane, verdict: Verdict, now: number): void {
+  private recordFailure(lane: Lane, responseClass: ResponseClass, now: number): void {
     const { endpoint } = lane;
     const disableAfterMs = this.config.disableAfterSeconds * 1000;
     const before = this.streaks.get(endpoint.id);
@@ -92,7 +92,7 @@ export class Health {
     this.streaks.set(endpoint.id, streak);
     const periodOf = (time: number) => Math.floor((time * WRITES_PER_STREAK) / disableAfterMs);
     if (!before || periodOf(before.lastAt) !== periodOf(now)) this.store(lane);
-    if (verdict === 'gone') this.disable(endpoint, 'gone');
+    if (responseClass === 'gone') this.disable(endpoint, 'gone');
     else if (now - streak.since >= disableAfterMs) this.disable(endpoint, 'failing');
   }
 

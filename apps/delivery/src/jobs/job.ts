@@ -2,15 +2,15 @@ import type { CarriedEvent, Delivery } from '#contracts';
 import type { DeliveryKey } from '#database';
 import type { DeliveryState } from '../state/delivery-state.js';
 
-/** A Kafka record, held uncommitted until the last of its deliveries is durable somewhere else. */
-export class Ticket {
+/** The commit of a Kafka record, which waits until the last of the record's deliveries is durable somewhere else. */
+export class PendingCommit {
   constructor(
-    private open: number,
-    private readonly release: () => void,
+    private remaining: number,
+    private readonly commit: () => void,
   ) {}
 
   done(): void {
-    if (--this.open === 0) this.release();
+    if (--this.remaining === 0) this.commit();
   }
 }
 
@@ -22,8 +22,8 @@ export interface Job {
   /** Whether the endpoint's filter has yet to take it. */
   unfiltered: boolean;
   queuedAt: number;
-  /** The record that it came in, for as long as that must stay uncommitted. */
-  ticket: Ticket | undefined;
+  /** The commit of the record that it came in, for as long as that waits for this job. */
+  pendingCommit: PendingCommit | undefined;
   /** The row of the backlog that it came from, with the state that is stored there. */
   row: { place: number; state: DeliveryState } | undefined;
   /** Whether its outcome is decided, and only remains to be written. */
@@ -45,7 +45,7 @@ export const keyOf = ({ event, endpointId }: Job): DeliveryKey => ({
 });
 
 /** The job of a record on `deliveries`. Those are due, and ordered ones never pass there. */
-export const jobOf = (delivery: Delivery, ticket: Ticket, queuedAt: number): Job => ({
+export const jobOf = (delivery: Delivery, pendingCommit: PendingCommit, queuedAt: number): Job => ({
   event: delivery.event,
   endpointId: delivery.endpoint_id,
   state: {
@@ -61,7 +61,7 @@ export const jobOf = (delivery: Delivery, ticket: Ticket, queuedAt: number): Job
   },
   unfiltered: delivery.unfiltered === true,
   queuedAt,
-  ticket,
+  pendingCommit,
   row: undefined,
   settled: false,
 });

@@ -5,7 +5,7 @@ import type { Job } from './job.js';
 @Injectable()
 export class OpenJobs {
   readonly all = new Set<Job>();
-  /** Their places in the backlog, which must not be taken a second time. */
+  /** The `place` of each of their rows in the backlog, so that no row is taken a second time. */
   readonly places = new Set<number>();
   private readonly listeners: ((job: Job) => void)[] = [];
 
@@ -23,8 +23,8 @@ export class OpenJobs {
 
   /** Lets the record that a job came in be committed. */
   releaseRecord(job: Job): void {
-    job.ticket?.done();
-    job.ticket = undefined;
+    job.pendingCommit?.done();
+    job.pendingCommit = undefined;
   }
 
   onClose(listener: (job: Job) => void): void {

@@ -17,15 +17,15 @@ async function pass(capacity, seconds) {
 }
 
 /** A lane with endless work, whose requests never end. */
-function hangingLane(capacity, firstStanding, bytes) {
+function hangingLane(capacity, firstClass, bytes) {
   const lane = {
     inFlight: 0,
     pump() {
       for (;;) {
-        const standing = lane.inFlight === 0 || firstStanding === 'prompt' ? firstStanding : 'slow';
-        if (!capacity.admits(lane, standing, lane.inFlight, true)) return;
+        const latencyClass = lane.inFlight === 0 || firstClass === 'prompt' ? firstClass : 'slow';
+        if (!capacity.admits(lane, latencyClass, lane.inFlight, true)) return;
         lane.inFlight++;
-        capacity.started(bytes, standing);
+        capacity.started(bytes, latencyClass);
       }
     },
   };
@@ -38,10 +38,10 @@ test.each([
   ['untried', 0.6],
 ])(
   '%s endpoints that hang share %d of the bytes evenly, and leave the rest to prompt ones',
-  async (standing, share) => {
+  async (latencyClass, share) => {
     const capacity = new Capacity();
-    const lanes = Array.from({ length: standing === 'slow' ? 150 : 5000 }, () =>
-      hangingLane(capacity, standing, 100_000),
+    const lanes = Array.from({ length: latencyClass === 'slow' ? 150 : 5000 }, () =>
+      hangingLane(capacity, latencyClass, 100_000),
     );
     const started = () => lanes.reduce((sum, { inFlight }) => sum + inFlight, 0);
     expect(started()).toBeLessThanOrEqual(8);

@@ -1,16 +1,19 @@
-import type { Standing } from './responsiveness.js';
+import type { LatencyClass } from './responsiveness.js';
 import { StartBudget } from './start-budget.js';
 
 const IN_FLIGHT_BYTES = 64 << 20;
-/** The share of those bytes up to which an endpoint may start a request. The rest is for the first of a prompt one. */
-const SHARES: Record<Standing, number> = { prompt: 0.8, untried: 0.6, slow: 0.4 };
+/**
+ * An endpoint may start a request while less than this share of those bytes is in flight. The last fifth is kept for
+ * prompt endpoints that have no request in flight.
+ */
+const SHARES: Record<LatencyClass, number> = { prompt: 0.8, untried: 0.6, slow: 0.4 };
 /** What endpoints that are not prompt may start in one turn of the event loop. Each costs a body and a connection. */
 const TURN = { requests: 8, bytes: 256 << 10 };
-/** How many waiting lanes of a standing are asked in one turn. Thousands may be without a socket. */
+/** How many waiting lanes of each latency class are asked in one turn. Thousands may be without a socket. */
 const LANES_PER_TURN = 64;
-const STANDINGS = ['prompt', 'untried', 'slow'] as const;
+const LATENCY_CLASSES = ['prompt', 'untried', 'slow'] as const;
 
-export interface Contender {
+interface WaitingLane {
   pump(now: number): void;
 }
 
@@ -20,8 +23,9 @@ export class Capacity {
   private turn = { requests: 0, bytes: 0 };
   private readonly budget = new StartBudget();
   private turnEnding = false;
-  private served: Contender | undefined;
-  private readonly waiting: Record<Standing, Set<Contender>> = {
+  /** The waiting lane that is being pumped. It may start one request ahead of those that still wait. */
+  private served: WaitingLane | undefined;
+  private readonly waiting: Record<LatencyClass, Set<WaitingLane>> = {
     prompt: new Set(),
     untried: new Set(),
     slow: new Set(),
@@ -36,29 +40,30 @@ export class Capacity {
   }
 
   /** Whether a lane may start a request now. If not, it is pumped again when its turn comes. */
-  admits(lane: Contender, standing: Standing, inFlight: number, hasSocket: boolean): boolean {
-    const share = standing === 'prompt' && inFlight === 0 ? 1 : SHARES[standing];
+  admits(lane: WaitingLane, latencyClass: LatencyClass, inFlight: number, hasSocket: boolean): boolean {
+    const share = latencyClass === 'prompt' && inFlight === 0 ? 1 : SHARES[latencyClass];
     const hasTurn =
-      standing === 'prompt' || (!this.turnIsUsed && (lane === this.served || this.waiting[standing].size === 0));
+      latencyClass === 'prompt' ||
+      (!this.turnIsUsed && (lane === this.served || this.waiting[latencyClass].size === 0));
     const admitted = hasSocket && hasTurn && this.bytes < share * IN_FLIGHT_BYTES;
-    if (!admitted) this.waiting[standing].add(lane);
-    else if (standing !== 'prompt') this.served = undefined;
+    if (!admitted) this.waiting[latencyClass].add(lane);
+    else if (latencyClass !== 'prompt') this.served = undefined;
     return admitted;
   }
 
-  started(bytes: number, standing: Standing): void {
+  started(bytes: number, latencyClass: LatencyClass): void {
     this.bytes += bytes;
-    if (standing === 'prompt') return;
+    if (latencyClass === 'prompt') return;
     this.budget.spend(bytes);
     this.turn.requests++;
     this.turn.bytes += bytes;
     this.endTurn();
   }
 
-  /** `standing` is the one that the request was started with. */
-  ended(bytes: number, standing: Standing, answered: boolean): void {
+  /** `latencyClass` is the one that the lane had when the request started. */
+  ended(bytes: number, latencyClass: LatencyClass, answered: boolean): void {
     this.bytes -= bytes;
-    if (answered && standing !== 'prompt') this.budget.repay(bytes);
+    if (answered && latencyClass !== 'prompt') this.budget.repay(bytes);
     if (this.waiting.prompt.size + this.waiting.untried.size + this.waiting.slow.size > 0) this.endTurn();
   }
 
@@ -69,7 +74,7 @@ export class Capacity {
     setImmediate(() => {
       this.turnEnding = false;
       this.turn = { requests: 0, bytes: 0 };
-      for (const standing of STANDINGS) this.serve(standing);
+      for (const latencyClass of LATENCY_CLASSES) this.serve(latencyClass);
     });
   }
 
@@ -77,13 +82,13 @@ export class Capacity {
     return this.turn.requests >= TURN.requests || this.turn.bytes >= TURN.bytes || this.budget.isSpent;
   }
 
-  private serve(standing: Standing): void {
-    const waiting = this.waiting[standing];
-    if (waiting.size === 0 || (standing !== 'prompt' && this.turnIsUsed)) return;
+  private serve(latencyClass: LatencyClass): void {
+    const waiting = this.waiting[latencyClass];
+    if (waiting.size === 0 || (latencyClass !== 'prompt' && this.turnIsUsed)) return;
     let left = Math.min(waiting.size, LANES_PER_TURN);
-    // The newest of the untried goes first, or one new endpoint would wait for thousands that hang.
-    for (const lane of standing === 'untried' ? [...waiting].reverse() : waiting) {
-      if (left-- === 0 || (standing !== 'prompt' && this.turnIsUsed)) break;
+    // The newest untried lane goes first, or one new endpoint would wait for thousands that hang.
+    for (const lane of latencyClass === 'untried' ? [...waiting].reverse() : waiting) {
+      if (left-- === 0 || (latencyClass !== 'prompt' && this.turnIsUsed)) break;
       waiting.delete(lane);
       this.served = lane;
       lane.pump(Date.now());

@@ -9,12 +9,12 @@ import { Ownership } from '../ownership/ownership.service.js';
 import { Requests, type RequestResult } from '../sending/requests.service.js';
 import { Settler } from '../settling/settler.service.js';
 import { Capacity } from './capacity.js';
-import type { Lane, LaneOutlet } from './lane.js';
-import type { Standing } from './responsiveness.js';
+import type { Lane, LaneDispatcher } from './lane.js';
+import type { LatencyClass } from './responsiveness.js';
 
 /** Carries out what the lanes decide: it makes their requests, and has each job's outcome settled. */
 @Injectable()
-export class Dispatcher implements LaneOutlet {
+export class Dispatcher implements LaneDispatcher {
   readonly capacity = new Capacity();
   /** The first job of each request in flight, with the settings that it started under. */
   readonly requests = new Map<Job, Endpoint>();
@@ -39,14 +39,14 @@ export class Dispatcher implements LaneOutlet {
   }
 
   /** Why none of a lane's jobs may be sent. */
-  switchedOff({ endpoint }: Lane): HoldReason | undefined {
+  endpointHoldReason({ endpoint }: Lane): HoldReason | undefined {
     if (endpoint.status === 'disabled' || endpoint.deleted_at || this.health.isDisabled(endpoint)) return 'disabled';
     return endpoint.status === 'paused' || this.settings.paused ? 'paused' : undefined;
   }
 
-  stoppedBy(lane: Lane, { event }: Job): HoldReason | undefined {
+  holdReason(lane: Lane, { event }: Job): HoldReason | undefined {
     if (this.ownership.hasLost(lane.endpoint.id)) return 'handover';
-    return this.switchedOff(lane) ?? (this.settings.stores.get(event.store_id)?.paused ? 'paused' : undefined);
+    return this.endpointHoldReason(lane) ?? (this.settings.stores.get(event.store_id)?.paused ? 'paused' : undefined);
   }
 
   requestsElsewhere({ endpoint }: Lane): number {
@@ -55,7 +55,7 @@ export class Dispatcher implements LaneOutlet {
 
   admits(lane: Lane, now: number): boolean {
     if (!this.ownership.sending) return false;
-    return this.capacity.admits(lane, lane.standing(now), lane.inFlight, this.sender.hasSocketFor(lane.endpoint));
+    return this.capacity.admits(lane, lane.latencyClass(now), lane.inFlight, this.sender.hasSocketFor(lane.endpoint));
   }
 
   hold(job: Job, reason: HoldReason): void {
@@ -74,7 +74,7 @@ export class Dispatcher implements LaneOutlet {
     lane.pump(Date.now());
   }
 
-  async send(lane: Lane, jobs: Job[], standing: Standing): Promise<void> {
+  async send(lane: Lane, jobs: Job[], latencyClass: LatencyClass): Promise<void> {
     const { endpoint } = lane;
     const first = jobs[0]!;
     const start = lane.pacing.starts;
@@ -84,12 +84,12 @@ export class Dispatcher implements LaneOutlet {
       this.settler.advance(job, started);
       bytes += bytesOf(job);
     }
-    this.capacity.started(bytes, standing);
+    this.capacity.started(bytes, latencyClass);
     this.requests.set(first, endpoint);
     const { inputs, answer } = await this.sender.send(endpoint, jobs);
     const now = Date.now();
     this.requests.delete(first);
-    this.capacity.ended(bytes, standing, answer?.statusCode !== null);
+    this.capacity.ended(bytes, latencyClass, answer?.statusCode !== null);
 
     const again: Job[] = [];
     jobs.forEach((job, index) => {
@@ -107,14 +107,19 @@ export class Dispatcher implements LaneOutlet {
     }
     const wasTooLarge = again.length > 0 && answer?.statusCode === 413;
     if (answer && !wasTooLarge && !first.state.test && endpoint.enabled_at >= lane.endpoint.enabled_at)
-      this.judge(lane, first, answer, now);
+      this.recordHealth(lane, first, answer, now);
     lane.finished(bytes, now);
   }
 
-  private judge(lane: Lane, { event }: Job, { verdict }: NonNullable<RequestResult['answer']>, now: number): void {
+  private recordHealth(
+    lane: Lane,
+    { event }: Job,
+    { responseClass }: NonNullable<RequestResult['answer']>,
+    now: number,
+  ): void {
     const wasOpen = lane.breaker.isOpen;
-    this.health.record(lane, event.id, verdict, now);
+    this.health.record(lane, event.id, responseClass, now);
     if (wasOpen && !lane.breaker.isOpen) this.resume(lane, now);
-    if (verdict !== 'delivered' && this.switchedOff(lane)) lane.review();
+    if (responseClass !== 'delivered' && this.endpointHoldReason(lane)) lane.recheck();
   }
 }

@@ -8,7 +8,7 @@ export class JobQueue {
   private readonly held = new Denque<Job>();
   private readonly fresh = new Denque<Job>();
 
-  /** `total` is shared by all lanes. */
+  /** `total` counts the bytes that wait in all lanes together. */
   constructor(private readonly total: { bytes: number }) {}
 
   get length(): number {

@@ -41,7 +41,7 @@ test('whatever happens, a lane keeps its limits and its order, and each job ends
       const lane = new Lane(endpointOptions.parse(chosen), new JobQueue(total), new Responsiveness(false), {
         admits: () => true,
         requestsElsewhere: () => 0,
-        stoppedBy: () => (paused ? 'paused' : undefined),
+        holdReason: () => (paused ? 'paused' : undefined),
         hold: (job) => ended.push(job.n),
         send: (_, jobs) => {
           expect(paused).toBe(false);
@@ -81,7 +81,7 @@ test('whatever happens, a lane keeps its limits and its order, and each job ends
         if (move.wait) wait(move.wait);
         if ('pause' in move) {
           paused = move.pause;
-          lane.review();
+          lane.recheck();
         }
       }
       for (let rounds = 0; rounds < 1000 && ended.length < made; rounds++) {

@@ -4,7 +4,7 @@ import { bytesOf, type Job } from '../jobs/job.js';
 import { Batching } from './batching.js';
 import type { JobQueue } from './job-queue.js';
 import { Pacing } from './pacing.js';
-import type { Responsiveness, Standing } from './responsiveness.js';
+import type { Responsiveness, LatencyClass } from './responsiveness.js';
 
 /** Work that has waited this long on its endpoint leaves memory for the backlog. */
 const OVERFLOW_MS = 2000;
@@ -12,14 +12,14 @@ const OVERFLOW_MS = 2000;
 const IN_FLIGHT_BYTES = 8 << 20;
 const MOST_FROM_BACKLOG = { rows: 2000, bytes: 4 << 20 };
 
-export interface LaneOutlet {
+export interface LaneDispatcher {
   /** Whether the process can afford another request of this lane. If not, it pumps the lane again later. */
   admits(lane: Lane, now: number): boolean;
   /** Makes one request. Calls {@link Lane.finished} when it is over, and never rejects. */
-  send(lane: Lane, jobs: Job[], standing: Standing): Promise<void>;
+  send(lane: Lane, jobs: Job[], latencyClass: LatencyClass): Promise<void>;
   hold(job: Job, reason: HoldReason): void;
   /** Why a job may not be sent now, whatever the state of its lane. */
-  stoppedBy(lane: Lane, job: Job): HoldReason | undefined;
+  holdReason(lane: Lane, job: Job): HoldReason | undefined;
   /** The endpoint's requests that an earlier owner still has in flight. */
   requestsElsewhere(lane: Lane): number;
 }
@@ -38,19 +38,20 @@ export class Lane {
     public endpoint: Endpoint,
     readonly queue: JobQueue,
     readonly responsiveness: Responsiveness,
-    private readonly outlet: LaneOutlet,
+    private readonly dispatcher: LaneDispatcher,
   ) {}
 
-  standing(now: number): Standing {
-    return this.responsiveness.standing(this.inFlight, now);
+  latencyClass(now: number): LatencyClass {
+    return this.responsiveness.latencyClass(this.inFlight, now);
   }
 
   /** Queues a job. Call {@link pump} after the last of a batch. */
   add(job: Job): void {
     if (job.state.test) return this.start([job], job.queuedAt);
     const isProbe = this.queue.length + this.inFlight < this.breaker.allowance(job.queuedAt);
-    const reason = this.outlet.stoppedBy(this, job) ?? (this.breaker.isOpen && !isProbe ? 'breaker_open' : undefined);
-    if (reason) this.outlet.hold(job, reason);
+    const reason =
+      this.dispatcher.holdReason(this, job) ?? (this.breaker.isOpen && !isProbe ? 'breaker_open' : undefined);
+    if (reason) this.dispatcher.hold(job, reason);
     else this.queue.push(job);
   }
 
@@ -61,7 +62,7 @@ export class Lane {
     while (this.sendable > 0 && this.inFlight < limit && this.inFlightBytes < IN_FLIGHT_BYTES) {
       const readyAt = Math.max(this.pacing.readyAt(rate), this.batching.readyAt(batch, this.queue, now));
       if (readyAt > now) return this.pacing.wakeAt(readyAt, now);
-      if (!this.outlet.admits(this, now)) return;
+      if (!this.dispatcher.admits(this, now)) return;
       const jobs = this.batching.take(batch, this.queue, this.sendable, now);
       this.pacing.sent(rate, jobs.length, now);
       this.start(jobs, now);
@@ -79,23 +80,24 @@ export class Lane {
   split(jobs: Job[], now: number, batchLength = jobs.length): void {
     this.batching.shrink(this.endpoint.batch, batchLength, now);
     this.queue.restore(jobs);
-    this.review();
+    this.recheck();
   }
 
   /** Looks at the waiting jobs again, after a change of settings or a command. */
-  review(): void {
+  recheck(): void {
     for (const job of [...this.queue.takeOlder(Infinity)]) if (!job.settled) this.add(job);
   }
 
+  /** Moves the jobs that have waited too long to the backlog. */
   overflow(now: number): void {
     // Thousands of lanes are asked ten times a second, so the usual answer must be quick.
     if (this.queue.oldestAt >= now - OVERFLOW_MS) return;
     for (const job of this.queue.takeOlder(now - OVERFLOW_MS - (this.endpoint.batch?.max_wait_ms ?? 0)))
-      this.outlet.hold(job, 'overflow');
+      this.dispatcher.hold(job, 'overflow');
   }
 
   holdAll(reason: HoldReason): void {
-    while (this.queue.length > 0) this.outlet.hold(this.queue.shift(), reason);
+    while (this.queue.length > 0) this.dispatcher.hold(this.queue.shift(), reason);
   }
 
   /** How many rows to take from the backlog now: enough to stay busy, few enough to be sent within a second. */
@@ -103,7 +105,7 @@ export class Lane {
     const { queue, endpoint } = this;
     if (this.breaker.isOpen) return Math.max(0, this.breaker.allowance(now) - this.inFlight - queue.length);
     if (queue.bytesFromBacklog >= Math.max(MOST_FROM_BACKLOG.bytes, endpoint.batch?.max_bytes ?? 0)) return 0;
-    const prompt = this.standing(now) === 'prompt';
+    const prompt = this.latencyClass(now) === 'prompt';
     if (!prompt && this.inFlightBytes >= IN_FLIGHT_BYTES) return 0;
     // Rows that are fetched ahead for a slow receiver would only be put back, and fetched again.
     const slots = this.concurrency(now) - (prompt ? 0 : this.inFlight);
@@ -118,13 +120,16 @@ export class Lane {
   }
 
   private concurrency(now: number): number {
-    return Math.min(this.endpoint.max_concurrency - this.outlet.requestsElsewhere(this), this.breaker.allowance(now));
+    return Math.min(
+      this.endpoint.max_concurrency - this.dispatcher.requestsElsewhere(this),
+      this.breaker.allowance(now),
+    );
   }
 
   private start(jobs: Job[], now: number): void {
-    const standing = this.standing(now);
+    const latencyClass = this.latencyClass(now);
     this.responsiveness.started(this.inFlight++, now);
     for (const job of jobs) this.inFlightBytes += bytesOf(job);
-    void this.outlet.send(this, jobs, standing);
+    void this.dispatcher.send(this, jobs, latencyClass);
   }
 }

@@ -42,16 +42,16 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
   }
 
   /** Whether memory is so short that only lanes with nothing to send should fetch more. */
-  get crowded(): boolean {
+  get underMemoryPressure(): boolean {
     return this.waiting.bytes >= SLOW_WAITING_BYTES;
   }
 
-  /** Whether more than this waits for endpoints that answer promptly, and so waits for this process. */
-  promptLanesHoldMore(bytes: number): boolean {
+  /** Whether more than `bytes` is queued for prompt endpoints. If so, this process is the bottleneck, and not they. */
+  promptQueuesExceed(bytes: number): boolean {
     if (this.waiting.bytes <= bytes) return false;
     const now = Date.now();
     let sum = 0;
-    for (const lane of this.dispatcher.busy) if (lane.standing(now) === 'prompt') sum += lane.queue.bytes;
+    for (const lane of this.dispatcher.busy) if (lane.latencyClass(now) === 'prompt') sum += lane.queue.bytes;
     return sum > bytes;
   }
 
@@ -60,8 +60,8 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
     const known = this.lanes.get(endpointId);
     const endpoint = known ? undefined : this.settings.endpoints.get(endpointId);
     if (!endpoint) return known;
-    const troubled = this.health.isFailing(endpointId) || this.earlierOwners.requestsTo(endpointId) > 0;
-    const lane = new Lane(endpoint, new JobQueue(this.waiting), new Responsiveness(troubled), this.dispatcher);
+    const startsSlow = this.health.isFailing(endpointId) || this.earlierOwners.requestsTo(endpointId) > 0;
+    const lane = new Lane(endpoint, new JobQueue(this.waiting), new Responsiveness(startsSlow), this.dispatcher);
     this.lanes.set(endpointId, lane);
     return lane;
   }
@@ -72,7 +72,7 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
     for (const job of jobs) {
       const lane = this.of(job.endpointId);
       if (!lane) this.dispatcher.hold(job, 'unknown_endpoint');
-      else if (this.crowded && this.mustOverflow(lane, job, now)) this.dispatcher.hold(job, 'overflow');
+      else if (this.underMemoryPressure && this.mustOverflow(lane, job, now)) this.dispatcher.hold(job, 'overflow');
       else {
         lane.add(job);
         touched.add(lane);
@@ -86,9 +86,9 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
   }
 
   /** Looks at every waiting job again. */
-  review(): void {
+  recheck(): void {
     for (const lane of this.dispatcher.busy) {
-      lane.review();
+      lane.recheck();
       lane.pump(Date.now());
     }
   }
@@ -99,9 +99,9 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
   }
 
   private mustOverflow(lane: Lane, job: Job, now: number): boolean {
-    if (job.state.test || lane.standing(now) === 'prompt' || this.dispatcher.stoppedBy(lane, job)) return false;
+    if (job.state.test || lane.latencyClass(now) === 'prompt' || this.dispatcher.holdReason(lane, job)) return false;
     if (job.row) return this.waiting.bytes + bytesOf(job) > WAITING_BYTES * 0.75;
-    return lane.queue.length > 0 || lane.standing(now) === 'slow';
+    return lane.queue.length > 0 || lane.latencyClass(now) === 'slow';
   }
 
   private readPauses() {
@@ -130,7 +130,7 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
       for (const lane of this.lanes.values())
         if (allResumed || resumedStores.some((store) => covers(lane.endpoint, store)))
           this.dispatcher.resume(lane, now);
-    this.review();
+    this.recheck();
   }
 
   private tick(): void {

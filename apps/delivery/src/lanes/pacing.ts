@@ -3,7 +3,7 @@ const RATE_SLACK_MS = 20;
 
 /** When a lane's requests start. The wait follows from the last start, so a changed rate limit counts at once. */
 export class Pacing {
-  /** Counts the starts, and so names the last. */
+  /** How many requests have started. {@link giveBack} knows the latest start by this number. */
   starts = 0;
   private lastSlotAt = -Infinity;
   private slotBeforeAt = -Infinity;

@@ -12,8 +12,8 @@ test.each([
   ['slow', [ANSWER, RESET, RESET]],
   ['slow', [ANSWER, TIMEOUT]],
   ['prompt', [TIMEOUT, ANSWER]],
-])('an endpoint is %s after the requests %j', (standing, requests) => {
+])('an endpoint is %s after the requests %j', (latencyClass, requests) => {
   const responsiveness = new Responsiveness(false);
   for (const [answered, latencyMs] of requests) responsiveness.ended(answered, latencyMs, 0);
-  expect(responsiveness.standing(0, 0)).toBe(standing);
+  expect(responsiveness.latencyClass(0, 0)).toBe(latencyClass);
 });

@@ -1,18 +1,19 @@
-/** How an endpoint has been answering. It decides how much of what all lanes share the endpoint may take. */
-export type Standing = 'prompt' | 'untried' | 'slow';
+/** How quickly an endpoint has been answering. It decides its share of the memory and time that all lanes compete for. */
+export type LatencyClass = 'prompt' | 'untried' | 'slow';
 
 const PROMPT_MS = 2000;
 /** Requests count as hanging once none has ended for this long, or for several times what the last one took. */
 const STALLED_MS = 250;
 const STALLED_LATENCIES = 4;
 
+/** Follows the requests to one endpoint, to tell its latency class. */
 export class Responsiveness {
-  private last: Standing;
-  private patienceMs = STALLED_MS;
+  private last: LatencyClass;
+  private stalledAfterMs = STALLED_MS;
   private progressAt = 0;
 
-  constructor(knownToFail: boolean) {
-    this.last = knownToFail ? 'slow' : 'untried';
+  constructor(startsSlow: boolean) {
+    this.last = startsSlow ? 'slow' : 'untried';
   }
 
   /** `inFlight` does not count the request that starts. */
@@ -25,12 +26,12 @@ export class Responsiveness {
     else if (answered) this.last = 'prompt';
     // One connection that is reset must not put a healthy endpoint behind all that hang.
     else this.last = this.last === 'prompt' ? 'untried' : 'slow';
-    this.patienceMs = Math.max(STALLED_MS, STALLED_LATENCIES * latencyMs);
+    this.stalledAfterMs = Math.max(STALLED_MS, STALLED_LATENCIES * latencyMs);
     this.progressAt = now;
   }
 
-  standing(inFlight: number, now: number): Standing {
+  latencyClass(inFlight: number, now: number): LatencyClass {
     if (inFlight === 0) return this.last;
-    return this.last === 'prompt' && now - this.progressAt < this.patienceMs ? 'prompt' : 'slow';
+    return this.last === 'prompt' && now - this.progressAt < this.stalledAfterMs ? 'prompt' : 'slow';
   }
 }

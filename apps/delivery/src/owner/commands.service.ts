@@ -108,7 +108,7 @@ export class Commands {
       job.settled = true;
       this.jobs.close(job);
     }
-    for (const lane of lanes) lane?.review();
+    for (const lane of lanes) lane?.recheck();
     await this.leases.acquire(
       jobs.filter(({ settled }) => !settled),
       new Set(),

@@ -3,7 +3,7 @@ import { Controller } from '@nestjs/common';
 import type { Delivery } from '#contracts';
 import { Settings } from '#database';
 import { Consume, KafkaTransport, Producer, unpack, type Batch, type KafkaRecord } from '#kafka';
-import { bytesOf, jobOf, Ticket, type Job } from '../jobs/job.js';
+import { bytesOf, jobOf, PendingCommit, type Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { DELIVERY_GROUP } from '../ownership/ownership.service.js';
@@ -12,14 +12,18 @@ import type { Input } from '../state/delivery-state.js';
 import { HandOver } from './hand-over.service.js';
 import { LogCheck } from './log-check.service.js';
 
-/** With more than this waiting, reading gives way to sending for as long as that keeps the process busy. */
+/** Reading pauses while prompt endpoints have this much queued, and the event loop is busy for this share of its time. */
 const BUSY_BYTES = 8 << 20;
 const BUSY_SHARE = 0.7;
+/** A record with this many deliveries joins the lanes in the background. */
 const WIDE_JOBS = 1000;
 const JOBS_PER_SLICE = 200;
 const MOST_BACKGROUND_JOBS = 25_000;
 
-/** Only enqueues: sends finish out of order, and a record is committed when the last of its deliveries is settled. */
+/**
+ * Where a delivery enters this service. It becomes a job and waits in its endpoint's `Lane`; the `Dispatcher` sends it,
+ * and the `Settler` writes the outcome. Sends finish out of order, so a record is committed once its last job is settled.
+ */
 @Controller()
 export class DeliveriesConsumer {
   private addedSinceCheck = 0;
@@ -48,20 +52,21 @@ export class DeliveriesConsumer {
 
   @Consume({ group: DELIVERY_GROUP, topics: ['deliveries'] })
   handle(batch: Batch): Promise<void> {
-    return (this.handling = this.enqueue(batch));
+    this.handling = this.enqueue(batch);
+    return this.handling;
   }
 
   private async enqueue(batch: Batch): Promise<void> {
     await this.handOver.ready;
     const packs: [KafkaRecord, Delivery[]][] = [];
-    // One partition after another would leave the lanes of the later ones empty meanwhile.
+    // Records go by time. Taking one partition after another would leave the later partitions' lanes idle.
     for (const record of batch.records.toSorted((a, b) => a.timestamp - b.timestamp)) {
       const pack = await unpack(record, this.producer);
       if (pack?.kind === 'deliveries' && pack.items.length > 0) packs.push([record, pack.items]);
     }
     const all = packs.flatMap(([, deliveries]) => deliveries);
     await this.confirmSettings(all);
-    // Opened before the log is asked, so that a command which comes after its answer finds them.
+    // The jobs are opened before the log is asked, so that a command which comes after its answer finds them.
     const opened = packs.map(([record, deliveries]) => this.open(deliveries, batch.deferCommit(record)));
     const checked = await this.logCheck.inputsFor(packs);
 
@@ -78,17 +83,17 @@ export class DeliveriesConsumer {
       if (ready.length < WIDE_JOBS) this.lanes.add(ready);
       else await this.addInBackground(ready);
       while (this.settler.full && !batch.signal.aborted) await sleep(5);
-      if (this.addedSinceCheck >= BUSY_BYTES / 8) await this.giveWay(batch.signal);
+      if (this.addedSinceCheck >= BUSY_BYTES / 8) await this.applyBackpressure(batch.signal);
     }
   }
 
   private open(deliveries: readonly Delivery[], releaseRecord: () => void): [Delivery, Job][] {
     // A body that waits on a slow receiver must not keep its whole fetch in memory.
     for (const event of new Set(deliveries.map(({ event }) => event))) event.body = Buffer.from(event.body);
-    const ticket = new Ticket(deliveries.length, releaseRecord);
+    const pendingCommit = new PendingCommit(deliveries.length, releaseRecord);
     const now = Date.now();
     return deliveries.map((delivery) => {
-      const job = jobOf(delivery, ticket, now);
+      const job = jobOf(delivery, pendingCommit, now);
       this.jobs.open(job);
       return [delivery, job];
     });
@@ -116,13 +121,13 @@ export class DeliveriesConsumer {
   private applyCheck(job: Job, input: Input): void {
     if (input.type === 'stopped') return this.settler.settle(job, input);
     this.settler.advance(job, input);
-    if (job.state.name !== 'waiting') this.settler.release(job);
+    if (job.state.name !== 'waiting') this.settler.finish(job);
   }
 
-  /** A queue behind a slow receiver leaves the process idle, and must not stop the reading. One behind a busy process must. */
-  private async giveWay(handingOver: AbortSignal): Promise<void> {
+  /** Pauses reading while this process cannot keep up. A queue behind a slow receiver leaves it idle, and pauses nothing. */
+  private async applyBackpressure(handingOver: AbortSignal): Promise<void> {
     this.addedSinceCheck = 0;
-    while (this.lanes.promptLanesHoldMore(BUSY_BYTES) && !handingOver.aborted) {
+    while (this.lanes.promptQueuesExceed(BUSY_BYTES) && !handingOver.aborted) {
       const before = performance.eventLoopUtilization();
       await sleep(5);
       if (performance.eventLoopUtilization(before).utilization < BUSY_SHARE) return;

@@ -33,12 +33,13 @@ export class Drainer implements OnModuleInit {
   private unreviewed: Survey | undefined;
   private surveyedVersion = -1;
   private reviewedVersion = -1;
+  // Each time that ends in `At` says when that part of the work is next due.
   private commandsAt = 0;
   private leasesAt = 0;
   /** After a take-over without Postgres, when the last owners' leases are sure to be there. Infinite until it is back. */
   private lateLeasesAt: number | undefined;
   private bodiesAt = 0;
-  /** The rounds then try again, and take nothing until it has worked. */
+  /** Whether finished rows could not be stored. The rounds then try again, and take nothing until that has worked. */
   private writeFailed = false;
   private readonly timers = new Timers();
 
@@ -108,12 +109,12 @@ export class Drainer implements OnModuleInit {
       () => this.wake(),
       () => {
         this.writeFailed = true;
-        this.logStatus.doubt();
+        this.logStatus.invalidate();
       },
     );
   }
 
-  /** It only reads, and may take a while, so it runs beside the rounds. */
+  /** Finds the endpoints that have a backlog. It changes no row and may take a while, so it runs beside the rounds. */
   private async survey(): Promise<void> {
     const { version } = this.settings;
     const startedAt = performance.now();
@@ -135,7 +136,7 @@ export class Drainer implements OnModuleInit {
       this.writeFailed = false;
       await this.leases.write();
       for (const task of tasks) if (task) await task();
-      if (!this.settings.reachable || !this.logStatus.isCurrent) return this.letNewJobsGo();
+      if (!this.settings.reachable || !this.logStatus.isCurrent) return this.stopWaitingForBacklog();
       if (this.ownership.active) await this.drain();
     } catch (error) {
       this.fail(error);
@@ -145,7 +146,7 @@ export class Drainer implements OnModuleInit {
   private async drain(): Promise<void> {
     if (this.lateLeasesAt !== undefined) {
       this.lateLeasesAt = Math.min(this.lateLeasesAt, Date.now() + LATE_LEASES_MS);
-      if (Date.now() < this.lateLeasesAt) return this.letNewJobsGo();
+      if (Date.now() < this.lateLeasesAt) return this.stopWaitingForBacklog();
       await this.readLeases();
       this.lateLeasesAt = undefined;
     }
@@ -183,13 +184,13 @@ export class Drainer implements OnModuleInit {
   }
 
   /** New jobs do not wait for a backlog that cannot be read. */
-  private letNewJobsGo(): void {
+  private stopWaitingForBacklog(): void {
     for (const lane of this.dispatcher.resuming) this.dispatcher.finishResuming(lane);
   }
 
   private fail(error: unknown): never {
-    this.logStatus.doubt();
-    this.letNewJobsGo();
+    this.logStatus.invalidate();
+    this.stopWaitingForBacklog();
     throw error;
   }
 }

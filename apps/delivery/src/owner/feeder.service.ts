@@ -6,7 +6,7 @@ import { OpenJobs } from '../jobs/open-jobs.service.js';
 import { Dispatcher } from '../lanes/dispatcher.service.js';
 import type { Lane } from '../lanes/lane.js';
 import { Lanes } from '../lanes/lanes.service.js';
-import type { Standing } from '../lanes/responsiveness.js';
+import type { LatencyClass } from '../lanes/responsiveness.js';
 import { EarlierOwners } from '../ownership/earlier-owners.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
 import { Settler } from '../settling/settler.service.js';
@@ -14,9 +14,11 @@ import { DueTimes } from './due-times.js';
 
 /** The rows that one query may look at, divided among its endpoints. */
 const ROWS_PER_FETCH = 4000;
-/** Of the endpoints that are not prompt, so many are fetched for at a time. The rest, and all slow ones, are deferred. */
-const OTHERS = { endpoints: 50, rows: 500 };
+/** The limits of one fetch for untried endpoints, and again for slow ones. Endpoints beyond them are deferred. */
+const NOT_PROMPT = { endpoints: 50, rows: 500 };
+/** The tighter limits that hold while lanes already wait for room in flight. */
 const WHILE_SLOW_LANES_WAIT = { endpoints: 5, rows: 10 };
+/** How often slow and deferred endpoints are fetched for. */
 const DEFERRED_MS = 100;
 /** What was held just before a pause ended may be on its way to the backlog for this long. */
 const HOLDING_MS = 300;
@@ -26,9 +28,9 @@ const awaitsReview = ({ resumed }: Lane, reviewedVersion: number): boolean =>
   resumed !== undefined && reviewedVersion < resumed.settingsVersion;
 
 /** A lane that has not even started its first job has no use for rows soon. */
-function standingForRows(lane: Lane, now: number): Standing {
-  const standing = lane.standing(now);
-  return standing === 'untried' && lane.queue.length > 0 ? 'slow' : standing;
+function latencyClassForFetch(lane: Lane, now: number): LatencyClass {
+  const latencyClass = lane.latencyClass(now);
+  return latencyClass === 'untried' && lane.queue.length > 0 ? 'slow' : latencyClass;
 }
 
 /** Feeds the backlog to the lanes of the endpoints that this process owns, at each one's pace. */
@@ -53,16 +55,20 @@ export class Feeder {
     });
   }
 
+  /** Notes that an endpoint may have a due row from `dueAt` on. */
   expect(endpointId: string, dueAt: number): void {
     this.dueTimes.expect(endpointId, dueAt);
   }
 
-  /** `review` says under which settings rows were last released, and whether all were. Says whether rows were left for size. */
+  /**
+   * Fetches due rows once. `review` has the version of the settings that the backlog was last reviewed under, and
+   * whether that review is complete. Gives true if the fetch was truncated, so that another should follow at once.
+   */
   async feed(review: { version: number; complete: boolean }): Promise<boolean> {
     const now = Date.now();
     for (const lane of this.dispatcher.resuming) {
       const { id } = lane.endpoint;
-      if (!this.ownership.owns(id) || this.dispatcher.switchedOff(lane) || lane.breaker.isOpen)
+      if (!this.ownership.owns(id) || this.dispatcher.endpointHoldReason(lane) || lane.breaker.isOpen)
         this.dispatcher.finishResuming(lane);
       else this.expect(id, 0);
     }
@@ -74,43 +80,43 @@ export class Feeder {
       takeDue(this.database.prepared, this.jobs.places, requests, now),
       this.settings.confirm(),
     ]);
-    const cut = taken[0]?.cut ?? false;
+    const truncated = taken[0]?.truncated ?? false;
     const served = new Set(taken.map(({ job }) => job.endpointId));
-    if (cut) for (const { endpoint_id } of requests) if (!served.has(endpoint_id)) this.expect(endpoint_id, 0);
+    if (truncated) for (const { endpoint_id } of requests) if (!served.has(endpoint_id)) this.expect(endpoint_id, 0);
     for (const endpointId of served) this.expect(endpointId, 0);
     // A pause can end while rows are read. They are then left in the backlog, since older ones may have been set aside.
     const inTurn = taken.filter(({ job }) => !awaitsReview(this.lanes.of(job.endpointId)!, review.version));
     this.lanes.add(inTurn.flatMap((row) => this.claim(row)));
     if (review.complete) this.finishResuming(requests, taken, now);
-    return cut;
+    return truncated;
   }
 
   private requests(now: number, reviewedVersion: number): FetchRequest[] {
     // Rows for which there is no room in flight would only be put back, and fetched again.
-    const slow = this.dispatcher.capacity.slowLanesWait ? WHILE_SLOW_LANES_WAIT : OTHERS;
-    const requests: Record<Standing, FetchRequest[]> = { prompt: [], untried: [], slow: [] };
+    const slow = this.dispatcher.capacity.slowLanesWait ? WHILE_SLOW_LANES_WAIT : NOT_PROMPT;
+    const requests: Record<LatencyClass, FetchRequest[]> = { prompt: [], untried: [], slow: [] };
     const withDeferred = now >= this.deferredAt;
     if (withDeferred) this.deferredAt = now + DEFERRED_MS;
-    const untried = withDeferred && this.dispatcher.capacity.untriedLanesWait ? slow : OTHERS;
+    const untried = withDeferred && this.dispatcher.capacity.untriedLanesWait ? slow : NOT_PROMPT;
     const limits = { prompt: Infinity, untried: untried.endpoints, slow: withDeferred ? slow.endpoints : 0 };
     for (const endpoint_id of this.dueTimes.dueBy(now, withDeferred)) {
       const lane = this.lanes.of(endpoint_id);
-      const standing = lane ? standingForRows(lane, now) : 'prompt';
-      if (requests[standing].length >= limits[standing]) this.dueTimes.defer(endpoint_id);
+      const latencyClass = lane ? latencyClassForFetch(lane, now) : 'prompt';
+      if (requests[latencyClass].length >= limits[latencyClass]) this.dueTimes.defer(endpoint_id);
       // The next survey brings back an endpoint that can take its rows again.
-      else if (!lane || this.dispatcher.switchedOff(lane) || !this.ownership.owns(endpoint_id))
+      else if (!lane || this.dispatcher.endpointHoldReason(lane) || !this.ownership.owns(endpoint_id))
         this.dueTimes.forget(endpoint_id);
       else if (!awaitsReview(lane, reviewedVersion) && !this.earlierOwners.haveUnleased(endpoint_id)) {
-        const rows = this.lanes.crowded && lane.queue.fromBacklog > 0 ? 0 : lane.rowsToFetch(now);
-        if (rows > 0) requests[standing].push({ endpoint_id, rows });
+        const rows = this.lanes.underMemoryPressure && lane.queue.fromBacklog > 0 ? 0 : lane.rowsToFetch(now);
+        if (rows > 0) requests[latencyClass].push({ endpoint_id, rows });
       }
     }
-    const within = (some: FetchRequest[], total: number) =>
+    const sharing = (some: FetchRequest[], total: number) =>
       some.map(({ endpoint_id, rows }) => ({ endpoint_id, rows: Math.min(rows, Math.ceil(total / some.length)) }));
     return [
-      ...within(requests.prompt, ROWS_PER_FETCH),
-      ...within(requests.untried, OTHERS.rows),
-      ...within(requests.slow, slow.rows),
+      ...sharing(requests.prompt, ROWS_PER_FETCH),
+      ...sharing(requests.untried, NOT_PROMPT.rows),
+      ...sharing(requests.slow, slow.rows),
     ];
   }
 
@@ -120,7 +126,7 @@ export class Feeder {
     this.jobs.open(job);
     this.settler.advance(job, { type: 'log_read', sequence: loggedSequence, at: job.queuedAt });
     if (job.state.name === 'waiting') return [job];
-    this.settler.release(job);
+    this.settler.finish(job);
     return [];
   }
 
@@ -132,8 +138,8 @@ export class Feeder {
       const resumedAt = lane.resumed?.at;
       if (resumedAt === undefined || fetchedAt < resumedAt + HOLDING_MS) continue;
       const own = taken.filter(({ job }) => job.endpointId === endpoint_id);
-      const crowdedOut = own.length === 0 && taken[0]?.cut;
-      if (!crowdedOut && own.every(({ job }) => job.event.accepted_at > resumedAt))
+      const wasLeftOut = own.length === 0 && taken[0]?.truncated;
+      if (!wasLeftOut && own.every(({ job }) => job.event.accepted_at > resumedAt))
         this.dispatcher.finishResuming(lane);
     }
   }

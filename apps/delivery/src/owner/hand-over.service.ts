@@ -19,7 +19,7 @@ import { Reviewer } from './reviewer.service.js';
 const WRITE_MS = 3000;
 /** Without Postgres the next owner learns of no request's end, so prompt requests get this long to end first. */
 const PROMPT_MS = 200;
-/** For a request that is still waiting its turn to be prepared. */
+/** This is added to a request's deadline, since the request may still be waiting for its body to be made. */
 const SLACK_MS = 1000;
 
 /**
@@ -47,12 +47,12 @@ export class HandOver implements OnModuleDestroy {
 
   takeOver(partitions: readonly AssignedPartition[]): void {
     // The settings of an endpoint that comes from elsewhere may have changed while it had no owner.
-    this.reviewer.releaseFaults([...this.settings.endpoints.keys()].filter((id) => this.ownership.hasLost(id)));
+    this.reviewer.retryFaulted([...this.settings.endpoints.keys()].filter((id) => this.ownership.hasLost(id)));
     this.ownership.partitions = new Set(partitions.map(({ partition }) => partition));
     this.earlierOwners.readNotes(partitions);
     this.ready = this.learnFromLastOwners().then(() => {
       this.ownership.sending = true;
-      this.lanes.review();
+      this.lanes.recheck();
       this.drainer.surveySoon();
     });
   }

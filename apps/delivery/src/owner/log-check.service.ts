@@ -17,7 +17,7 @@ export class LogCheck {
     private readonly logStatus: LogStatus,
   ) {}
 
-  /** What the log shows for those in doubt. Where it cannot tell, they are to wait in the backlog until it can. */
+  /** Gives the logged sequence of each delivery that may be outdated. If the log cannot tell, the delivery is held. */
   async inputsFor(packs: readonly (readonly [KafkaRecord, Delivery[]])[]): Promise<Map<Delivery, Input>> {
     const at = Date.now();
     const inputs = new Map<Delivery, Input>();

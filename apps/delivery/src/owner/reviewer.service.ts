@@ -18,23 +18,23 @@ const EXPIRY_MS = 10_000;
 /** The backlogs of this process's endpoints. */
 export interface Survey {
   backlogs: readonly EndpointBacklog[];
-  /** By `performance.now()`. */
+  /** When it began, on the clock of `performance.now()`. */
   startedAt: number;
 }
 
 /** A reason to try an endpoint's faulted rows again before their wait is over. */
-interface Release {
-  /** By `performance.now()`. An earlier survey may lack the endpoint. */
+interface FaultRetry {
+  /** When it was asked for, on the clock of `performance.now()`. An earlier survey may lack the endpoint. */
   askedAt: number;
   /** The rows up to this place are done. */
   afterPlace: number;
 }
 
-/** Brings what happens without a send to the rows that lie in the backlog: changed settings, and age. */
+/** Applies changed settings and expiry to the rows of the backlog, which no send would otherwise reach. */
 @Injectable()
 export class Reviewer implements OnModuleInit {
-  /** By endpoint. */
-  private readonly releases = new Map<string, Release>();
+  /** Keyed by the endpoint's id. */
+  private readonly faultRetries = new Map<string, FaultRetry>();
   private eventTypes = new Set<StoredEventType>();
   private expiryAt = 0;
 
@@ -49,38 +49,38 @@ export class Reviewer implements OnModuleInit {
   onModuleInit(): void {
     this.eventTypes = new Set(this.settings.eventTypes.values());
     this.settings.onChange((endpoints) =>
-      this.releaseFaults(this.catalogueHasChanged() ? this.settings.endpoints.keys() : endpoints.map(({ id }) => id)),
+      this.retryFaulted(this.catalogueHasChanged() ? this.settings.endpoints.keys() : endpoints.map(({ id }) => id)),
     );
   }
 
   /** What these endpoints hold for a fault of ours may have been mended, so it is tried again at the next review. */
-  releaseFaults(endpointIds: Iterable<string>): void {
+  retryFaulted(endpointIds: Iterable<string>): void {
     const askedAt = performance.now();
-    for (const id of endpointIds) this.releases.set(id, { askedAt, afterPlace: 0 });
+    for (const id of endpointIds) this.faultRetries.set(id, { askedAt, afterPlace: 0 });
   }
 
   /** Reviews some rows of these backlogs, and says whether there may be more. */
   async reviewSome({ backlogs, startedAt }: Survey): Promise<boolean> {
     const endpointIds = backlogs.map(({ endpoint_id }) => endpoint_id);
-    const thorough = Date.now() >= this.expiryAt;
-    const releases = new Map([...this.releases].filter(([, { askedAt }]) => askedAt < startedAt));
+    const isExpiryDue = Date.now() >= this.expiryAt;
+    const faultRetries = new Map([...this.faultRetries].filter(([, { askedAt }]) => askedAt < startedAt));
     if (endpointIds.length === 0) {
-      this.forget(releases);
+      this.forget(faultRetries);
       return false;
     }
-    const requests = backlogs.flatMap((one) => this.requestsFor(one, thorough, releases.get(one.endpoint_id)));
+    const requests = backlogs.flatMap((one) => this.requestsFor(one, isExpiryDue, faultRetries.get(one.endpoint_id)));
     const rows = this.claim(await takeForReview(this.database, this.jobs.places, requests, endpointIds));
     const more = rows.length === ROWS_PER_REVIEW;
     for (const row of rows) this.review(row);
-    if (more) this.rememberProgress(releases, rows);
-    else this.forget(releases);
+    if (more) this.rememberProgress(faultRetries, rows);
+    else this.forget(faultRetries);
     const moved = more && rows.some(({ job }) => job.state !== job.row!.state);
-    if (!thorough || moved) return moved;
+    if (!isExpiryDue || moved) return moved;
 
     const expired = this.claim(await takeExpired(this.database, this.jobs.places, endpointIds));
     for (const { job, loggedSequence } of expired) {
       this.readLog(job, loggedSequence);
-      if (job.state.name === 'dead_letter') this.settler.release(job);
+      if (job.state.name === 'dead_letter') this.settler.finish(job);
       else this.settler.settle(job, { type: 'expired', at: Date.now() });
     }
     if (expired.length === 0) this.expiryAt = Date.now() + EXPIRY_MS;
@@ -90,8 +90,8 @@ export class Reviewer implements OnModuleInit {
   /** Only narrows the search. What becomes of each row is for the transition to say. */
   private requestsFor(
     { endpoint_id, states }: EndpointBacklog,
-    thorough: boolean,
-    release: Release | undefined,
+    isExpiryDue: boolean,
+    faultRetry: FaultRetry | undefined,
   ): ReviewRequest[] {
     const endpoint = this.settings.endpoints.get(endpoint_id);
     if (!endpoint) return [];
@@ -99,12 +99,12 @@ export class Reviewer implements OnModuleInit {
     const ordered = endpoint.ordering === 'entity';
     const requests: ReviewRequest[] = [];
     for (const state of states) {
-      const stillHolds =
+      const stillBlocks =
         ordered && (state === 'behind' || (state === 'dead_letter' && endpoint.ordering_on_failure === 'wait'));
-      if (!stillHolds) requests.push({ endpoint_id, rows: state });
-      else if (state === 'dead_letter' && thorough) requests.push({ endpoint_id, rows: 'outdated_dead_letter' });
+      if (!stillBlocks) requests.push({ endpoint_id, rows: state });
+      else if (state === 'dead_letter' && isExpiryDue) requests.push({ endpoint_id, rows: 'outdated_dead_letter' });
     }
-    return release ? [...requests, { endpoint_id, rows: 'faulted', after_place: release.afterPlace }] : requests;
+    return faultRetry ? [...requests, { endpoint_id, rows: 'faulted', after_place: faultRetry.afterPlace }] : requests;
   }
 
   /** The settings replace the object of a version when it changes. */
@@ -114,16 +114,16 @@ export class Reviewer implements OnModuleInit {
     return before.size !== this.eventTypes.size || [...this.eventTypes].some((version) => !before.has(version));
   }
 
-  private rememberProgress(releases: ReadonlyMap<string, Release>, rows: readonly TakenRow[]): void {
+  private rememberProgress(faultRetries: ReadonlyMap<string, FaultRetry>, rows: readonly TakenRow[]): void {
     for (const { job } of rows) {
-      const release = releases.get(job.endpointId);
-      if (release && job.row!.state.fault) release.afterPlace = Math.max(release.afterPlace, job.row!.place);
+      const faultRetry = faultRetries.get(job.endpointId);
+      if (faultRetry && job.row!.state.fault) faultRetry.afterPlace = Math.max(faultRetry.afterPlace, job.row!.place);
     }
   }
 
-  /** A release that was asked for again meanwhile stays. */
-  private forget(done: ReadonlyMap<string, Release>): void {
-    for (const [id, release] of done) if (this.releases.get(id) === release) this.releases.delete(id);
+  /** A retry that was asked for again meanwhile stays. */
+  private forget(done: ReadonlyMap<string, FaultRetry>): void {
+    for (const [id, faultRetry] of done) if (this.faultRetries.get(id) === faultRetry) this.faultRetries.delete(id);
   }
 
   private review({ job, loggedSequence }: TakenRow): void {

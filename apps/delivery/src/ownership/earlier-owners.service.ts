@@ -6,12 +6,12 @@ import { LEASE_MS, readOthersLeases } from './leases.repository.js';
 import { Leases } from './leases.service.js';
 import { Ownership } from './ownership.service.js';
 
-/** For a request that only a lease tells of: the longest load of a payload, and the longest timeout after it. */
+/** How long a request that no note lists may take: the longest load of a payload, and the longest timeout after it. */
 const LONGEST_REQUEST_MS = 40_000;
 /** A request whose lease was just seen counts for this long, even past its deadline. */
 const SEEN_MS = 1000;
 
-interface Known extends OpenRequests {
+interface InheritedRequests extends OpenRequests {
   partition: number;
   learnedAt: number;
   /** Whether Postgres had its leases when it was last asked. */
@@ -27,8 +27,8 @@ const keyOf = (holder: string, endpointId: string) => `${holder} ${endpointId}`;
 @Injectable()
 export class EarlierOwners {
   private partitions: readonly AssignedPartition[] = [];
-  private known: Known[] = [];
-  /** By endpoint, or by partition for what counts against each of its endpoints. */
+  private known: InheritedRequests[] = [];
+  /** Requests in flight by endpoint. Those under a partition's number count against each of its endpoints. */
   private counts = new Map<string | number, number>();
   private unconfirmed = new Set<string | number>();
 
@@ -78,13 +78,13 @@ export class EarlierOwners {
       );
   }
 
-  /** Says whether any endpoint has more room now. */
+  /** Corrects the notes by the leases in Postgres. Says whether any endpoint has more room now. */
   async readLeases(): Promise<boolean> {
     const askedAt = performance.now();
     const rows = await readOthersLeases(this.database, this.leases.holder);
     const ages = new Map<string, number>();
     for (const { holder, age_ms } of rows) ages.set(holder, Math.min(age_ms, ages.get(holder) ?? Infinity));
-    const isUntold = ({ holder, leased, learnedAt }: Known) => {
+    const isMissingFromLeases = ({ holder, leased, learnedAt }: InheritedRequests) => {
       const age = ages.get(holder);
       if (learnedAt > askedAt) return true;
       // A holder whose leases have run out may only have lost Postgres.
@@ -96,7 +96,7 @@ export class EarlierOwners {
       .filter(
         ({ endpoint_id, count, age_ms }) => count > 0 && age_ms < LEASE_MS && !this.ownership.hasLost(endpoint_id),
       )
-      .map(({ holder, endpoint_id, count }): Known => ({
+      .map(({ holder, endpoint_id, count }): InheritedRequests => ({
         holder,
         endpointId: endpoint_id,
         count,
@@ -106,7 +106,10 @@ export class EarlierOwners {
         learnedAt: askedAt,
         confirmed: true,
       }));
-    return this.keep([...this.known.filter(isUntold).map((one) => ({ ...one, confirmed: false })), ...leased]);
+    return this.keep([
+      ...this.known.filter(isMissingFromLeases).map((one) => ({ ...one, confirmed: false })),
+      ...leased,
+    ]);
   }
 
   /** Forgets the requests that are past their deadline. Says whether any endpoint has more room now. */
@@ -117,7 +120,7 @@ export class EarlierOwners {
     return this.known.some(({ until }) => until <= now) && this.keep(this.known.filter(({ until }) => until > now));
   }
 
-  private keep(known: Known[]): boolean {
+  private keep(known: InheritedRequests[]): boolean {
     const before = this.counts;
     this.known = known;
     this.counts = new Map();

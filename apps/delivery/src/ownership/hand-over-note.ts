@@ -2,7 +2,7 @@
 
 /** In place of an endpoint's id: each endpoint of the partition. */
 export const EVERY_ENDPOINT = '*';
-/** So many fit into a commit, with room for one more from each further holder. */
+/** This many entries fit into a commit, with room left for a summary of each holder's others. */
 const MOST_LISTED = 80;
 
 /** The requests that one process has in flight to one endpoint. Times are by `performance.now()`. */
@@ -16,7 +16,7 @@ export interface OpenRequests {
   leased: boolean;
 }
 
-/** One entry for each holder that overstates all of its entries. */
+/** Replaces the entries of each holder by one, which has their highest count and latest deadline. */
 function summarize(all: readonly OpenRequests[]): OpenRequests[] {
   const byHolder = new Map<string, OpenRequests>();
   for (const one of all) {
@@ -32,7 +32,7 @@ function summarize(all: readonly OpenRequests[]): OpenRequests[] {
   return [...byHolder.values()];
 }
 
-/** It gives the time that is left, so that no two clocks have to agree. */
+/** A note gives the time that is left, so that no two clocks have to agree. */
 export function writeNote(all: readonly OpenRequests[], now: number): string {
   const largestFirst = all.filter(({ until }) => until > now).sort((a, b) => b.count - a.count);
   return [...largestFirst.slice(0, MOST_LISTED), ...summarize(largestFirst.slice(MOST_LISTED))]

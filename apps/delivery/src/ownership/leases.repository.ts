@@ -1,12 +1,12 @@
 import { DELIVERY_KEYS, keyColumns, millisecondsOf, sameDelivery, type DeliveryKey, type Queryable } from '#database';
 
-/** As long as a consumer group takes to notice that a member has died. */
+/** A lease lasts as long as a consumer group takes to notice that a member has died. */
 export const LEASE_MS = 8000;
 const EXPIRES_AT = `now() + interval '${LEASE_MS} ms'`;
-/** Enough of a holder's id to tell it from the few others. */
+/** This many characters of a holder's id tell it from the few others. */
 export const SHORT_HOLDER = 8;
 
-export interface Lease extends DeliveryKey {
+interface Lease extends DeliveryKey {
   is_request: boolean;
 }
 
@@ -22,7 +22,7 @@ export async function addLeases(database: Queryable, holder: string, leases: rea
   );
 }
 
-/** Also clears away what dead processes have left. */
+/** Extends a holder's leases, and clears away those that dead processes have left. */
 export async function renewLeases(database: Queryable, holder: string): Promise<void> {
   await database.rows(
     `WITH renewed AS (UPDATE leases SET expires_at = ${EXPIRES_AT} WHERE holder = $1)
@@ -31,7 +31,7 @@ export async function renewLeases(database: Queryable, holder: string): Promise<
   );
 }
 
-/** Tells the owners of their endpoints, which may be waiting for just this. */
+/** Also notifies the owners of their endpoints, which may be waiting for these leases to end. */
 export async function removeLeases(database: Queryable, holder: string, keys: readonly DeliveryKey[]): Promise<void> {
   await database.rows(
     `WITH removed AS (

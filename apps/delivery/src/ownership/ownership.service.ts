@@ -8,7 +8,7 @@ export const DELIVERY_GROUP = 'delivery';
 export class Ownership {
   /** False from the start of a hand-over until the next assignment is taken up. No request starts meanwhile. */
   sending = false;
-  /** Those of the last assignment. */
+  /** The partitions of the last assignment. */
   partitions: ReadonlySet<number> = new Set();
 
   constructor(
@@ -25,7 +25,7 @@ export class Ownership {
     return this.active && !this.hasLost(endpointId);
   }
 
-  /** During a hand-over that is not known yet, and the answer is that of the assignment before it. */
+  /** Whether an endpoint belongs to another process. During a hand-over it answers by the assignment before. */
   hasLost(endpointId: string): boolean {
     return !this.partitions.has(this.partitionOf(endpointId));
   }

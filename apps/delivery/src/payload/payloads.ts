@@ -9,7 +9,7 @@ import { LoggedEvents } from './logged-events.js';
 import { PayloadFault } from './payload-fault.js';
 import { Renderings } from './renderings.js';
 
-/** With the longest send after it, still inside the time that a stopping process has. */
+/** The limit on a load from a shop. With the longest send after it, it fits into a stopping process's grace period. */
 export const LOAD_MS = 8000;
 
 /** Makes the body that an endpoint is sent. */
@@ -30,7 +30,7 @@ export class Payloads implements OnApplicationShutdown {
     this.latest = new LatestObjects(this.shops);
   }
 
-  /** The event's own body for a plain endpoint. An error holds the delivery, and spends no attempt. */
+  /** A plain endpoint gets the event's own buffer. An error holds the delivery, and spends no attempt. */
   prepare(endpoint: Endpoint, job: Job): Buffer | Promise<Buffer> {
     const { event } = job;
     if (endpoint.payload === 'published') return this.shaped(endpoint, job, event.body);
@@ -38,7 +38,7 @@ export class Payloads implements OnApplicationShutdown {
     return making.then((body) => this.shaped(endpoint, job, body));
   }
 
-  /** Says that the bodies of these jobs are no longer held. */
+  /** Says that the bodies of these jobs are no longer in memory. */
   release(endpoint: Endpoint, jobs: readonly Job[]): void {
     if (endpoint.template) for (const job of jobs) this.renderings.release(job);
   }

@@ -5,7 +5,7 @@ import { PayloadFault } from './payload-fault.js';
 
 const MOST_BYTES = { ofStore: 32 << 20, ofAll: 128 << 20 };
 
-/** Lanes count a job by its event. A body up to this size is near enough to that. */
+/** Lanes count a job's memory by its event, which is near enough for a rendered body of up to this size. */
 const uncountedBytes = ({ event }: Job): number => 2 * event.body.length + 1024;
 
 function fail(error: unknown): never {
@@ -49,8 +49,8 @@ export class Renderings {
   }
 
   private count({ event: { store_id } }: Job, bytes: number): void {
-    const held = (this.ofStore.get(store_id) ?? 0) + bytes;
-    if (held > 0) this.ofStore.set(store_id, held);
+    const total = (this.ofStore.get(store_id) ?? 0) + bytes;
+    if (total > 0) this.ofStore.set(store_id, total);
     else this.ofStore.delete(store_id);
     this.ofAll += bytes;
   }

@@ -15,8 +15,8 @@ const HAND_OVER_MS = 1000;
 @Injectable()
 export class DlqRelay implements OnApplicationShutdown {
   private readonly toDlq: Producer;
-  /** With the function that lets each one's record be committed. */
-  private readonly held = new Map<OutgoingRecord, () => void>();
+  /** The letters that `dlq` has not taken yet, each with the function that lets its record be committed. */
+  private readonly unwritten = new Map<OutgoingRecord, () => void>();
   private unwrittenBytes = 0;
 
   constructor(
@@ -32,28 +32,28 @@ export class DlqRelay implements OnApplicationShutdown {
     return this.unwrittenBytes > UNWRITTEN_BYTES;
   }
 
-  add(record: KafkaRecord, release: () => void): void {
+  add(record: KafkaRecord, commit: () => void): void {
     const value = Buffer.from(record.value ?? '');
     if (value.toString('utf8', 0, LETTER_START.length) !== LETTER_START) {
       const reason = 'Only Cartwire writes to its internal topics, and this record is no dead letter';
-      return void publishRejection(this.producer, { code: 'invalid_record', reason, record, value }).then(release);
+      return void publishRejection(this.producer, { code: 'invalid_record', reason, record, value }).then(commit);
     }
     const traceparent = headerOf(record, 'traceparent') ?? '';
     const letter = { key: record.key?.toString(), value, headers: { traceparent } };
-    this.held.set(letter, release);
+    this.unwritten.set(letter, commit);
     this.unwrittenBytes += value.length;
     void this.toDlq.send('dlq', letter).then(() => {
       this.unwrittenBytes -= value.length;
-      if (this.held.delete(letter)) release();
+      if (this.unwritten.delete(letter)) commit();
     });
   }
 
   /** What `dlq` does not take soon goes back for the next owner, so those letters may be written twice. */
   async handOver(): Promise<void> {
-    if (this.held.size === 0) return;
+    if (this.unwritten.size === 0) return;
     await within(HAND_OVER_MS, this.toDlq.flushed()).catch(() => undefined);
-    for (const [letter, release] of this.held) void this.producer.send(DLQ_RELAY_TOPIC, letter).then(release);
-    this.held.clear();
+    for (const [letter, commit] of this.unwritten) void this.producer.send(DLQ_RELAY_TOPIC, letter).then(commit);
+    this.unwritten.clear();
   }
 
   onApplicationShutdown(): Promise<void> {

@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Controller } from '@nestjs/common';
 import { RETRY_TIERS, type Delivery, type Topic } from '#contracts';
 import { Consume, KafkaTransport, Producer, unpack, type Batch } from '#kafka';
-import { bytesOf, Ticket } from '../jobs/job.js';
+import { bytesOf, PendingCommit } from '../jobs/job.js';
 import { DLQ_RELAY_TOPIC, DlqRelay } from './dlq-relay.service.js';
-import { tierFor, timerMs, unreadMs } from './ladder.js';
+import { tierFor, timerMs, unreadMs } from './tiers.js';
 
 const GROUP = 'retries';
 const WAITING_BYTES = 32 << 20;
 
-/** Only waits: a retry goes down the tiers until it is due, and then back onto `deliveries`. */
+/** Moves a retry through ever shorter delay topics, the tiers, until it is due, and then back onto `deliveries`. */
 @Controller()
 export class RetriesConsumer {
   private readonly waiting = new Map<NodeJS.Timeout, () => void>();
@@ -24,7 +24,7 @@ export class RetriesConsumer {
     transport.watch(GROUP, {
       leavesUnread: ({ topic }) => topic === DLQ_RELAY_TOPIC && relay.full,
       handOver: async () => {
-        this.waiting.forEach((moveOn) => moveOn());
+        this.waiting.forEach((forward) => forward());
         await this.handling.catch(() => undefined);
         await relay.handOver();
       },
@@ -37,7 +37,8 @@ export class RetriesConsumer {
     notBefore: ({ topic, timestamp }) => unreadMs(topic) && timestamp + unreadMs(topic),
   })
   handle(batch: Batch): Promise<void> {
-    return (this.handling = this.take(batch));
+    this.handling = this.take(batch);
+    return this.handling;
   }
 
   private async take(batch: Batch): Promise<void> {
@@ -48,35 +49,35 @@ export class RetriesConsumer {
       }
       const pack = await unpack(record, this.producer);
       if (pack?.kind !== 'deliveries') continue;
-      const ticket = new Ticket(pack.items.length, batch.deferCommit(record));
+      const pendingCommit = new PendingCommit(pack.items.length, batch.deferCommit(record));
       for (const delivery of pack.items)
-        if (batch.signal.aborted) this.moveOn(delivery, ticket);
-        else this.wait(delivery, record.topic, ticket);
+        if (batch.signal.aborted) this.forward(delivery, pendingCommit);
+        else this.wait(delivery, record.topic, pendingCommit);
       while (this.waitingBytes > WAITING_BYTES) await sleep(20);
       await this.producer.room();
     }
   }
 
-  private wait(delivery: Delivery, topic: Topic, ticket: Ticket): void {
+  private wait(delivery: Delivery, topic: Topic, pendingCommit: PendingCommit): void {
     const bytes = bytesOf(delivery);
-    const moveOn = () => {
+    const forward = () => {
       clearTimeout(timer);
       this.waiting.delete(timer);
       this.waitingBytes -= bytes;
-      this.moveOn(delivery, ticket);
+      this.forward(delivery, pendingCommit);
     };
     // A timer can fire a millisecond early.
-    const timer = setTimeout(moveOn, timerMs(topic, delivery.due_at! - Date.now()) + 1);
-    this.waiting.set(timer, moveOn);
+    const timer = setTimeout(forward, timerMs(topic, delivery.due_at! - Date.now()) + 1);
+    this.waiting.set(timer, forward);
     this.waitingBytes += bytes;
   }
 
-  private moveOn(delivery: Delivery, ticket: Ticket): void {
+  private forward(delivery: Delivery, pendingCommit: PendingCommit): void {
     const remainingMs = delivery.due_at! - Date.now();
     const written =
       remainingMs > 0
         ? this.producer.pack(tierFor(remainingMs), 'deliveries', delivery)
         : this.producer.pack('deliveries', 'deliveries', delivery, delivery.endpoint_id);
-    void written.then(() => ticket.done());
+    void written.then(() => pendingCommit.done());
   }
 }

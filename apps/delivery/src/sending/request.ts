@@ -29,8 +29,11 @@ const JOINT_BYTES = 2;
 export function countFitting({ template, batch }: Endpoint, bodies: readonly Buffer[]): number {
   if (!template || !batch || bodies.length < 2) return bodies.length;
   let room = batch.max_bytes - joinRendered(template, []).length;
-  const firstOver = bodies.findIndex(({ length }) => (room -= length + JOINT_BYTES) < 0);
-  return firstOver < 0 ? bodies.length : Math.max(1, firstOver);
+  for (const [index, { length }] of bodies.entries()) {
+    room -= length + JOINT_BYTES;
+    if (room < 0) return Math.max(1, index);
+  }
+  return bodies.length;
 }
 
 /** A batch mixes entities, so a queue keeps their order only if it keeps that of all batches. */
@@ -46,13 +49,13 @@ export function loggedBodyOf({ template }: Endpoint, body: Buffer): string {
   return storableText(body.toString('utf8', 0, LIMITS.loggedBodyBytes / 3));
 }
 
-/** Every event's step repeats the list. */
+/** The step of every event in a batch repeats the list of its stores, so a longer list is left out. */
 const MOST_LOGGED_STORES = 20;
 
-export type BatchFacts = Pick<Attempt, 'batch_size' | 'batch_store_ids'>;
+export type LoggedBatch = Pick<Attempt, 'batch_size' | 'batch_store_ids'>;
 
 /** What the log keeps of a batch. Its stores decide who may read the answer. */
-export function describeBatch(events: readonly EventRef[]): BatchFacts {
+export function describeBatch(events: readonly EventRef[]): LoggedBatch {
   const stores = [...new Set(events.map(({ store_id }) => store_id))];
   const isListed = events.length > 1 && stores.length <= MOST_LOGGED_STORES;
   return { batch_size: events.length, batch_store_ids: isListed ? stores : undefined };

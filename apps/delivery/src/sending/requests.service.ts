@@ -6,16 +6,16 @@ import type { Job } from '../jobs/job.js';
 import { PayloadFault } from '../payload/payload-fault.js';
 import { Payloads } from '../payload/payloads.js';
 import type { Input } from '../state/delivery-state.js';
-import { verdictOf, type Verdict } from '../state/rules.js';
-import { batchKeyOf, batchOf, countFitting, describeBatch, loggedBodyOf, type BatchFacts } from './request.js';
+import { classifyStatus, type ResponseClass } from '../state/rules.js';
+import { batchKeyOf, batchOf, countFitting, describeBatch, loggedBodyOf, type LoggedBatch } from './request.js';
 import { endSpan, startSpan } from './spans.js';
-import { Turns } from './turns.js';
+import { TimeSlicer } from './time-slicer.js';
 
 export interface RequestResult {
   /** What happened to each job, in their order. */
   inputs: Input[];
   /** Undefined if no request was made, which says nothing about the receiver. */
-  answer?: { verdict: Verdict; statusCode: number | null; latencyMs: number };
+  answer?: { responseClass: ResponseClass; statusCode: number | null; latencyMs: number };
 }
 
 /** A job's body, or why it has none. */
@@ -45,7 +45,7 @@ function dropExcess(endpoint: Endpoint, prepared: Prepared[]): Prepared[] {
 @Injectable()
 export class Requests implements OnApplicationShutdown {
   private readonly sender: Sender;
-  private readonly turns = new Turns();
+  private readonly timeSlicer = new TimeSlicer();
 
   constructor(
     @Inject(CONFIG) { allowedNetworks, egressProxy, topicPrefix }: Config,
@@ -71,7 +71,7 @@ export class Requests implements OnApplicationShutdown {
     if (!result) return { inputs: prepared as Input[] };
 
     const at = Date.now();
-    const verdict = verdictOf(result.status_code);
+    const responseClass = classifyStatus(result.status_code);
     const batch = endpoint.batch ? describeBatch(sent.map(({ event }) => event)) : undefined;
     const inputs = prepared.map((body, index): Input => {
       if (!isBody(body)) return body;
@@ -82,14 +82,14 @@ export class Requests implements OnApplicationShutdown {
         type: 'answered',
         at,
         startedAt,
-        verdict,
+        responseClass,
         attempt,
         retryAfter: result.retry_after,
         chance: Math.random(),
       };
     });
     if (result.local_fault) return { inputs };
-    return { inputs, answer: { verdict, statusCode: result.status_code, latencyMs: at - startedAt } };
+    return { inputs, answer: { responseClass, statusCode: result.status_code, latencyMs: at - startedAt } };
   }
 
   onApplicationShutdown(): void {
@@ -98,7 +98,11 @@ export class Requests implements OnApplicationShutdown {
 
   /** A filter that fanout has left to delivery is likely to be costly. */
   private prepare(endpoint: Endpoint, job: Job): Prepared | Promise<Prepared> {
-    return this.turns.run(endpoint, () => this.makeBody(endpoint, job), job.unfiltered && endpoint.filter !== null);
+    return this.timeSlicer.run(
+      endpoint,
+      () => this.makeBody(endpoint, job),
+      job.unfiltered && endpoint.filter !== null,
+    );
   }
 
   private makeBody(endpoint: Endpoint, job: Job): Prepared | Promise<Prepared> {
@@ -143,7 +147,8 @@ export class Requests implements OnApplicationShutdown {
       key: endpoint.batch ? batchKeyOf(endpoint, id) : event.entity,
       run: Math.floor(jobs[0]!.state.sequence / RUN_LENGTH),
     });
-    for (const span of spans) if (span) endSpan(span, endpoint, result, verdictOf(result.status_code) === 'delivered');
+    for (const span of spans)
+      if (span) endSpan(span, endpoint, result, classifyStatus(result.status_code) === 'delivered');
     return result;
   }
 }
@@ -152,7 +157,7 @@ const attemptOf = (
   endpoint: Endpoint,
   result: SendResult,
   shapedBody: Buffer | undefined,
-  batch: BatchFacts | undefined,
+  batch: LoggedBatch | undefined,
 ): Attempt => ({
   url: endpoint.url,
   status_code: result.status_code,

@@ -8,7 +8,7 @@ import { RowWriter } from '../backlog/row-writer.service.js';
 import { bytesOf, recordOf, type Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
 import { DLQ_RELAY_TOPIC } from '../retries/dlq-relay.service.js';
-import { tierFor } from '../retries/ladder.js';
+import { tierFor } from '../retries/tiers.js';
 import type { DeliverySettings, Input, StepFields } from '../state/delivery-state.js';
 import { transition } from '../state/transition.js';
 import { publishDeadLetter } from './dead-letters.js';
@@ -16,28 +16,34 @@ import { attemptBytesOf, byEvent, slicesOf, writtenBytesOf, type Outcome } from 
 
 /** Outcomes are gathered for this long: many steps in one record cost far less than a record each. */
 const LINGER_MS = 50;
-/** An entity's next event waits for the outcome of a row of the backlog. */
-const BACKLOG_LINGER_MS = 10;
+/** The shorter wait, for outcomes that hold up other work or much memory. */
+const SHORT_LINGER_MS = 10;
 /** An outcome that writes more than this goes apart from the others. */
 const BULKY_BYTES = 16 << 10;
+/** Overflow is written this many outcomes at a time, with this rest after each full slice. */
 const OVERFLOW_SLICE = 200;
-const REST_MS = 90;
+const OVERFLOW_REST_MS = 90;
 const UNWRITTEN_BYTES = 32 << 20;
 const LATENCY_BUCKETS = [0.005, 0.025, 0.1, 0.5, 1, 5, 30, 120, 600, 3600, 21_600];
 
 /** Applies transitions to jobs. It makes an outcome durable, and only then lets go of the job's record or row. */
 @Injectable()
 export class Settler {
+  // A batcher writes one batch at a time, so whatever shares one waits for its slowest write. Each kind of outcome
+  // therefore has its own: see `batcherFor`.
+  /** The usual outcomes, of jobs that came in Kafka records. Only a commit waits for them, so they linger longest. */
   private readonly fromRecords = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), LINGER_MS);
-  private readonly fromRows = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), BACKLOG_LINGER_MS);
-  private readonly bulky = new Batcher<Outcome>((outcomes) => this.writeInSlices(byEvent(outcomes)), BACKLOG_LINGER_MS);
-  /** Nobody waits for these. */
+  /** The outcomes of rows of the backlog, for which an entity's next event may be waiting. */
+  private readonly fromRows = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), SHORT_LINGER_MS);
+  /** Outcomes with a large body. They are sorted by event, so that an event's deliveries share one copy of it. */
+  private readonly bulky = new Batcher<Outcome>((outcomes) => this.writeInSlices(byEvent(outcomes)), SHORT_LINGER_MS);
+  /** Jobs that leave memory because their receiver is slow. They come by the thousand and are not urgent. */
   private readonly overflow = new Batcher<Outcome>((outcomes) => this.writeSlowly(byEvent(outcomes)), LINGER_MS);
-  /** Each has a body of its own to write. */
-  private readonly deadLetters = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), BACKLOG_LINGER_MS);
+  /** Dead letters. Each is a record with a copy of the body, so sorting them would save nothing. */
+  private readonly deadLetters = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), SHORT_LINGER_MS);
   private unwrittenBytes = 0;
-  /** A body that is written again counts once, however many outcomes hold it. */
-  private readonly holders = new Map<CarriedEvent, number>();
+  /** How many unwritten outcomes refer to each event, so that its body counts once in `unwrittenBytes`. */
+  private readonly bodyReferences = new Map<CarriedEvent, number>();
   private readonly changes = new Tally<DeliveryStatus>(
     'cartwire.deliveries',
     'Changes of the state of deliveries',
@@ -67,33 +73,34 @@ export class Settler {
     return { endpoint: endpoints.get(endpointId), storePaused: stores.get(store_id)?.paused ?? false };
   }
 
-  /** For an input after which the job stays in this process. */
+  /** Applies an input after which the job stays in this process. */
   advance(job: Job, input: Input): void {
     const { state, step } = transition(job.state, input, this.settingsFor(job.endpointId, job.event));
     job.state = state;
     if (step) this.emit(job.event, job.endpointId, step);
   }
 
-  /** For the last input that a job gets here. */
+  /** Applies the last input that a job gets in this process, and has the outcome written. */
   settle(job: Job, input: Input): void {
     const { state, step, publish } = transition(job.state, input, this.settingsFor(job.endpointId, job.event));
     job.state = state;
     job.settled = true;
-    if (!step) return this.release(job);
+    if (!step) return this.finish(job);
     const outcome = { job, state, step, publish };
     this.count(outcome, 1);
     void this.batcherFor(outcome).add(outcome);
   }
 
-  /** Stores a job's state as it is, with no step. */
-  release(job: Job): void {
+  /** Ends a job that has no step left to write. If it has a row in the backlog, its state is stored there first. */
+  finish(job: Job): void {
     job.settled = true;
     if (job.row) this.rows.add(job);
     else this.jobs.close(job);
   }
 
+  /** Sends a step to the log, and counts it. */
   emit(event: EventRef, endpoint_id: string, step: StepFields): void {
-    // By entity, like the event itself, so that one audit process sees both.
+    // It is keyed by entity, like the event itself, so that one audit process sees both.
     void this.producer.pack('attempts', 'steps', { event, endpoint_id, ...step }, event.entity);
     const { status, at, attempt } = step;
     this.changes.add(status);
@@ -123,7 +130,7 @@ export class Settler {
     await this.producer.flushedTo(topics);
     for (const outcome of outcomes) {
       this.count(outcome, -1);
-      this.release(outcome.job);
+      this.finish(outcome.job);
     }
   }
 
@@ -135,7 +142,7 @@ export class Settler {
   private async writeSlowly(outcomes: Outcome[]): Promise<void> {
     for (const slice of slicesOf(outcomes, OVERFLOW_SLICE)) {
       await this.write(slice);
-      if (this.unwrittenBytes < UNWRITTEN_BYTES / 2) await sleep((REST_MS * slice.length) / OVERFLOW_SLICE);
+      if (this.unwrittenBytes < UNWRITTEN_BYTES / 2) await sleep((OVERFLOW_REST_MS * slice.length) / OVERFLOW_SLICE);
     }
   }
 
@@ -155,9 +162,9 @@ export class Settler {
     const { event } = outcome.job;
     let bytes = bytesOf(outcome.job) + attemptBytesOf(outcome);
     if (outcome.publish !== undefined || event.body.length > BULKY_BYTES) {
-      const before = this.holders.get(event) ?? 0;
-      if (before + sign === 0) this.holders.delete(event);
-      else this.holders.set(event, before + sign);
+      const before = this.bodyReferences.get(event) ?? 0;
+      if (before + sign === 0) this.bodyReferences.delete(event);
+      else this.bodyReferences.set(event, before + sign);
       if (before > 0 && before + sign > 0) bytes -= event.body.length;
     }
     this.unwrittenBytes += sign * bytes;

@@ -1,5 +1,5 @@
 import type { Attempt, CommandAction, Endpoint, HoldReason, OwnFault, Step } from '#contracts';
-import type { Verdict } from './rules.js';
+import type { ResponseClass } from './rules.js';
 
 export type StateName =
   /** It may be sent, from `dueAt` on. It lies in a lane, a retry tier or the backlog. */
@@ -19,7 +19,7 @@ export type StateName =
 
 export interface DeliveryState {
   name: StateName;
-  /** The sequence of its last step. */
+  /** The number of its last step in the log. Of two copies of a delivery, the one with the higher is the newer. */
   sequence: number;
   /** Attempts that failed in this run: its place in the retry schedule. */
   failures: number;
@@ -34,17 +34,18 @@ export interface DeliveryState {
 }
 
 export interface Answer {
-  verdict: Verdict;
+  responseClass: ResponseClass;
   retryAfter: string | undefined;
   startedAt: number;
   attempt: Attempt;
-  /** From 0 to 1: the jitter of a retry. */
+  /** A random number from 0 to 1, which sets the jitter of a retry. */
   chance: number;
 }
 
 /** All that can happen to a delivery. */
 export type Input = { at: number } & (
   | { type: 'request_started' }
+  /** It was left out of its request, and nothing was sent. */
   | { type: 'request_dropped' }
   | ({ type: 'answered' } & Answer)
   | { type: 'batch_too_large'; startedAt: number; attempt: Attempt }
@@ -53,13 +54,14 @@ export type Input = { at: number } & (
   | { type: 'command'; action: CommandAction; seen: number; eventAvailable: boolean }
   /** A command has ended the delivery or started a new run, while this copy was in memory. */
   | { type: 'superseded' }
+  /** The log has been asked how far the delivery has come. */
   | { type: 'log_read'; sequence: number }
   | { type: 'settings_changed' }
   | { type: 'filtered_out' }
   | { type: 'expired' }
 );
 
-export type EndpointRules = Pick<
+type EndpointRules = Pick<
   Endpoint,
   'retry_on' | 'retry_schedule_seconds' | 'ordering' | 'ordering_on_failure' | 'deleted_at'
 >;
@@ -74,7 +76,7 @@ export type StepFields = Omit<Step, 'event' | 'endpoint_id'>;
 
 export interface Transition {
   state: DeliveryState;
-  /** For the log. */
+  /** The entry that the log of deliveries gets for it. */
   step?: StepFields;
   /** Where a copy of the delivery has to be written. */
   publish?: 'retry' | 'held' | 'dlq';

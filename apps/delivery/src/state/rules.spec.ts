@@ -1,11 +1,11 @@
-import { retryTime, verdictOf } from './rules.js';
+import { retryTime, classifyStatus } from './rules.js';
 
 test.each([
   ['delivered', [200, 202, 204, 299]],
   ['retryable', [null, 408, 425, 429, 500, 503, 599]],
   ['refused', [301, 307, 400, 401, 404, 413]],
   ['gone', [410]],
-])('%s', (verdict, statuses) => expect(statuses.map(verdictOf)).toEqual(statuses.map(() => verdict)));
+])('%s', (responseClass, statuses) => expect(statuses.map(classifyStatus)).toEqual(statuses.map(() => responseClass)));
 
 const now = Date.parse('2027-01-01T00:00:00Z');
 const wait = (retryAfter, failures = 1, chance = 0) =>

@@ -1,9 +1,10 @@
 import { LIMITS, RETRY_JITTER, type Endpoint, type OwnFault } from '#contracts';
 
-export type Verdict = 'delivered' | 'retryable' | 'refused' | 'gone';
+/** What a receiver's status means for a delivery. `gone` also disables the endpoint. */
+export type ResponseClass = 'delivered' | 'retryable' | 'refused' | 'gone';
 
 /** No status means a timeout or some other failure on the way, and all of those are retried. */
-export function verdictOf(status: number | null): Verdict {
+export function classifyStatus(status: number | null): ResponseClass {
   if (status === null) return 'retryable';
   if (status >= 200 && status < 300) return 'delivered';
   if (status === 410) return 'gone';

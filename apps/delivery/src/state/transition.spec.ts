@@ -110,7 +110,7 @@ class World {
     if (outcome === 'too_large') return this.settle(copy, { type: 'batch_too_large', startedAt: this.now, attempt });
     if (outcome === 'delivered') delivery.received++;
     else if (outcome !== 'gone' && request.run === delivery.runs) delivery.failuresInRun++;
-    this.settle(copy, { type: 'answered', verdict: outcome, startedAt: this.now, attempt, chance: 0.5 });
+    this.settle(copy, { type: 'answered', responseClass: outcome, startedAt: this.now, attempt, chance: 0.5 });
   }
 
   command(delivery, action, seen = delivery.sequence) {

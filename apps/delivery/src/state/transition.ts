@@ -52,13 +52,13 @@ export function transition(state: DeliveryState, input: Input, settings: Deliver
 }
 
 function onAnswer(state: DeliveryState, answer: Answer & { at: number }, settings: DeliverySettings): Transition {
-  const { verdict, startedAt, attempt } = answer;
-  if (verdict === 'delivered') return deliver(state, answer);
+  const { responseClass, startedAt, attempt } = answer;
+  if (responseClass === 'delivered') return deliver(state, answer);
   const endpoint = settings.endpoint!;
-  if (verdict === 'gone' && !state.test) return hold(state, 'disabled', startedAt, { attempt });
+  if (responseClass === 'gone' && !state.test) return hold(state, 'disabled', startedAt, { attempt });
 
   const failures = state.failures + 1;
-  const refused = verdict !== 'retryable' && (state.test || endpoint.retry_on !== 'any');
+  const refused = responseClass !== 'retryable' && (state.test || endpoint.retry_on !== 'any');
   const dueAt =
     refused || state.test ? undefined : retryTime(endpoint, failures, answer.retryAfter, answer.at, answer.chance);
   if (dueAt === undefined) {
@@ -78,12 +78,12 @@ function onWithdrawn(state: DeliveryState, input: Input): Transition {
   if (input.type === 'superseded' || input.type === 'log_read') return { state };
   const ended = { ...state, name: 'ended' } as const;
   if (input.type !== 'answered' && input.type !== 'batch_too_large') return { state: ended };
-  if (input.type === 'answered' && input.verdict === 'delivered') return deliver(state, input);
+  if (input.type === 'answered' && input.responseClass === 'delivered') return deliver(state, input);
   const { startedAt: at, attempt } = input;
   return { state: ended, step: { sequence: state.sequence + 1, status: 'retrying', at, attempt } };
 }
 
-/** It spends no attempt. A fault that persists is logged once, however often it is met. */
+/** A fault of ours spends no attempt. A fault that persists is logged once, however often it is met. */
 function onOwnFault(state: DeliveryState, { reason, error, at }: InputOf<'own_fault'>): Transition {
   const dueAt = at + faultWaitMs(reason, at - state.acceptedAt);
   if (state.inBacklog && state.fault === reason) return { state: { ...state, name: 'waiting', dueAt } };

@@ -3,7 +3,7 @@ import { RETRY_JITTER, RETRY_TIERS, tierStayMs, type RetryTopic, type Topic } fr
 const [LOWEST, ...HIGHER] = RETRY_TIERS;
 
 /** The longest wait on a timer. The lowest tier waits only on timers, each record to its own millisecond. */
-export const TIMER_MS = 1000 * LOWEST.seconds * (1 + RETRY_JITTER);
+const TIMER_MS = 1000 * LOWEST.seconds * (1 + RETRY_JITTER);
 
 export const tierFor = (remainingMs: number): RetryTopic =>
   (HIGHER.findLast((tier) => tierStayMs(tier) <= remainingMs) ?? LOWEST).topic;

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { tierFor, timerMs, unreadMs } from './ladder.js';
+import { tierFor, timerMs, unreadMs } from './tiers.js';
 
 test('any wait goes down the ladder and ends on its very millisecond', () => {
   fc.assert(
