@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { builtInEntries, entityIdOf, entityKey, ERASED_MEMBER, erasedIn, erasedMentionsIn } from '#contracts';
-import { isDeletion, kindOf, Mentions, readEnvelope, writeEnvelope, writeErasures } from '#contracts';
+import { isDeletion, kindOf, AddressMatcher, readEnvelope, writeEnvelope, writeErasures } from '#contracts';
 import type { CarriedEvent, Incoming } from '#contracts';
 import { ErasedEntities, Settings } from '#database';
 import { Producer } from '#kafka';
@@ -12,7 +12,7 @@ const isFromStory = ({ source_id, type }: CarriedEvent, data: string): boolean =
 
 function maskAddresses(data: string, addresses: string[]): string {
   const bytes = Buffer.from(data);
-  const spans = new Mentions(addresses).spansIn(data);
+  const spans = new AddressMatcher(addresses).spansIn(data);
   for (let at = 0; at < spans.length; at += 2) bytes.fill('*', spans[at], spans[at]! + spans[at + 1]!);
   return bytes.toString();
 }

@@ -1,6 +1,7 @@
 export * from './catalogue/index.js';
 export * from './dto/index.js';
 export * from './durations.js';
+export * from './email-addresses.js';
 export * from './endpoint.js';
 export * from './envelope.js';
 export * from './erasure.js';
@@ -9,7 +10,6 @@ export * from './ids.js';
 export * from './json-text.js';
 export * from './limits.js';
 export * from './links.js';
-export * from './mentions.js';
 export * from './pack.js';
 export * from './parts.js';
 export * from './public-records.js';

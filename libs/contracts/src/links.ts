@@ -1,4 +1,4 @@
-// Reads whose an event is, in a DTO, in a platform's own object and in a publisher's data alike.
+// Finds the person that an event belongs to, in a DTO, in a platform's own object and in a publisher's data alike.
 import { IN_ARRAY, scalarsIn } from './scalars.js';
 import { parseTime } from './time.js';
 import { kindOf } from './topics.js';
@@ -12,7 +12,7 @@ export interface Links {
   subject?: 'order' | 'customer';
   /** The keys of what it is about. */
   keys: string[];
-  /** The customer whose it is, and their addresses in lower case. */
+  /** The customer that it belongs to, and their addresses in lower case. */
   customerId?: string;
   emails: string[];
   /** The orders and customers that it refers to, at any depth. */

@@ -132,7 +132,7 @@ export interface ErasureRecord {
   request_id: string;
 }
 
-/** Fanout's word on an event that was no repeat, on `attempts`. */
+/** The endpoints that fanout matched to an event, on `attempts`. A repeated event has no such record. */
 export interface MatchedEvent {
   event: CarriedEvent;
   /** The envelope's `created_at`. */

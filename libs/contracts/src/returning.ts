@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { ERASURE_REQUEST_TYPE } from './erasure.js';
 import { creationIn, firmestKeys, isCustomerKey, linksOf, plainEmail, type Links } from './links.js';
-import { addressesIn } from './mentions.js';
+import { addressesIn } from './email-addresses.js';
 import { kindOf } from './topics.js';
 
 export interface Incoming {
@@ -40,7 +40,7 @@ export const mentionKeyOf = (event: Incoming): string =>
 
 const addressKeysOf = (email: string) => [`email/${email}`, `guest/${email}`];
 
-/** The keys under which an erasure has remembered the person whose an event is. */
+/** The keys under which an erasure has remembered the person that an event belongs to. */
 export const ownerKeysOf = ({ customerId, emails }: Pick<Links, 'customerId' | 'emails'>): string[] =>
   customerId ? [`customer/${customerId}`, ...emails.map((email) => `email/${email}`)] : emails.flatMap(addressKeysOf);
 
@@ -70,7 +70,7 @@ export function erasedIn(event: Incoming, erasedAt: ErasedAt): 'order' | 'person
   const isOthers = !subject && (orders.length > 0 || (owner.length > 0 && !personErased));
   const ownKeys = keys.length === 0 ? [contentKeyOf(event)] : isOthers ? [] : firmestKeys(keys);
   const ownErased = latestOf(ownKeys, erasedAt);
-  // Under the id of a younger entity there was another.
+  // An entity that was made after the erasure only shares its id with the erased one.
   if (ownErased) return isOlderThanErasure(creationIn(data) ?? 0, ownErased) ? found : undefined;
   if (!personErased) return undefined;
 

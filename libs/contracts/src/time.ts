@@ -29,8 +29,9 @@ function read(text: string): DateTime {
 }
 
 /**
- * Reads ISO 8601 (with "T" or a space; UTC unless it says otherwise), RFC 2822, a date with its month's English name, or Unix seconds or milliseconds.
- * Spellings such as 01/02/2027, which countries read differently, give undefined.
+ * Reads ISO 8601 (with "T" or a space; UTC unless it says otherwise), RFC 2822, a date with its month's English
+ * name, or Unix seconds or milliseconds. Spellings such as 01/02/2027, which countries read differently,
+ * give undefined.
  */
 export function parseTime(text: string): Date | undefined {
   const time = read(text.trim());

@@ -147,7 +147,7 @@ export interface Adapter {
   /** The kinds whose time can move without any webhook, as in an import. A sync that finds that blames no webhook. */
   unannouncedKinds?: readonly SyncedKind[];
   /** Whether the shop switches a webhook off after errors. Then a rejected message is answered with 200. */
-  punishesErrors: boolean;
+  disablesFailingWebhooks: boolean;
   /** An unsigned request that only checks the address. */
   isPing?(message: ShopMessage): boolean;
   /** A signed message that says only that the shop's sender runs. One that sends any sends one each minute. */

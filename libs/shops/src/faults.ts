@@ -10,8 +10,11 @@ export class MessageFault extends Error {
   }
 }
 
-/** Runs work that depends on nothing but a shop's input. However it fails, it would fail again, and must stall no topic. */
-export function reading<Result>(work: () => Result): Result {
+/**
+ * Runs work that depends on nothing but a shop's input, and turns any error into a {@link MessageFault}.
+ * The work would fail again on a retry, which would stall its topic.
+ */
+export function blamingInput<Result>(work: () => Result): Result {
   try {
     return work();
   } catch (error) {

@@ -1,4 +1,4 @@
-import { Mentions, writeEnvelope, type ErasureWork } from '#contracts';
+import { AddressMatcher, writeEnvelope, type ErasureWork } from '#contracts';
 import type { LoggedEvent } from './erasure.repository.js';
 import { Identity } from './identity.js';
 import { learn } from './search.js';
@@ -129,7 +129,7 @@ test.each([
   ],
   [false, 'a.brien@example.com brien@example.com.au brien@example.community'],
 ])('brien@example.com is mentioned (%s) in %s', (found, text) =>
-  expect(new Mentions(['brien@example.com']).areIn(text)).toBe(found),
+  expect(new AddressMatcher(['brien@example.com']).areIn(text)).toBe(found),
 );
 
 test.each([

@@ -1,4 +1,4 @@
-import { firmestKeys, idOfKey, isCustomerKey, literally, Mentions, plainEmail, plainId, unescaped } from '#contracts';
+import { firmestKeys, idOfKey, isCustomerKey, escapeRegExp, AddressMatcher, plainEmail, plainId, unescaped } from '#contracts';
 import type { ErasureWork, Links } from '#contracts';
 import { PlacedKeys, type Place } from './placed-keys.js';
 
@@ -20,7 +20,7 @@ export class Identity {
   /** Those of them that another account uses too. Such an address, a shop's own for example, tells nobody apart. */
   readonly sharedEmails = new PlacedKeys();
   readonly email: string | undefined;
-  private readonly mentions = new Map<string, Mentions>();
+  private readonly mentions = new Map<string, AddressMatcher>();
   private readonly traces: RegExp;
 
   constructor(work: ErasureWork, claims: readonly Claim[]) {
@@ -38,7 +38,7 @@ export class Identity {
         for (const key of claim.keys)
           if (!isCustomerKey(key) || this.hasAccount(claim, claim)) this.entities.add(claim, key);
 
-    const traces = [...this.ids, ...this.emails].map(literally);
+    const traces = [...this.ids, ...this.emails].map(escapeRegExp);
     this.traces = new RegExp(`(?<!\\w)(?:${traces.join('|')})(?!\\w)`, 'i');
   }
 
@@ -75,10 +75,10 @@ export class Identity {
   }
 
   /** Finds the addresses that are theirs in one shop, or with null in any. */
-  mentionsAt(place: Place | null): Mentions {
+  mentionsAt(place: Place | null): AddressMatcher {
     const name = `${place?.store} ${place?.source}`;
     if (!this.mentions.has(name))
-      this.mentions.set(name, new Mentions(this.emails.filter((email) => this.hasEmail(place, email))));
+      this.mentions.set(name, new AddressMatcher(this.emails.filter((email) => this.hasEmail(place, email))));
     return this.mentions.get(name)!;
   }
 

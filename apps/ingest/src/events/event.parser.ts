@@ -44,7 +44,7 @@ function asJson<Result>(read: () => Result): Result {
   }
 }
 
-/** Parsed, a text of nothing but `{},` takes twenty times its size. So a large one is measured first. */
+/** Counts the brackets of a large text before it is parsed: one of nothing but `{},` would take twenty times its size. */
 function checkObjectCount(bytes: Buffer): void {
   let count = 0;
   for (const mark of '{[')

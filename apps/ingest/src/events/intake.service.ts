@@ -21,7 +21,7 @@ export interface Arrival {
   via: 'http' | 'inbox' | 'source';
   scope: Scope;
   traceparent: string | undefined;
-  /** With an event's place in its array, the key of those that have none of their own. */
+  /** An event without an idempotency key gets this one, joined with its place in the array. */
   key: string | undefined;
   sourceId?: string;
 }
@@ -65,7 +65,7 @@ export class Intake {
   /** Finds each event's store and id, or refuses them all. */
   place(events: readonly PublishedEvent[], arrival: Arrival): PlacedEvent[] {
     const stores = events.map((event) => this.storeOf(event, arrival.scope));
-    // A source's events are made by our own adapters.
+    // A source's events are made by our own adapters, so their schema needs no check.
     if (!arrival.sourceId) for (const event of events) this.checkSchema(event);
     return events.map((event, index) => {
       const store = stores[index]!;

@@ -30,7 +30,7 @@ export class Rejections {
     private readonly activity: Activity,
   ) {}
 
-  /** It is durable once the producer has flushed. */
+  /** The rejection is durable once the producer has flushed. */
   add(fault: Fault, message: ShopMessage, source: Source | undefined, record?: KafkaRecord): void {
     this.tally.add(fault.code);
     if (source) this.activity.add(source.id, 'rejected', 1, fault.message);

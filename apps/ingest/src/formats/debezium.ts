@@ -59,7 +59,7 @@ function isWholeEvent(payload: Members, rowType: string | undefined): boolean {
 }
 
 /** Magento's thin message, which the inbox reads by rules of its own. */
-const isThinMessage = (payload: Members, rowType: string | undefined): boolean =>
+const isThinPayload = (payload: Members, rowType: string | undefined): boolean =>
   payload.has('eventtype') &&
   payload.has('entityid') &&
   (rowType === undefined || [...payload.keys()].every((name) => THIN_FIELDS.test(name)));
@@ -120,7 +120,7 @@ function fromRouter(record: ConnectRecord, json: string, value: string): Buffer 
   const isWrapped = isEnvelope || value !== json || value.startsWith('"');
   const isCertain = isWrapped || CONNECTOR_HEADER in record.headers;
   if (!isCertain && (type === undefined || value.startsWith('[') || isWholeEvent(content, type))) return undefined;
-  if (value === json && !isEnvelope && isThinMessage(content, type)) return undefined;
+  if (value === json && !isEnvelope && isThinPayload(content, type)) return undefined;
 
   const time = record.timestamp > 0 ? String(record.timestamp) : undefined;
   return eventOf({ column, payload, entityId: textOf(record.key?.toString()), time });

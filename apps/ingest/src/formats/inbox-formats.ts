@@ -6,13 +6,13 @@ import { fromOutbox } from './debezium.js';
 /** How Kafka Connect's schema envelope and Debezium's change records begin. */
 const CONNECT_START = /^\s*\{\s*"(schema|payload|before|after|op)"/;
 /** A bridge from HTTP may keep a header's letter case, as in `Ce-Type`. */
-const TELLING_HEADER = /^(id$|ce[-_])/i;
+const FORMAT_HEADER = /^(id$|ce[-_])/i;
 /** A row's primary key, as the JSON converter or the string converter writes it. */
 const ROW_KEY = /^(Struct)?\{/;
 
-/** All that a plain event pays for the other formats. */
+/** A cheap test for the other formats. It is the only work that they add to a plain event. */
 const mayBeOther = ({ headers, value }: KafkaRecord): boolean =>
-  Object.keys(headers).some((name) => TELLING_HEADER.test(name)) ||
+  Object.keys(headers).some((name) => FORMAT_HEADER.test(name)) ||
   value === null ||
   CONNECT_START.test(value.toString('latin1', 0, 24));
 

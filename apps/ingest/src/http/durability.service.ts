@@ -5,8 +5,9 @@ import { within } from '#runtime';
 import { Refusal } from '../events/refusal.js';
 
 const DEADLINE_MS = 3000;
-const CROWD = 64;
-const CROWD_GAP_MS = 15;
+/** From this many open connections on, the producer lingers between two requests to Kafka. */
+const MANY_CONNECTIONS = 64;
+const LINGER_MS = 15;
 
 export const unavailable = () =>
   new Refusal(
@@ -23,25 +24,28 @@ export class Durability {
 
   constructor(private readonly producer: Producer) {}
 
-  /** A crowd of publishers is served faster in fewer, larger rounds. A few would only wait, each for its own answer. */
+  /**
+   * Many publishers are served faster by fewer, larger requests to Kafka. With only a few, lingering would gather
+   * nothing, because each waits for its answer before it sends again.
+   */
   countConnections(change: 1 | -1): void {
     this.connections += change;
-    this.producer.gapMs = this.connections >= CROWD ? CROWD_GAP_MS : 0;
+    this.producer.gapMs = this.connections >= MANY_CONNECTIONS ? LINGER_MS : 0;
   }
 
   /**
    * Runs `write`, which sends through the producer, and gives its result once that is durable.
    * It does not run if Kafka is refusing one of `topics`.
    */
-  async of<Result>(write: () => Result, topics: readonly Topic[] = []): Promise<Result> {
+  async confirm<Result>(write: () => Result, topics: readonly Topic[] = []): Promise<Result> {
     if (this.producer.stalled) throw unavailable();
-    for (let room; (room = this.producer.roomToAttempt());) await this.inTime(room);
+    for (let room = this.producer.roomToAttempt(); room; room = this.producer.roomToAttempt()) await this.withinDeadline(room);
     try {
       const { result, durable } = this.producer.attempt(() => {
         this.producer.checkTopics(topics);
         return write();
       });
-      await this.inTime(durable);
+      await this.withinDeadline(durable);
       return result;
     } catch (error) {
       if (!(error instanceof BlockedTopicError)) throw error;
@@ -51,7 +55,7 @@ export class Durability {
   }
 
   /** Requests that wait for the same write share one timer. */
-  private inTime(acknowledged: Promise<void>): Promise<void> {
+  private withinDeadline(acknowledged: Promise<void>): Promise<void> {
     let limited = this.deadlines.get(acknowledged);
     if (limited) return limited;
     limited = within(DEADLINE_MS, acknowledged).catch(() => Promise.reject(unavailable()));

@@ -41,7 +41,7 @@ export class EventsRoute {
   }
 
   private write(events: readonly PlacedEvent[], arrival: Arrival): Promise<string[]> {
-    return this.durability.of(
+    return this.durability.confirm(
       () => this.intake.publish(events, arrival),
       events.length > 1 ? topicsOf(events) : undefined,
     );
@@ -58,7 +58,7 @@ export class EventsRoute {
         () => rest.length,
       );
       try {
-        await this.durability.of(() => ids.push(...this.intake.publish(rest.slice(0, count), arrival)), topics);
+        await this.durability.confirm(() => ids.push(...this.intake.publish(rest.slice(0, count), arrival)), topics);
       } catch (error) {
         if (ids.length === 0) throw error;
         // A part cannot be taken back, so the rest waits for Kafka with it.

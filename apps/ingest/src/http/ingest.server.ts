@@ -11,7 +11,7 @@ import { EventsRoute } from './events.route.js';
 /** Longer than the idle timeout of common load balancers, so that they are the ones to close. */
 const KEEP_ALIVE_MS = 75_000;
 /** How long busy clients get to see `Connection: close` before idle connections are cut under them. */
-const FAREWELL_MS = 250;
+const CLOSE_NOTICE_MS = 250;
 const LAST_REQUEST_MS = 5000;
 const SOURCES_PATH = '/ingest/sources/';
 
@@ -48,7 +48,7 @@ export class IngestServer implements OnApplicationBootstrap, BeforeApplicationSh
 
   async beforeApplicationShutdown(): Promise<void> {
     this.closing = true;
-    await new Promise((resolve) => setTimeout(resolve, FAREWELL_MS));
+    await new Promise((resolve) => setTimeout(resolve, CLOSE_NOTICE_MS));
     const cut = setTimeout(() => this.server.closeAllConnections(), LAST_REQUEST_MS);
     await new Promise((resolve) => this.server.close(resolve));
     clearTimeout(cut);

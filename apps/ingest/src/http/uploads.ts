@@ -26,9 +26,9 @@ export class Uploads {
     upload.bytes = bytes;
     const limit = this.limit + (bytes <= SMALL_BYTES ? RESERVE_BYTES : 0);
     while (this.bytes > limit && this.all.has(upload)) {
-      const loser = this.loserAgainst(upload);
-      this.release(loser);
-      loser.refuse?.();
+      const victim = this.victimFor(upload);
+      this.release(victim);
+      victim.refuse?.();
     }
   }
 
@@ -36,15 +36,15 @@ export class Uploads {
     if (this.all.delete(upload)) this.bytes -= upload.bytes;
   }
 
-  /** Among equals the newcomer loses, so that what has begun can end. */
-  private loserAgainst(newcomer: Upload): Upload {
-    const held = new Map<string, number>();
-    for (const { sender, bytes } of this.all) held.set(sender, (held.get(sender) ?? 0) + bytes);
-    let loser = newcomer;
+  /** The upload to refuse so that `newcomer` fits. Among equals that is the newcomer, so that the others can finish. */
+  private victimFor(newcomer: Upload): Upload {
+    const bytesBySender = new Map<string, number>();
+    for (const { sender, bytes } of this.all) bytesBySender.set(sender, (bytesBySender.get(sender) ?? 0) + bytes);
+    let victim = newcomer;
     for (const upload of this.all) {
-      const excess = held.get(upload.sender)! - held.get(loser.sender)! || upload.bytes - loser.bytes;
-      if (upload.refuse && excess > 0) loser = upload;
+      const excess = bytesBySender.get(upload.sender)! - bytesBySender.get(victim.sender)! || upload.bytes - victim.bytes;
+      if (upload.refuse && excess > 0) victim = upload;
     }
-    return loser;
+    return victim;
   }
 }

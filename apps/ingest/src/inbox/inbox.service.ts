@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DEFAULT_STORE_ID, SOURCE_HEADER, storesOfSource, UNLIMITED, type Source } from '#contracts';
 import { Settings } from '#database';
 import { headerOf, Producer, type Batch, type KafkaRecord } from '#kafka';
-import { canLoad, isThinMessage, LOAD_HEADER, unfilledEvents } from '#shops';
+import { canLoad, isThinMessage, LOAD_HEADER, eventsWithoutSource } from '#shops';
 import { parseEvents, readJson } from '../events/event.parser.js';
 import { Intake, type Arrival } from '../events/intake.service.js';
 import { Refusal } from '../events/refusal.js';
@@ -63,8 +63,8 @@ export class Inbox {
         key: defaultKeyOf(record),
       };
       if (!source) this.takeShared(record, bytes, arrival);
-      else if (headerOf(record, LOAD_HEADER)) this.sources.pass(source, [loadRequestIn(readJson(bytes))]);
-      else if (record !== given || isOwnFormat(readJson(bytes), source)) this.takeBound(source, bytes, arrival);
+      else if (headerOf(record, LOAD_HEADER)) this.sources.enqueue(source, [loadRequestIn(readJson(bytes))]);
+      else if (record !== given || isOwnFormat(readJson(bytes), source)) this.takeSourceEvents(source, bytes, arrival);
       else this.sources.take(source, messageOf(record), record);
     } catch (error) {
       if (!isFault(error)) throw error;
@@ -84,14 +84,17 @@ export class Inbox {
     }
   }
 
-  private takeBound(source: Source, bytes: Buffer, arrival: Arrival): void {
+  private takeSourceEvents(source: Source, bytes: Buffer, arrival: Arrival): void {
     const events = parseEvents(bytes).events.map((event) => ({ ...event, storeId: event.storeId ?? source.store_id }));
     const scope = { ...UNLIMITED, store_ids: storesOfSource(source) };
     this.intake.accept(events, { ...arrival, scope });
     this.activity.add(source.id, 'accepted', events.length);
   }
 
-  /** A Magento observer's message that names no source belongs to its store's only one, if that has a say in it. */
+  /**
+   * A Magento observer's message that names no source goes to the one source of its store that can load entities or
+   * maps store views. Without such a source, it becomes a thin event.
+   */
   private takeThin(record: KafkaRecord, value: unknown, arrival: Arrival): void {
     // A number is the id of Magento's store view.
     const { store_id: given } = firstOf(value);
@@ -108,6 +111,6 @@ export class Inbox {
       throw new Refusal(422, 'ambiguous_source', reason, { storeId });
     }
     if (source) this.sources.take(source, messageOf(record), record);
-    else this.intake.accept(unfilledEvents(messageOf(record), storeId), arrival);
+    else this.intake.accept(eventsWithoutSource(messageOf(record), storeId), arrival);
   }
 }

@@ -17,8 +17,8 @@ export class SpareLoads {
 /** Works off one source's waiting loads, as many at a time as the source allows. It holds only those in flight. */
 export class LoadWorker {
   private readonly busy = new Set<string>();
-  private news = deferred();
-  private hasNews = false;
+  private wakeUp = deferred();
+  private wasWoken = false;
   private failures = 0;
   private pausedUntil = 0;
 
@@ -32,18 +32,18 @@ export class LoadWorker {
   ) {}
 
   wake(): void {
-    this.hasNews = true;
-    this.news.resolve();
+    this.wasWoken = true;
+    this.wakeUp.resolve();
   }
 
   /** Calls `done` in the same turn in which it finds that nothing waits, so that no `wake` is missed. */
   async run(done: () => void): Promise<void> {
-    for (let source; (source = this.current()) && !this.signal.aborted;) {
-      this.news = deferred();
-      this.hasNews = false;
+    for (let source = this.current(); source && !this.signal.aborted; source = this.current()) {
+      this.wakeUp = deferred();
+      this.wasWoken = false;
       const waitMs = await this.startDue(source).catch((error: unknown) => this.pause(error));
-      if (waitMs === null && this.busy.size === 0 && !this.hasNews) break;
-      await within(waitMs ?? IDLE_MS, this.news.promise).catch(() => undefined);
+      if (waitMs === null && this.busy.size === 0 && !this.wasWoken) break;
+      await within(waitMs ?? IDLE_MS, this.wakeUp.promise).catch(() => undefined);
     }
     done();
   }

@@ -12,7 +12,7 @@ import { rejectedLoadOf } from './rejected-load.js';
 
 const FIRST_WAIT_MS = 200;
 const LONGEST_WAIT_MS = 10_000;
-/** An observer may speak before its transaction commits, so a missing entity gets about 6 s to appear. */
+/** A Magento observer may send its message before its transaction commits, so a missing entity gets about 6 s to appear. */
 const TRIES_IF_MISSING = 6;
 /** About half a minute. */
 const TRIES_IF_FAILING = 9;
@@ -41,7 +41,10 @@ export class Loader implements OnApplicationShutdown {
     return this.shops.close();
   }
 
-  /** Gives false if the shop is down. That costs the load no try: it gives up only on what a working shop will not give. */
+  /**
+   * Gives false if the shop is down. That does not count as a try, so a load is rejected only once a working shop has
+   * failed to give the entity.
+   */
   async run(source: Source, load: Load, signal: AbortSignal): Promise<boolean> {
     const outcome = await this.ask(source, load).catch(async (error: unknown) => {
       if (error instanceof ShopError || error instanceof MessageFault) return error;
@@ -50,8 +53,8 @@ export class Loader implements OnApplicationShutdown {
       throw error;
     });
     signal.throwIfAborted();
-    if (Array.isArray(outcome)) this.intake.pass(source, outcome);
-    else if (!isPassing(outcome) && asSent(load)) this.intake.pass(source, asSent(load)!);
+    if (Array.isArray(outcome)) this.intake.enqueue(source, outcome);
+    else if (!isTransient(outcome) && asSent(load)) this.intake.enqueue(source, asSent(load)!);
     else if (outcome instanceof MessageFault) this.reject(source, load, outcome);
     else {
       const reason = outcome?.message ?? `The shop has no ${load.entity.replace('/', ' ')}`;
@@ -125,20 +128,20 @@ export class Loader implements OnApplicationShutdown {
       const deletion =
         request.deleted && !request.unconfirmed && fault.code !== 'unmapped_view' && observeId(source, request);
       const known = deletion || request.asSent;
-      if (known) this.intake.pass(source, [known]);
+      if (known) this.intake.enqueue(source, [known]);
       else this.rejections.add(fault, rejectedLoadOf(request), source);
     }
   }
 }
 
-/** The waiting messages as they came, if any can be told that way. The others are second looks, which add nothing. */
+/** The waiting messages as they came, if any can be told that way. The others are reloads, which add nothing. */
 function asSent({ requests }: Load): Observation[] | undefined {
   const sent = requests.flatMap((request) => request.asSent ?? []);
   return sent.length > 0 && requests.every(({ asSent, inferred }) => asSent ?? inferred) ? sent : undefined;
 }
 
 /** Whether the same request may well succeed in a moment. */
-const isPassing = (outcome: ShopError | MessageFault | undefined): boolean =>
+const isTransient = (outcome: ShopError | MessageFault | undefined): boolean =>
   outcome instanceof ShopError && (outcome.isBusy || (outcome.status ?? 500) >= 500);
 
 /** Mentions that follow each other share one observation, with all their evidence. */

@@ -42,7 +42,7 @@ export class SourceIntake {
       const observations = mentions.flatMap((mention) => observe(source, mention, traceparent) ?? []);
       const foreign = mentions.flatMap((mention) => foreignEvent(source, mention) ?? []);
       const ids = this.publish(source, foreign, traceparent);
-      this.pass(source, observations);
+      this.enqueue(source, observations);
       const entities = mentions.filter(({ content }) => !('part' in content)).length;
       this.activity.add(source.id, 'dropped', Math.max(0, entities - observations.length - ids.length));
       return observations.length > 0 ? { queued: true } : { ids };
@@ -54,7 +54,7 @@ export class SourceIntake {
   }
 
   /** Puts records onto `observations`. They are keyed by source, so one process owns a source's stories and loads. */
-  pass(source: Source, records: readonly ObservationRecord[]): void {
+  enqueue(source: Source, records: readonly ObservationRecord[]): void {
     for (const record of records)
       void this.producer.send('observations', { key: source.id, value: writeObservation(record) });
   }

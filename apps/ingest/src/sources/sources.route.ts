@@ -60,10 +60,10 @@ export class SourcesRoute {
     if (adapter.isHeartbeat?.(message)) this.activity.add(source.id, 'pinged', 1);
 
     this.pacer.noteLiveEvent();
-    const receipt = await this.durability.of(() => this.intake.take(source, message));
+    const receipt = await this.durability.confirm(() => this.intake.take(source, message));
     if (!('fault' in receipt)) return answer(response, 200, JSON.stringify(receipt));
     const { code, message: detail } = receipt.fault;
-    if (!adapter.punishesErrors) throw new Refusal(422, code, detail);
+    if (!adapter.disablesFailingWebhooks) throw new Refusal(422, code, detail);
     answer(response, 200, JSON.stringify({ rejected: { code, detail } }));
   }
 

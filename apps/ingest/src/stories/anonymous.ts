@@ -22,6 +22,6 @@ export function anonymous(seen: Observation): Observation {
   return { ...seen, data: JSON.stringify({ object }), platformObject: undefined };
 }
 
-/** A deletion has only its id anyway. */
+/** Marks an event as one of an erased order. A deletion needs no mark, since it carries only an id. */
 export const markedErased = (event: ShopEvent): ShopEvent =>
   event.type.endsWith('.deleted') ? event : { ...event, data: `${event.data.slice(0, -1)},"${ERASED_MEMBER}":true}` };

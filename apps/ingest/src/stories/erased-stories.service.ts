@@ -16,7 +16,7 @@ function digestsOf(source: Source, { kind, id, storeId, data }: Observation, key
   };
 }
 
-/** Tells the orders and customers that were erased on request, of which a shop may still know everything. */
+/** Recognises the orders and customers that were erased on request, whose data their shop may still send. */
 @Injectable()
 export class ErasedStories {
   constructor(
@@ -45,7 +45,7 @@ export class ErasedStories {
         digests.flatMap((digest) => erased.get(digest) ?? []).filter(({ sourceId }) => !sourceId || sourceId === id);
       const isOlder = ({ erasedAt }: ErasedEntity, unknown: boolean) =>
         createdAt === undefined ? unknown : isOlderThanErasure(createdAt, erasedAt);
-      // Under the id of a younger entity, the store had another, in the shop that it had before.
+      // An entity that was made after the erasure only shares its id with the erased one, which was of an earlier shop.
       story.erased ||=
         found(own).some((one) => one.sourceId === id || isOlder(one, true)) ||
         found(customer).some((one) => isOlder(one, seen.sync !== undefined));

@@ -36,7 +36,7 @@ export class LoggedStories {
     const rowless: Story[] = [];
     for (const story of stories) {
       const { state } = story.observations[0]!.seen;
-      // What the log has under the id of a younger entity is of another, in a shop that the store had before.
+      // An entity that was made after the stories began cannot be in the log. Events under its id are an earlier shop's.
       const isOlder = (state?.createdAt ?? -Infinity) < storiesSince;
       const mayBeLogged = isOlder && storiesSince > createdAt;
       // What happened before the log begins may have been told, and forgotten.

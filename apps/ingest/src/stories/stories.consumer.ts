@@ -18,7 +18,7 @@ const RELOAD_MS = 2000;
 const UNKNOWN_TIMES: SourceTimes = { createdAt: 0, storiesSince: 0, formerSyncsSince: null };
 
 /** All that follows from one batch, besides its events. */
-interface Work {
+interface BatchWork {
   stories: Story[];
   loads: NewLoad[];
   syncs: Map<string, SyncProgress>;
@@ -43,7 +43,7 @@ export class StoriesConsumer {
 
   @Consume({ group: STORIES_GROUP, topics: ['observations'] })
   async handle(batch: Batch): Promise<void> {
-    const work = await this.sort(batch.records);
+    const work = await this.classify(batch.records);
     await Promise.all([this.readRows(work.stories), this.erased.mark(work.stories)]);
     const changed = [];
     for (const story of work.stories) {
@@ -57,13 +57,13 @@ export class StoriesConsumer {
     await keepTrying('store what was told', () => this.repository.write(rows, work.syncs), batch.signal);
   }
 
-  private async sort(records: readonly KafkaRecord[]): Promise<Work> {
+  private async classify(records: readonly KafkaRecord[]): Promise<BatchWork> {
     const isKnown = ({ key }: KafkaRecord) => this.settings.sources.has(String(key));
     // The source may be a moment old. One that is still unknown has been deleted.
     if (!records.every(isKnown) && !(await this.settings.confirm())) throw new Error('Postgres does not answer');
 
     const stories = new Map<string, Story>();
-    const work: Work = { stories: [], loads: [], syncs: new Map() };
+    const work: BatchWork = { stories: [], loads: [], syncs: new Map() };
     for (const record of records) {
       const given = readObservation(record.value ?? Buffer.alloc(0));
       const source = this.settings.sources.get(String(record.key));
@@ -92,35 +92,35 @@ export class StoriesConsumer {
     for (const [id, own] of bySource) await this.log.complete(own, times[id] ?? UNKNOWN_TIMES);
   }
 
-  /** Gives whether the row has changed. */
-  private continueStory(story: Story, work: Work): boolean {
+  /** Publishes the events that a story's observations call for, and gives whether its row has changed. */
+  private continueStory(story: Story, work: BatchWork): boolean {
     const { source } = story;
     const stored = story.told?.position;
     let hasChanged = false;
     for (const { seen, record } of story.observations) {
-      if (isApplied(record, stored) || (story.erased && isUntold(seen))) continue;
+      if (isApplied(record, stored) || (story.erased && isWithheldAfterErasure(seen))) continue;
       const last = story.told;
-      let telling;
+      let update;
       try {
-        telling = tell(last, seen, Math.min(story.since, seen.sync?.since ?? Infinity));
-        this.events.publish(source, seen, telling, story.erased);
+        update = tell(last, seen, Math.min(story.since, seen.sync?.since ?? Infinity));
+        this.events.publish(source, seen, update, story.erased);
       } catch (error) {
-        // Neither waits for anything, so it would fail again, and hold up every source of the partition.
+        // Neither call does any I/O, so a retry would fail the same way and stall every source of the partition.
         this.reject(record, `The observation cannot be told: ${describeError(error)}`);
         continue;
       }
       if (seen.sync) {
         const progress = progressOf(work, seen.sync.id);
-        progress.published += telling.events.length;
+        progress.published += update.events.length;
         // Changes that leave the shop's time alone cannot be dated, and many of them have no webhook.
-        if (seen.sync.overdue && seen.state?.time !== last?.time) progress.missed += telling.events.length;
+        if (seen.sync.overdue && seen.state?.time !== last?.time) progress.missed += update.events.length;
       }
-      if (telling.reload) work.loads.push(...reloadOf(source, seen));
-      if (telling.told?.unbalanced && !last?.unbalanced)
+      if (update.reload) work.loads.push(...reloadOf(source, seen));
+      if (update.told?.unbalanced && !last?.unbalanced)
         this.activity.add(source.id, 'unbalanced', 1, seen.state?.imbalance);
-      if (!telling.told || telling.told === last) continue;
+      if (!update.told || update.told === last) continue;
       const timestamp = Math.max(record.timestamp, last?.position?.[1] ?? 0);
-      story.told = telling.told;
+      story.told = update.told;
       story.told.position = [record.offset, timestamp];
       hasChanged = true;
     }
@@ -133,11 +133,11 @@ export class StoriesConsumer {
   }
 }
 
-/** Of what was erased, only a deletion is told, and what a shop's message says of an order. */
-const isUntold = ({ form, kind, sync }: Observation): boolean =>
+/** An erased entity makes events only when it is deleted, or when it is an order and its shop sends a message. */
+const isWithheldAfterErasure = ({ form, kind, sync }: Observation): boolean =>
   form !== 'deleted' && (sync !== undefined || kind === 'customer');
 
-function progressOf({ syncs }: Work, id: string): SyncProgress {
+function progressOf({ syncs }: BatchWork, id: string): SyncProgress {
   const progress = syncs.get(id) ?? { published: 0, missed: 0, pages: 0 };
   syncs.set(id, progress);
   return progress;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Catalogue, type Source } from '#contracts';
 import { Settings } from '#database';
-import { eventsOf, type Observation, type ShopEvent, type Telling } from '#shops';
+import { eventsOf, type Observation, type ShopEvent, type StoryUpdate } from '#shops';
 import { isFault, Rejections } from '../events/rejections.service.js';
 import { SourceIntake } from '../sources/source-intake.service.js';
 import { anonymous, markedErased } from './anonymous.js';
@@ -15,12 +15,12 @@ export class StoryEvents {
     private readonly rejections: Rejections,
   ) {}
 
-  /** They are durable once the producer has flushed. */
-  publish(source: Source, observation: Observation, telling: Telling, isErased = false): void {
+  /** The events are durable once the producer has flushed. */
+  publish(source: Source, observation: Observation, update: StoryUpdate, isErased = false): void {
     const seen = isErased ? anonymous(observation) : observation;
     const catalogue = new Catalogue(this.settings.eventTypes);
     const eventsFor = (one: Observation) =>
-      eventsOf(source, one, telling, catalogue).map((event) => (isErased ? markedErased(event) : event));
+      eventsOf(source, one, update, catalogue).map((event) => (isErased ? markedErased(event) : event));
     try {
       this.intake.publish(source, eventsFor(seen), seen.traceparent);
     } catch (fault) {
@@ -32,7 +32,7 @@ export class StoryEvents {
   }
 }
 
-/** With no store, so that it goes to the source's own when it is submitted again. */
+/** An event as a publisher would write it. It names no store, so a resubmission goes to the source's own. */
 function plainEvent({ type, key, entityId, createdAt, schemaVersion, data }: ShopEvent): Buffer {
   const head = {
     type,

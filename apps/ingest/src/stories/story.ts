@@ -16,6 +16,9 @@ export interface Story {
   erased?: boolean;
 }
 
-/** Whether a record is read again after a crash, with its row already written. Offsets alone start anew with a topic. */
+/**
+ * Whether a record is read again after a crash, with its row already written. The timestamp is compared too, because
+ * offsets start from 0 again when a topic is made anew.
+ */
 export const isApplied = ({ offset, timestamp }: KafkaRecord, position: Told['position']): boolean =>
   position !== undefined && offset <= position[0] && timestamp <= position[1];

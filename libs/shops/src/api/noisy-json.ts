@@ -20,7 +20,7 @@ function tryToRead(json: Buffer): Fields | undefined {
  * The JSON of an answer, also where PHP has printed notices or byte order marks before it. It must reach to the
  * answer's end, so a script within a login or maintenance page is not taken for it.
  */
-export function jsonIn(answer: Buffer): Fields | undefined {
+export function readNoisyJson(answer: Buffer): Fields | undefined {
   let fields = tryToRead(answer);
   if (fields) return fields;
   const starts = [...answer.toString('latin1', 0, NOISE_BYTES).matchAll(JSON_START)];

@@ -1,4 +1,4 @@
-import { jsonIn } from './noisy-json.js';
+import { readNoisyJson } from './noisy-json.js';
 
 const READ_BYTES = 64 << 10;
 const SHOWN_LENGTH = 300;
@@ -47,7 +47,7 @@ export function quote(text: string, sent: Sent): string {
 /** Of an error's body, what a person would read: its JSON without the notices before it, or a page without markup. */
 export function gistOf(body: Buffer): string {
   const start = body.subarray(0, READ_BYTES);
-  const json = jsonIn(start)?.value;
+  const json = readNoisyJson(start)?.value;
   if (json) return JSON.stringify(json);
   return start
     .toString()

@@ -4,7 +4,7 @@ import { request, type Dispatcher } from 'undici';
 import type { SourceOptions } from '#contracts';
 import { ShopError } from '../faults.js';
 import type { Fields } from '../reading/fields.js';
-import { jsonIn } from './noisy-json.js';
+import { readNoisyJson } from './noisy-json.js';
 import { gistOf, quote, type Sent } from './quote.js';
 
 export const PAGE_SIZE = 50;
@@ -68,7 +68,7 @@ export class ShopHttp {
       const pause = Math.min(LONGEST_PAUSE_MS, Number(headers['retry-after']) * 1000 || 0);
       this.nextTurnAt = Math.max(this.nextTurnAt, Date.now() + pause);
     }
-    const fields = jsonIn(body);
+    const fields = readNoisyJson(body);
     if (status >= 300) throw new ShopError(`${what} was answered with ${status}${explain(answer)}`, status, fields);
     if (fields) return { fields, headers };
     const start = JSON.stringify(quote(body.toString('utf8', 0, READ_BYTES), sent));

@@ -26,7 +26,7 @@ export const magento: Adapter = {
   sendsThin: true,
   syncs: true,
   unannouncedKinds: ['product', 'customer'],
-  punishesErrors: false,
+  disablesFailingWebhooks: false,
   isHeartbeat: ({ body }) => body.length === 2 && body.toString() === '[]',
   verify: (message, { secret }) => verify(message, secret),
   read,

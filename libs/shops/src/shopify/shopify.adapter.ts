@@ -75,7 +75,7 @@ export const shopify: Adapter = {
   credentials: ['client_credentials', 'bearer'],
   sendsThin: false,
   syncs: true,
-  punishesErrors: true,
+  disablesFailingWebhooks: true,
   verify,
   read,
   dto: {

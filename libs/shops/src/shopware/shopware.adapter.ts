@@ -12,7 +12,7 @@ export const shopware: Adapter = {
   credentials: ['client_credentials'],
   sendsThin: true,
   syncs: true,
-  punishesErrors: true,
+  disablesFailingWebhooks: true,
   verify: (message, { secret, registration }) =>
     signatureFault(message, SHOP_SIGNATURE, 'hex', registration?.secret ?? secret),
   read,

@@ -1,7 +1,7 @@
 import type { OrderDto, TrackingDto } from '#contracts';
 import type { Entity, Milestone } from '../adapter.js';
 import { byTime, partsOf, statesOf, timesIn, type Entered, type Part } from './shopware.states.js';
-import { carries, stateOf, translated } from './shopware.values.js';
+import { isLoaded, stateOf, translated } from './shopware.values.js';
 
 const isReturned = (state: string | null | undefined) => state === 'returned' || state === 'returned_partially';
 
@@ -11,7 +11,7 @@ export const parcelsOf = (order: Entity): Part[] =>
 
 export function fulfillmentStatus(order: Entity): OrderDto['fulfillment_status'] {
   const states = parcelsOf(order).map(({ state }) => state);
-  if (!carries(order.fields, 'deliveries') || states.includes(null)) return null;
+  if (!isLoaded(order.fields, 'deliveries') || states.includes(null)) return null;
   const due = states.filter((state) => state !== 'cancelled');
   const gone = due.filter((state) => state === 'shipped' || isReturned(state));
   if (gone.length > 0 && gone.length === due.length) return 'fulfilled';
@@ -21,7 +21,7 @@ export function fulfillmentStatus(order: Entity): OrderDto['fulfillment_status']
 /** Undefined where the object does not carry the deliveries' states. */
 export function shipmentsOf(order: Entity): (Milestone & Entered & { parcel: Part })[] | undefined {
   const parcels = parcelsOf(order);
-  if (!carries(order.fields, 'deliveries') || !parcels.every(({ fields }) => stateOf(fields))) return undefined;
+  if (!isLoaded(order.fields, 'deliveries') || !parcels.every(({ fields }) => stateOf(fields))) return undefined;
   const shipments = parcels.flatMap((parcel) => {
     const states = statesOf(order, parcel);
     if (isReturned(states[0]?.state)) states.unshift({ state: 'shipped', at: null });

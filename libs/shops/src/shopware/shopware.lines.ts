@@ -1,7 +1,7 @@
 import type { OrderLineDtoV2 } from '#contracts';
 import type { Fields } from '../reading/fields.js';
 import { absolute, apportion, minus, percent, sum, ZERO } from '../reading/money.js';
-import { carries, oldestFirst } from './shopware.values.js';
+import { isLoaded, oldestFirst } from './shopware.values.js';
 
 interface Item {
   fields: Fields;
@@ -59,7 +59,7 @@ function itemsIn(children: Children, parentId: string | null, above: Item['ident
 }
 
 function taxesOf(item: Fields): Item['taxes'] {
-  if (!carries(item.at('price'), 'calculatedTaxes')) return undefined;
+  if (!isLoaded(item.at('price'), 'calculatedTaxes')) return undefined;
   const taxes = item.at('price').list('calculatedTaxes');
   return taxes.map((tax) => ({ rate: percent(tax.optionalMoney('taxRate')), amount: tax.money('tax') }));
 }

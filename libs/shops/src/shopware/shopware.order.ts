@@ -3,7 +3,7 @@ import type { Entity, Milestone, Milestones } from '../adapter.js';
 import { method } from '../reading/address.js';
 import type { Fields } from '../reading/fields.js';
 import { minus, ZERO } from '../reading/money.js';
-import { bookingOf } from './shopware.booking.js';
+import { version2FieldsOf } from './shopware.order-v2.js';
 import { fulfillmentStatus, parcelsOf, shipmentsOf, trackingOf } from './shopware.deliveries.js';
 import { linesOf } from './shopware.lines.js';
 import { paymentOf } from './shopware.payments.js';
@@ -11,7 +11,7 @@ import { partsOf, statesOf } from './shopware.states.js';
 import {
   address,
   addressAt,
-  carries,
+  isLoaded,
   lastChangeOf,
   methodCodeOf,
   stateOf,
@@ -51,7 +51,7 @@ export function order(entity: Entity, { metadata_keys = [] as string[] } = {}): 
   const state = stateOf(from);
   const total = from.optionalMoney('amountTotal') ?? from.at('price').requiredMoney('totalPrice');
   const taxStatus = from.word('taxStatus') ?? from.at('price').word('taxStatus');
-  const items = carries(from, 'lineItems') ? linesOf(from) : undefined;
+  const items = isLoaded(from, 'lineItems') ? linesOf(from) : undefined;
   const payment = paymentOf(entity, total);
   const { leading: transaction, refundedTotal } = payment;
   const parcel = parcelsOf(entity)[0]?.fields;
@@ -89,7 +89,7 @@ export function order(entity: Entity, { metadata_keys = [] as string[] } = {}): 
     note: from.text('customerComment'),
     created_at: from.time('orderDateTime') ?? from.time('createdAt'),
     updated_at: lastChangeOf([from, ...changingParts(from)]),
-    ...bookingOf(entity, payment, total, metadata_keys),
+    ...version2FieldsOf(entity, payment, total, metadata_keys),
   };
 }
 

@@ -12,13 +12,13 @@ export const translated = (from: Fields, key: string): string | null =>
 export const stateOf = (from: Fields): string | null => from.at('stateMachineState').word('technicalName');
 
 /** Shopware writes null for an association that was not loaded, and `[]` for one that is empty. */
-export const carries = (from: Fields, key: string): boolean => (from.at(key).value ?? null) !== null;
+export const isLoaded = (from: Fields, key: string): boolean => (from.at(key).value ?? null) !== null;
 
 export const methodCodeOf = (method: Fields): string | null => method.text('technicalName') ?? method.text('shortName');
 
 /** The tax in one of Shopware's prices. */
 export const taxIn = (price: Fields): string | null =>
-  carries(price, 'calculatedTaxes') ? sum(price.list('calculatedTaxes').map((tax) => tax.money('tax'))) : null;
+  isLoaded(price, 'calculatedTaxes') ? sum(price.list('calculatedTaxes').map((tax) => tax.money('tax'))) : null;
 
 export const changedAt = (from: Fields): string | null => from.time('updatedAt') ?? from.time('createdAt');
 

@@ -1,14 +1,14 @@
 import { kindOf, LIMITS, valueAt, type Dto, type Source } from '#contracts';
 import type { Entity, EntityKind, SyncedKind } from '../adapter.js';
 import { ADAPTERS } from '../adapters.js';
-import { MessageFault, reading } from '../faults.js';
+import { MessageFault, blamingInput } from '../faults.js';
 import { ENTITY_TYPES, isSyncedKind } from './types.js';
 
 export function dtoOf<Kind extends EntityKind>(source: Source, kind: Kind, entity: Entity): Dto<Kind> {
   const map = ADAPTERS[source.platform].dto[kind];
   if (!map) throw new MessageFault('invalid_topic', `A ${source.platform} source has no ${kind} events`);
   const { metadata_keys = [], payload } = source.options;
-  return reading(() => map(entity, { metadata_keys, payload })) as Dto<Kind>;
+  return blamingInput(() => map(entity, { metadata_keys, payload })) as Dto<Kind>;
 }
 
 /** Undefined for an entity that cannot be read. */

@@ -1,7 +1,7 @@
 import { orderInVersion1, type Dto, type InventoryDto, type ListingDto, type OrderDto } from '#contracts';
 import type { EntityKind } from '../adapter.js';
 import { milestoneIdOf } from './state.js';
-import type { News } from './steps.js';
+import type { PlannedEvent } from './steps.js';
 import { UPDATE_TYPES } from './types.js';
 
 const objectIn = <Value>(data: string) => (JSON.parse(data) as { object: Value }).object;
@@ -10,8 +10,8 @@ const objectIn = <Value>(data: string) => (JSON.parse(data) as { object: Value }
 export const withMembers = (data: string, members: string): string => `${data.slice(0, -1)},${members}}`;
 
 /** Turns the `data` with an entity's DTO into that of one of its events, in a version of the event's type. */
-export function dataAs(news: News, kind: EntityKind, data: string, version: number): string {
-  const { type, previousStatus } = news;
+export function dataAs(event: PlannedEvent, kind: EntityKind, data: string, version: number): string {
+  const { type, previousStatus } = event;
   let text = data;
   if (kind === 'product' && type === UPDATE_TYPES.inventory)
     text = JSON.stringify({ object: inventoryIn(objectIn(data)) });
@@ -19,11 +19,11 @@ export function dataAs(news: News, kind: EntityKind, data: string, version: numb
   if (version === 1) return kind === 'order' ? JSON.stringify({ object: orderInVersion1(objectIn(data)) }) : text;
 
   if (previousStatus) text = withMembers(text, `"previous_status":${JSON.stringify(previousStatus)}`);
-  if (type === 'order.refunded') return withMembers(text, `"refund":${milestoneIn(data, 'refunded', news)}`);
-  return type === 'order.shipped' ? withMembers(text, `"shipment":${milestoneIn(data, 'shipped', news)}`) : text;
+  if (type === 'order.refunded') return withMembers(text, `"refund":${milestoneIn(data, 'refunded', event)}`);
+  return type === 'order.shipped' ? withMembers(text, `"shipment":${milestoneIn(data, 'shipped', event)}`) : text;
 }
 
-function milestoneIn(data: string, step: 'refunded' | 'shipped', { milestoneId }: News): string {
+function milestoneIn(data: string, step: 'refunded' | 'shipped', { milestoneId }: PlannedEvent): string {
   const { refunds, shipments } = objectIn<OrderDto>(data);
   const listed = (step === 'refunded' ? refunds : shipments) ?? [];
   return JSON.stringify(listed.find(({ id }) => milestoneIdOf(step, id) === milestoneId) ?? null);

@@ -1,11 +1,11 @@
 import { builtInEntries, type Catalogue, type Source } from '#contracts';
 import type { Mention } from '../adapter.js';
-import { reading } from '../faults.js';
+import { blamingInput } from '../faults.js';
 import { passedOn } from './data.js';
 import { dataAs, withMembers } from './event-data.js';
 import type { Observation } from './observation.js';
 import { storeFor } from './stores.js';
-import type { Telling } from './tell.js';
+import type { StoryUpdate } from './tell.js';
 
 /** An event in our own terms, ready for its domain topic. */
 export interface ShopEvent {
@@ -29,7 +29,7 @@ const keyFor = (source: Source, key: string): string => `${source.id}/${key}`;
 export function eventsOf(
   source: Source,
   seen: Observation,
-  { events, told }: Telling,
+  { events, told }: StoryUpdate,
   catalogue?: Catalogue,
 ): ShopEvent[] {
   const hasDto = seen.form === 'whole' && !seen.platformPayload;
@@ -56,7 +56,7 @@ export function foreignEvent(source: Source, { content, key, occurredAt, views }
   if (content.form !== 'foreign') return undefined;
   const storeId = storeFor(source, views);
   if (storeId === null) return undefined;
-  const data = reading(() => passedOn(content.json));
+  const data = blamingInput(() => passedOn(content.json));
   const createdAt = occurredAt ?? undefined;
   return { type: content.type, key: keyFor(source, key), storeId, entityId: content.id, createdAt, data };
 }

@@ -2,7 +2,7 @@ import type { Dto, Source } from '#contracts';
 import type { Entity, EntityKind, Mention, ShopMessage } from '../adapter.js';
 import { ADAPTERS } from '../adapters.js';
 import { canLoad, hasApi } from '../api/shop-access.js';
-import { reading } from '../faults.js';
+import { blamingInput } from '../faults.js';
 import { dataOf, dtoOf, platformObjectOf } from './data.js';
 import type { Context, LoadRequest, Observation, State } from './observation.js';
 import { digest, fingerprintOf, orderState, productState, shapeOf, timeOf, withEvidence } from './state.js';
@@ -10,7 +10,7 @@ import { needsOtherNames, storeFor, viewsOf } from './stores.js';
 import { isSyncedKind } from './types.js';
 
 export const mentionsIn = (source: Source, message: ShopMessage): Mention[] =>
-  reading(() => ADAPTERS[source.platform].read(message, source));
+  blamingInput(() => ADAPTERS[source.platform].read(message, source));
 
 /** What a mention puts on the topic `observations`. Undefined where it is foreign, or the source drops it. */
 export function observe(source: Source, mention: Mention, traceparent?: string): Observation | LoadRequest | undefined {
@@ -30,7 +30,7 @@ export function observe(source: Source, mention: Mention, traceparent?: string):
         const asSent = observeEntity(source, kind, entity, context, views);
         return asSent && { ...context, form: 'load', reference: { kind, id: asSent.id }, views, asSent };
       }
-      if (!isSyncedKind(kind) || !canLoad(source) || reading(() => needsOtherNames(source, kind, entity)) === undefined)
+      if (!isSyncedKind(kind) || !canLoad(source) || blamingInput(() => needsOtherNames(source, kind, entity)) === undefined)
         return observeEntity(source, kind, entity, context, views);
       return { ...context, form: 'load', reference: { kind, id: dtoOf(source, kind, entity).id }, views };
     }
@@ -90,7 +90,7 @@ export function observeEntity(
 ): Observation | undefined {
   const storeId = storeFor(
     source,
-    reading(() => viewsOf(source, kind, entity, views)),
+    blamingInput(() => viewsOf(source, kind, entity, views)),
   );
   if (storeId === null) return undefined;
   const mapped = dtoOf(source, kind, entity);
@@ -105,7 +105,7 @@ export function observeEntity(
     id: dto.id,
     location: ('location_id' in dto && dto.location_id) || undefined,
     storeId,
-    state: reading(() => stateOf(source, entity, dto, json)),
+    state: blamingInput(() => stateOf(source, entity, dto, json)),
     data,
     platformPayload: isPlatformPayload || undefined,
     platformObject: source.platformObjectWanted && !isPlatformPayload ? platformObjectOf(entity, data) : undefined,

@@ -12,7 +12,7 @@ export type Recency = 'current' | 'older' | 'unsure';
 
 /** Whether an observation is at least as new as what was told. */
 export function recencyOf(told: Told, seen: Observation): Recency {
-  if (told.phase === 'deleted') return isBack(told, seen) ? 'current' : 'older';
+  if (told.phase === 'deleted') return isRestored(told, seen) ? 'current' : 'older';
   const { state } = seen;
   if (!state) return told.recent?.includes(seen.key) ? 'older' : 'current';
   const isReadLater = seen.readAt >= (told.readAt ?? 0);
@@ -33,7 +33,7 @@ export function recencyOf(told: Told, seen: Observation): Recency {
 }
 
 /** The part of the row by which later observations are judged, once `seen` is its newest. */
-export function markedBy(told: Told, seen: Observation): Partial<Told> {
+export function recencyFieldsOf(told: Told, seen: Observation): Partial<Told> {
   const { state, key } = seen;
   const hasMoved = state?.time !== undefined && state.time !== told.time;
   const marks = seen.loaded ? [state!.fingerprint] : [key, ...(state ? [state.fingerprint] : [])];
@@ -55,7 +55,7 @@ const lacksStep = (told: Told, { state }: Observation): boolean =>
   ORDER_STEPS.some((step) => (state?.steps?.[step]?.length ?? Infinity) < (told.steps?.[step]?.length ?? 0));
 
 /** Whether a deleted entity exists again, as opposed to a message from before its deletion coming late. */
-function isBack(told: Told, seen: Observation): boolean {
+function isRestored(told: Told, seen: Observation): boolean {
   const deletedAt = told.readAt ?? 0;
   if (seen.loaded) return seen.readAt > deletedAt;
   if (told.recent?.includes(seen.key)) return false;

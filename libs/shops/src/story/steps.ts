@@ -4,7 +4,7 @@ import type { Told } from './told.js';
 import { UPDATE_TYPES } from './types.js';
 
 /** An event, before it has its place in the story. */
-export interface News {
+export interface PlannedEvent {
   type: string;
   /** Which of the order's payments, shipments or refunds it is about. */
   milestoneId?: string;
@@ -13,7 +13,7 @@ export interface News {
 
 /** The events for an entity's steps, and the fields of its row that change with them. */
 export interface Steps {
-  news: News[];
+  planned: PlannedEvent[];
   told: Partial<Told>;
 }
 
@@ -21,20 +21,20 @@ export const CANCELLED = 'cancelled';
 
 /**
  * One event for each payment, shipment, refund and cancellation that is not yet told. What an order had already
- * passed when it was first seen counts only from `since`, or on the word of a topic.
+ * passed when it was first seen counts only from `since`, or if the message's topic names it.
  */
 export function orderSteps(last: Told, seen: Observation, since: number): Steps {
   const skipped = new Set(last.skipped);
   const steps = { ...last.steps };
   const unnamed = { ...last.unnamed };
-  const news: News[] = [];
+  const planned: PlannedEvent[] = [];
 
   for (const step of ORDER_STEPS) {
     const milestones = seen.state?.steps?.[step];
     if (!milestones) {
       if (!hasUnlistedStep(step, last, seen, since)) continue;
       unnamed[step] = (unnamed[step] ?? 0) + 1;
-      news.push({ type: `order.${step}` });
+      planned.push({ type: `order.${step}` });
       continue;
     }
     const known = last.steps?.[step];
@@ -45,19 +45,19 @@ export function orderSteps(last: Told, seen: Observation, since: number): Steps 
       const isNew = (known !== undefined && !wasSkipped) || id === named || isSince(at, since);
       // Unless it is dated as history, it may be one that was told before it had an id.
       if (unnamed[step] && (isNew || at === undefined)) unnamed[step]--;
-      else if (isNew) news.push({ type: `order.${step}`, milestoneId: id });
+      else if (isNew) planned.push({ type: `order.${step}`, milestoneId: id });
       else skipped.add(id);
     }
     steps[step] = [...new Set([...(known ?? []), ...milestones.map(({ id }) => id)])];
   }
 
   const cancellation = cancellationIn(last, seen, since);
-  if (cancellation === 'new') news.push({ type: 'order.cancelled' });
+  if (cancellation === 'new') planned.push({ type: 'order.cancelled' });
   if (cancellation === 'old') skipped.add(CANCELLED);
   else if (cancellation !== 'unknown') skipped.delete(CANCELLED);
 
   return {
-    news,
+    planned,
     told: {
       status: seen.state?.status ?? last.status,
       steps,
@@ -115,13 +115,13 @@ export function productSteps(last: Told, { state, evidence }: Observation, isCre
     if (last[facet] === undefined) return isNamed;
     return now[facet] !== last[facet] || (last.revision === 0 && isNamed);
   };
-  const news = [
+  const planned = [
     ...(changed('stock') ? [{ type: UPDATE_TYPES.inventory }] : []),
     ...(changed('listing') ? [{ type: UPDATE_TYPES.listing, previousStatus: state && last.listing }] : []),
   ];
   return {
     // A creation that starts its story says both already.
-    news: isCreation && last.revision === 0 ? [] : news,
+    planned: isCreation && last.revision === 0 ? [] : planned,
     told: { stock: now.stock ?? last.stock, listing: now.listing ?? last.listing },
   };
 }

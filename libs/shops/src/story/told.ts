@@ -26,7 +26,7 @@ export interface Told {
 
   /** The ids of an order's payments, shipments and refunds. A list is missing until a state has carried it. */
   steps?: { [Step in OrderStep]?: string[] };
-  /** How many were told before their ids were known: on a topic's word, or by a release that kept no rows. */
+  /** How many were told before their ids were known: because a topic named them, or by a release that kept no rows. */
   unnamed?: { [Step in OrderStep]?: number };
   refunded?: number;
   status?: string;

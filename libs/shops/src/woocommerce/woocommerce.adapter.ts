@@ -12,7 +12,7 @@ export const woocommerce: Adapter = {
   sendsThin: false,
   syncs: true,
   unfilteredKinds: ['customer'],
-  punishesErrors: true,
+  disablesFailingWebhooks: true,
   isPing: ({ body }) => body.length < 40 && /^webhook_id=\d+\s*$/.test(body.toString()),
   verify: (message, { secret }) => signatureFault(message, 'x-wc-webhook-signature', 'base64', secret),
   read,

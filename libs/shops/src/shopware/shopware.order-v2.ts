@@ -6,14 +6,14 @@ import { isLess, minus, sum, ZERO } from '../reading/money.js';
 import { shipmentsOf, trackingOf } from './shopware.deliveries.js';
 import type { Payment, Transaction } from './shopware.payments.js';
 import { byTime } from './shopware.states.js';
-import { carries, methodCodeOf, oldestFirst, taxIn } from './shopware.values.js';
+import { isLoaded, methodCodeOf, oldestFirst, taxIn } from './shopware.values.js';
 
 /** Where PayPal's extension keeps the id of its capture. */
 const PAYPAL_ID = 'swag_paypal_resource_id';
 
 type Additions = Pick<OrderDtoV2, 'coupons' | 'payments' | 'refunds' | 'shipments' | 'rounding_total' | 'metadata'>;
 
-export function bookingOf(entity: Entity, payment: Payment, total: string, keys: readonly string[]): Additions {
+export function version2FieldsOf(entity: Entity, payment: Payment, total: string, keys: readonly string[]): Additions {
   const { fields: order } = entity;
   const items = order.list('lineItems');
   const skus = new Map(items.map((item) => [item.text('id'), item.at('payload').text('productNumber')]));
@@ -25,7 +25,7 @@ export function bookingOf(entity: Entity, payment: Payment, total: string, keys:
   const unrounded = order.at('price').optionalMoney('rawTotal');
   const transactions = payment.milestones.paid && payment.transactions;
   return {
-    coupons: carries(order, 'lineItems') ? [...new Set(codes)].sort() : null,
+    coupons: isLoaded(order, 'lineItems') ? [...new Set(codes)].sort() : null,
     payments: transactions?.flatMap((one) => paymentsOf(one, entity)) ?? null,
     refunds: transactions?.flatMap((one) => refundsOf(one, lineOf)).sort(byCreation) ?? null,
     shipments: shipmentsIn(entity, lineOf),
@@ -62,7 +62,7 @@ function refundsOf(transaction: Transaction, lineOf: LineOf): RefundDto[] {
   // A chargeback that another refund follows was won, so it has taken nothing.
   const standing: RefundDto[] = [];
   for (const { id, at, state, record } of transaction.refunds.toSorted(byTime)) {
-    const positions = record && carries(record, 'positions') ? oldestFirst(record.list('positions')) : undefined;
+    const positions = record && isLoaded(record, 'positions') ? oldestFirst(record.list('positions')) : undefined;
     const amounts = record
       ? { amount: record.at('amount').requiredMoney('totalPrice'), tax_total: taxIn(record.at('amount')) }
       : state === 'refunded_partially'
@@ -106,7 +106,7 @@ function shipmentsIn(entity: Entity, lineOf: LineOf): ShipmentDto[] | null {
   return (
     shipments?.map(({ id, at, state, parcel }) => {
       const { fields } = parcel;
-      const hasLines = state === 'shipped' && isWhole(fields) && carries(fields, 'positions');
+      const hasLines = state === 'shipped' && isWhole(fields) && isLoaded(fields, 'positions');
       const lines = hasLines ? oldestFirst(fields.list('positions')).map(lineOf) : null;
       return { id, created_at: at, tracking: trackingOf(parcel), lines };
     }) ?? null

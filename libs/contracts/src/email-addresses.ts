@@ -1,7 +1,7 @@
 // Finds email addresses in text, however it is encoded.
 import { IN_ARRAY, scalarsIn, type Scalar } from './scalars.js';
 
-export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** The whole address only: `brien@example.com` is neither `o'brien@example.com` nor `brien@example.com.au`. */
 const NO_LONGER_NAME = "(?<![\\p{L}\\p{M}\\p{N}._%+-]|[\\p{L}\\p{M}\\p{N}]['’`!#$*^~])";
@@ -35,12 +35,13 @@ export const addressCoresIn = (text: string): string[] => unescaped(text).match(
 
 const isNested = ({ path }: Scalar) => path.filter((name) => name !== IN_ARRAY && name !== 'object').length > 1;
 
-export class Mentions {
+/** Looks for some email addresses in text. */
+export class AddressMatcher {
   private readonly pattern: RegExp | undefined;
 
   constructor(emails: readonly string[]) {
     if (emails.length > 0)
-      this.pattern = new RegExp(`${NO_LONGER_NAME}(${emails.map(literally).join('|')})${NO_LONGER_HOST}`, 'iu');
+      this.pattern = new RegExp(`${NO_LONGER_NAME}(${emails.map(escapeRegExp).join('|')})${NO_LONGER_HOST}`, 'iu');
   }
 
   areIn(text: string): boolean {

@@ -7,7 +7,7 @@ import { tell } from '../story/tell.js';
 const options = sourceOptions.parse({});
 
 /** The events of an observer's message for which no source has been set up. They stay thin, and no story is kept. */
-export function unfilledEvents(message: ShopMessage, storeId: string): ShopEvent[] {
+export function eventsWithoutSource(message: ShopMessage, storeId: string): ShopEvent[] {
   const source: Source = { id: 'magento', platform: 'magento', store_id: storeId, options, secrets: { secret: '' } };
   return mentionsIn(source, message).flatMap((mention) => {
     const seen = observe(source, mention);
