@@ -67,7 +67,8 @@ export class AddressMatcher {
     return strings
       .filter(({ form, parent, value }) => (form === 'string' && objects.has(parent)) || this.areIn(value))
       .flatMap(({ start, end }) => {
-        offset += Buffer.byteLength(json.slice(at, (at = start + 1)));
+        offset += Buffer.byteLength(json.slice(at, start + 1));
+        at = start + 1;
         return [offset, Buffer.byteLength(json.slice(at, end - 1))];
       });
   }

@@ -50,7 +50,7 @@ function skipSpace(text: string, at: number): number {
 function pastString(text: string, at: number): number {
   if (text.charCodeAt(at++) !== QUOTE) fail(at - 1);
   const longAt = at + SHORT_STRING;
-  for (let code; (code = text.charCodeAt(at)) !== QUOTE;) {
+  for (let code = text.charCodeAt(at); code !== QUOTE; code = text.charCodeAt(at)) {
     if (code === BACKSLASH) at = past(ESCAPE, text, at);
     else if (at >= longAt) at = past(UNESCAPED, text, at);
     else at = code >= 32 ? at + 1 : fail(at);
@@ -79,7 +79,9 @@ export function valueAt(text: string, from = 0): Span {
     else at = opens ? at + 1 : code === QUOTE ? pastString(text, at) : past(LITERAL, text, at);
 
     let isFirst = opens;
-    while (closers.length > 0 && text.charCodeAt((at = skipSpace(text, at))) === closers[closers.length - 1]) {
+    while (closers.length > 0) {
+      at = skipSpace(text, at);
+      if (text.charCodeAt(at) !== closers[closers.length - 1]) break;
       closers.pop();
       isFirst = false;
       at++;

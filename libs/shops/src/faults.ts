@@ -47,3 +47,7 @@ export class ShopError extends Error {
     return this.status === 429 || this.status === 503;
   }
 }
+
+/** Whether an error is a shop's answer with one of these statuses. */
+export const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
+  error instanceof ShopError && statuses.includes(error.status ?? 0);

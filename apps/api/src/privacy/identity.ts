@@ -1,4 +1,13 @@
-import { firmestKeys, idOfKey, isCustomerKey, escapeRegExp, AddressMatcher, plainEmail, plainId, unescaped } from '#contracts';
+import {
+  firmestKeys,
+  idOfKey,
+  isCustomerKey,
+  escapeRegExp,
+  AddressMatcher,
+  plainEmail,
+  plainId,
+  unescaped,
+} from '#contracts';
 import type { ErasureWork, Links } from '#contracts';
 import { PlacedKeys, type Place } from './placed-keys.js';
 

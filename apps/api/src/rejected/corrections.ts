@@ -1,6 +1,6 @@
 // Changes to a record that is resubmitted. They work on its text, so that `19.90` and 64-bit ids stay as written.
 import { hash } from 'node:crypto';
-import { elementsAt, membersAt, valueAt } from '#contracts';
+import { elementsAt, membersAt, plainName, valueAt } from '#contracts';
 
 /** The inbox record with another store in each event that named `from`. Every other byte stays. */
 export function withStore(record: Buffer, from: string, to: string): Buffer {
@@ -9,7 +9,7 @@ export function withStore(record: Buffer, from: string, to: string): Buffer {
   // What is no object is left for ingest to refuse.
   const objects = events.filter(({ start }) => text[start] === '{');
   const spans = objects.flatMap(({ start }) =>
-    membersAt(text, start).filter(({ name }) => name.toLowerCase().replace(/[\s_-]/g, '') === 'storeid'),
+    membersAt(text, start).filter(({ name }) => plainName(name) === 'storeid'),
   );
   let result = '';
   let at = 0;

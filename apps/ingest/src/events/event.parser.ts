@@ -5,6 +5,7 @@ import {
   membersAt,
   OWN_TYPE_PREFIX,
   parseTime,
+  plainName,
   spanOf,
   stringAt,
   TIME_HINT,
@@ -47,8 +48,8 @@ function asJson<Result>(read: () => Result): Result {
 /** Counts the brackets of a large text before it is parsed: one of nothing but `{},` would take twenty times its size. */
 function checkObjectCount(bytes: Buffer): void {
   let count = 0;
-  for (const mark of '{[')
-    for (let at = -1; count <= LIMITS.objects && (at = bytes.indexOf(mark.charCodeAt(0), at + 1)) >= 0;) count++;
+  for (const mark of Buffer.from('{['))
+    for (let at = bytes.indexOf(mark); at >= 0 && count <= LIMITS.objects; at = bytes.indexOf(mark, at + 1)) count++;
   if (count > LIMITS.objects)
     throw new Refusal(413, 'too_large', `The message has more than ${LIMITS.objects} objects and arrays`);
 }
@@ -90,10 +91,10 @@ function parseEvent(text: string, place: string): PublishedEvent {
 
   // `storeId` and `Store-ID` mean `store_id`. Ignoring them would put the event into the wrong store.
   const fields = new Map<string, Span>();
-  for (const { name, value } of membersAt(text)) fields.set(name.toLowerCase().replace(/[\s_-]/g, ''), value);
+  for (const { name, value } of membersAt(text)) fields.set(plainName(name), value);
 
-  const scalar = (name: string, plainName = name): string | undefined => {
-    const span = fields.get(plainName);
+  const scalar = (name: string, plain = name): string | undefined => {
+    const span = fields.get(plain);
     if (!span || text[span.start] === 'n') return undefined;
     const written = idAt(text, span);
     if (written === undefined)

@@ -1,7 +1,8 @@
 // Debezium's outbox records. Its event router writes a row's payload as the value, its id as the header `id` and its
 // aggregate's id as the key. Without the router, the value is a change record with the whole row in `after`.
+import { plainName } from '#contracts';
 import { Refusal } from '../events/refusal.js';
-import { jsonIn, membersOf, plainName, scalarOf, writeEvent, type Members } from './event-text.js';
+import { jsonIn, membersOf, scalarOf, writeEvent, type Members } from './event-text.js';
 
 export interface ConnectRecord {
   key: Buffer | null;

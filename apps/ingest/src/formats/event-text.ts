@@ -1,12 +1,10 @@
 // Other formats are rewritten as the JSON of a plain event, so that one parser checks them all. `data` stays text
 // throughout: parsing it would change `19.90` and 64-bit ids.
 import { isUtf8 } from 'node:buffer';
-import { membersAt, stringAt, valueAt } from '#contracts';
+import { membersAt, plainName, stringAt, valueAt } from '#contracts';
 
 /** The JSON text of an object's members, under their names in lower case and without `_` or `-`. */
 export type Members = ReadonlyMap<string, string>;
-
-export const plainName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
 /** The text without the white space around it, if it is exactly one JSON value. */
 export function jsonIn(input: Buffer | string): string | undefined {

@@ -39,7 +39,8 @@ export class Durability {
    */
   async confirm<Result>(write: () => Result, topics: readonly Topic[] = []): Promise<Result> {
     if (this.producer.stalled) throw unavailable();
-    for (let room = this.producer.roomToAttempt(); room; room = this.producer.roomToAttempt()) await this.withinDeadline(room);
+    for (let room = this.producer.roomToAttempt(); room; room = this.producer.roomToAttempt())
+      await this.withinDeadline(room);
     try {
       const { result, durable } = this.producer.attempt(() => {
         this.producer.checkTopics(topics);

@@ -26,7 +26,9 @@ export async function readCompressedBody(request: IncomingMessage, sender: strin
     if (upload.refuse) uploads.resize(upload, compressed.buffer.byteLength + INFLATER_BYTES + bytes);
     if (!upload.refuse) throw noRoom();
   };
-  upload.refuse = () => (upload.refuse = undefined);
+  upload.refuse = () => {
+    upload.refuse = undefined;
+  };
   try {
     count();
     for await (const chunk of createGunzip({ chunkSize: CHUNK_BYTES }).end(compressed) as AsyncIterable<Buffer>) {

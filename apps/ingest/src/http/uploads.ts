@@ -42,7 +42,8 @@ export class Uploads {
     for (const { sender, bytes } of this.all) bytesBySender.set(sender, (bytesBySender.get(sender) ?? 0) + bytes);
     let victim = newcomer;
     for (const upload of this.all) {
-      const excess = bytesBySender.get(upload.sender)! - bytesBySender.get(victim.sender)! || upload.bytes - victim.bytes;
+      const excess =
+        bytesBySender.get(upload.sender)! - bytesBySender.get(victim.sender)! || upload.bytes - victim.bytes;
       if (upload.refuse && excess > 0) victim = upload;
     }
     return victim;

@@ -53,6 +53,11 @@ export class Activity implements OnModuleInit, BeforeApplicationShutdown {
     const saving = [...this.unsaved];
     if (saving.length === 0) return;
     await addActivity(this.database, [...this.unsaved.values()]);
-    for (const [key, { count }] of saving) if ((this.unsaved.get(key)!.count -= count) === 0) this.unsaved.delete(key);
+    // What was counted during the write stays for the next one.
+    for (const [key, { count }] of saving) {
+      const row = this.unsaved.get(key)!;
+      row.count -= count;
+      if (row.count === 0) this.unsaved.delete(key);
+    }
   }
 }

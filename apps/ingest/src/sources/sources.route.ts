@@ -50,8 +50,11 @@ export class SourcesRoute {
     }
 
     let failure = adapter.verify(message, source.secrets);
-    if (failure && (await this.settings.confirm()))
-      failure = adapter.verify(message, (source = this.sourceOf(source.id)).secrets);
+    // The secret may have been changed a moment ago.
+    if (failure && (await this.settings.confirm())) {
+      source = this.sourceOf(source.id);
+      failure = adapter.verify(message, source.secrets);
+    }
     if (failure) {
       this.activity.add(source.id, 'failed_checks', 1, failure);
       throw new Refusal(401, 'bad_signature', failure);

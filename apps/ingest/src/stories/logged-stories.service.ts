@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { DAY_MS, kindOf } from '#contracts';
+import { DAY_MS, groupBy, kindOf } from '#contracts';
 import { CONFIG, type Config } from '#runtime';
-import { toldFromLog, type LoggedEvent } from '#shops';
+import { toldFromLog } from '#shops';
 import { StoriesRepository, type SourceTimes } from './stories.repository.js';
 import type { Story } from './story.js';
 
@@ -52,11 +52,8 @@ export class LoggedStories {
   private async fillRows(stories: Story[]): Promise<void> {
     if (stories.length === 0) return;
     const { source } = stories[0]!;
-    const logged = new Map<string, LoggedEvent[]>();
-    for (const event of await this.repository.logged(source, stories.map(idOf))) {
-      const key = `${kindOf(event.type)}/${event.id}`;
-      if (!logged.get(key)?.push(event)) logged.set(key, [event]);
-    }
+    const all = await this.repository.logged(source, stories.map(idOf));
+    const logged = groupBy(all, ({ type, id }) => `${kindOf(type)}/${id}`);
     for (const story of stories) {
       // The log does not tell one location's stock from another's, so such a story has no events here.
       const events = logged.get(story.entity);

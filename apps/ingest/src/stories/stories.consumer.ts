@@ -1,5 +1,5 @@
 import { Controller } from '@nestjs/common';
-import type { Source } from '#contracts';
+import { groupBy, type Source } from '#contracts';
 import { Settings } from '#database';
 import { Consume, Producer, publishRejection, type Batch, type KafkaRecord } from '#kafka';
 import { describeError, keepTrying } from '#runtime';
@@ -83,12 +83,10 @@ export class StoriesConsumer {
 
   private async readRows(stories: Story[]): Promise<void> {
     if (stories.length === 0) return;
-    const bySource = new Map<string, Story[]>();
-    for (const story of stories)
-      if (!bySource.get(story.source.id)?.push(story)) bySource.set(story.source.id, [story]);
+    const bySource = groupBy(stories, ({ source }) => source.id);
     const names = stories.map(({ source, entity }) => ({ sourceId: source.id, entity }));
     const { rows, times } = await this.repository.read(names, [...bySource.keys()]);
-    stories.forEach((story, place) => (story.told = rows[place]));
+    for (const [place, story] of stories.entries()) story.told = rows[place];
     for (const [id, own] of bySource) await this.log.complete(own, times[id] ?? UNKNOWN_TIMES);
   }
 

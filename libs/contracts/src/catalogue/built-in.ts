@@ -92,8 +92,8 @@ function secondVersionOf(type: string, description: string): CatalogueEntry | []
 let entries: Map<string, CatalogueEntry> | undefined;
 
 /** By `<type>@<schema_version>`. */
-export const builtInEntries = (): ReadonlyMap<string, CatalogueEntry> =>
-  (entries ??= new Map(
+export function builtInEntries(): ReadonlyMap<string, CatalogueEntry> {
+  entries ??= new Map(
     [
       ...Object.entries(SHOP_TYPES).map(([type, description]) =>
         entryOf(type, description, firstData(type), firstExample(type)),
@@ -103,4 +103,6 @@ export const builtInEntries = (): ReadonlyMap<string, CatalogueEntry> =>
         entryOf(type, data.description!, data, NOTICE_EXAMPLES[type as NoticeType]),
       ),
     ].map((entry) => [`${entry.type}@${entry.schema_version}`, entry]),
-  ));
+  );
+  return entries;
+}

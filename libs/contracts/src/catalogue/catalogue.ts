@@ -27,7 +27,7 @@ export class Catalogue {
   /** Oldest first. Versions count from 1 without a gap. */
   versionsOf(type: string): CatalogueEntry[] {
     const versions: CatalogueEntry[] = [];
-    for (let entry; (entry = this.find(type, versions.length + 1));) versions.push(entry);
+    for (let entry = this.find(type, 1); entry; entry = this.find(type, versions.length + 1)) versions.push(entry);
     return versions;
   }
 
@@ -50,7 +50,10 @@ export class Catalogue {
       return newest > 0 ? `${type} has no version ${version}; its newest is ${newest}` : undefined;
     }
     let check = checks.get(schema);
-    if (!check) checks.set(schema, (check = compileSchema(schema)));
+    if (!check) {
+      check = compileSchema(schema);
+      checks.set(schema, check);
+    }
     const fault = check(data);
     return fault && `${fault}, in version ${version} of ${type}`;
   }
@@ -65,8 +68,10 @@ export class Catalogue {
       const pattern = patternsMatching(type).find((candidate) => Object.hasOwn(pins, candidate));
       if (pattern) return pins[pattern]!;
     }
-    for (let version = 1, next; (next = this.own.get(`${type}@${version + 1}`)); version++)
+    for (let version = 1; ; version++) {
+      const next = this.own.get(`${type}@${version + 1}`);
+      if (!next) return Infinity;
       if (Date.parse(next.created_at ?? '') > endpoint.created_at.getTime()) return version;
-    return Infinity;
+    }
   }
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 const path = z.string().min(1).max(200).describe('Such as `data.object.total`');
 
-export const downgradeStep = z.discriminatedUnion('op', [
+const downgradeStep = z.discriminatedUnion('op', [
   z.strictObject({ op: z.literal('remove'), path }),
   z.strictObject({ op: z.literal('rename'), path, to: z.string().min(1).max(200).describe('The older name') }),
   z.strictObject({

@@ -19,5 +19,3 @@ export const DTOS = {
 };
 export type DtoKind = keyof typeof DTOS;
 export type Dto<Kind extends DtoKind = DtoKind> = z.infer<(typeof DTOS)[Kind]>;
-
-export const isDtoKind = (kind: string): kind is DtoKind => Object.hasOwn(DTOS, kind);

@@ -5,7 +5,7 @@ import { idDto, moneyDto, textDto, timeDto } from './values.dto.js';
 /** Null where the shop's message, or the source's permissions, do not carry the list. */
 const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).nullable();
 
-export const paymentDto = z.strictObject({
+const paymentDto = z.strictObject({
   transaction_id: textDto.describe("The payment provider's own id"),
   method: textDto.describe("The payment method's code"),
   amount: moneyDto,
@@ -49,14 +49,14 @@ export const ORDER_ADDITIONS = {
   metadata: z.record(z.string(), z.unknown()).describe("Those of the source's `metadata_keys` that the order has"),
 };
 
-export const orderLineDtoV2 = orderLineDtoV1.extend(LINE_ADDITIONS);
+const orderLineDtoV2 = orderLineDtoV1.extend(LINE_ADDITIONS);
 export type OrderLineDtoV2 = z.infer<typeof orderLineDtoV2>;
 
 /** Version 2 only adds to version 1. */
 export const orderDtoV2 = orderDtoV1.extend({ lines: z.array(orderLineDtoV2), ...ORDER_ADDITIONS });
 export type OrderDtoV2 = z.infer<typeof orderDtoV2>;
 
-export const orderLineDto = orderLineDtoV1.extend(z.object(LINE_ADDITIONS).partial().shape);
+const orderLineDto = orderLineDtoV1.extend(z.object(LINE_ADDITIONS).partial().shape);
 export type OrderLineDto = z.infer<typeof orderLineDto>;
 
 /** An order of either version. */

@@ -3,7 +3,7 @@ import { idDto, moneyDto, textDto, timeDto } from './values.dto.js';
 
 const stockQuantity = z.number().nullable().describe('Null where the shop does not count it');
 
-export const variantDto = z.strictObject({
+const variantDto = z.strictObject({
   id: idDto,
   sku: textDto,
   name: textDto,

@@ -29,4 +29,3 @@ export type AddressDto = z.infer<typeof addressDto>;
 
 /** All that is known of a deleted entity, or of one that its source has no way to load. */
 export const referenceDto = z.strictObject({ id: idDto });
-export type ReferenceDto = z.infer<typeof referenceDto>;

@@ -1,5 +1,5 @@
 import type { ShopCredentials } from '#contracts';
-import { ShopError } from '../faults.js';
+import { hasStatus } from '../faults.js';
 import type { ShopHttp } from './shop-http.js';
 
 const MARGIN_MS = 30_000;
@@ -22,7 +22,7 @@ export class AccessToken {
     try {
       return await request(token);
     } catch (error) {
-      if (!(error instanceof ShopError) || error.status !== 401) throw error;
+      if (!hasStatus(error, 401)) throw error;
       if (this.grant?.token === current) this.grant = undefined;
       return request(await this.current());
     }
@@ -38,7 +38,9 @@ export class AccessToken {
         return answer.text('access_token') ?? answer.missing('access_token');
       }),
     };
-    grant.token.catch(() => (grant.until = 0));
+    grant.token.catch(() => {
+      grant.until = 0;
+    });
     this.grant = grant;
     return grant.token;
   }

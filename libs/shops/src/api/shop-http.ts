@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { request, type Dispatcher } from 'undici';
 import type { SourceOptions } from '#contracts';
-import { ShopError } from '../faults.js';
+import { hasStatus, ShopError } from '../faults.js';
 import type { Fields } from '../reading/fields.js';
 import { readNoisyJson } from './noisy-json.js';
 import { gistOf, quote, type Sent } from './quote.js';
@@ -55,7 +55,10 @@ export class ShopHttp {
 
   /** Undefined for a 404. */
   find(given: ShopRequest): Promise<Fields | undefined> {
-    return unlessMissing(this.get(given));
+    return this.get(given).catch((error: unknown) => {
+      if (hasStatus(error, 404)) return undefined;
+      throw error;
+    });
   }
 
   async send(given: ShopRequest): Promise<{ fields: Fields; headers: Answer['headers'] }> {
@@ -98,19 +101,13 @@ export class ShopHttp {
     const chunks: Buffer[] = [];
     let bytes = 0;
     for await (const chunk of response.body as AsyncIterable<Buffer>) {
-      if ((bytes += chunk.length) > ANSWER_BYTES) throw new Error(`the answer is larger than ${ANSWER_BYTES} bytes`);
+      bytes += chunk.length;
+      if (bytes > ANSWER_BYTES) throw new Error(`the answer is larger than ${ANSWER_BYTES} bytes`);
       chunks.push(chunk);
     }
     return { status: response.statusCode, headers: response.headers, body: Buffer.concat(chunks), sent };
   }
 }
-
-/** Undefined for a 404. */
-export const unlessMissing = <Found>(asking: Promise<Found>): Promise<Found | undefined> =>
-  asking.catch((error: unknown) => {
-    if (error instanceof ShopError && error.status === 404) return undefined;
-    throw error;
-  });
 
 function explain({ status, headers, body, sent }: Answer): string {
   if (status < 400) {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Kit, WebhookTarget } from '../connection.js';
+import { kitFolder } from '../kit-files.js';
 
 const FILENAME = 'cartwire-magento.zip';
 const MODULE = 'app/code/Cartwire/Outbox';
@@ -10,7 +10,7 @@ const MODULE = 'app/code/Cartwire/Outbox';
 const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 function moduleFiles(): Kit['files'] {
-  const folder = join(dirname(createRequire(import.meta.url).resolve('cartwire/package.json')), 'deploy/magento');
+  const folder = kitFolder('magento');
   return Object.fromEntries(
     readdirSync(folder, { recursive: true, encoding: 'utf8' })
       .filter((path) => statSync(join(folder, path)).isFile())

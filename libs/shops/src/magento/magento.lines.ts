@@ -1,4 +1,4 @@
-import type { OrderLineDtoV2 } from '#contracts';
+import { groupBy, type OrderLineDtoV2 } from '#contracts';
 import type { Fields } from '../reading/fields.js';
 import { absolute, minus, per, percent, sum, times, ZERO } from '../reading/money.js';
 
@@ -12,11 +12,7 @@ export interface Line {
 const HALF_CENT = 0.005;
 
 export function linesIn(order: Fields): Line[] {
-  const children = new Map<string | null, Fields[]>();
-  for (const item of order.list('items')) {
-    const parent = item.optionalId('parent_item_id');
-    if (!children.get(parent)?.push(item)) children.set(parent, [item]);
-  }
+  const children = groupBy(order.list('items'), (item) => item.optionalId('parent_item_id'));
   return (children.get(null) ?? []).map((item) => ({ item, parts: children.get(item.id('item_id')) ?? [] }));
 }
 

@@ -1,4 +1,4 @@
-import { kindOf, LIMITS, type Source } from '#contracts';
+import { kindOf, LIMITS, plainName, type Source } from '#contracts';
 import { SYNCED_KINDS, type Content, type Mention, type ShopMessage } from '../adapter.js';
 import { MessageFault } from '../faults.js';
 import type { Fields } from '../reading/fields.js';
@@ -22,12 +22,10 @@ const OBSERVER_TOPICS = topicTable({
   'customer.deleted': ['customer', 'deleted'],
 });
 
-const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
-
 /** The name under which a hand-written observer has put a field: `entityId` and `Entity-ID` mean `entity_id`. */
 const spelling = (value: unknown, name: string): string | undefined =>
   typeof value === 'object' && value !== null
-    ? Object.keys(value).find((key) => plain(key) === plain(name))
+    ? Object.keys(value).find((key) => plainName(key) === plainName(name))
     : undefined;
 
 /** Whether parsed JSON is an observer's message, perhaps still inside the string that Magento's queue wraps it in. */

@@ -1,5 +1,6 @@
 import type { Permission } from '../connection.js';
-import { criteria, hasStatus, segment, type Rest } from './magento.rest.js';
+import { hasStatus } from '../faults.js';
+import { criteria, segment, type Rest } from './magento.rest.js';
 
 const permission = (path: string, id: string, neededFor: string): Permission => ({
   name: `${path} (${id})`,

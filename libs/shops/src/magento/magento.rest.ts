@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { ShopCredentials } from '#contracts';
 import { authorization } from '../api/authorization.js';
 import { PAGE_SIZE, type ShopHttp } from '../api/shop-http.js';
-import { ShopError } from '../faults.js';
+import { hasStatus } from '../faults.js';
 import type { Fields } from '../reading/fields.js';
 
 export type Filter = [field: string, condition: string, value: string];
@@ -35,9 +35,6 @@ export const segment = (text: string): string =>
 /** Laminas unescapes `$ % & + , / : ; = @` in a path, then escapes each `%` that starts no escape. */
 const normalised = (url: string): string =>
   url.replace(/%(2[456BCF]|3[ABD]|40)/g, decodeURIComponent).replace(/%(?![\dA-F]{2})/gi, '%25');
-
-export const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
-  error instanceof ShopError && statuses.includes(error.status ?? 0);
 
 /** Signed requests to one shop's REST API. */
 export class Rest {

@@ -9,6 +9,9 @@ const ID_LENGTH = 255;
 const NO_ID = /[\0\p{Surrogate}]|^\.+$|^\d\.\d+e\+?\d+$/iu;
 const FLAGS: Record<string, boolean> = { true: true, 1: true, yes: true, false: false, 0: false, no: false };
 
+/** False where a member is left out altogether, as by a webhook's filter of fields. A null one is carried. */
+export const carries = (from: Fields, key: string): boolean => from.at(key).value !== undefined;
+
 type Place = { text: string; name: string } | { parent: Fields; key: string };
 
 /**

@@ -1,9 +1,9 @@
 import type { CustomerDto, InventoryDto, ListingDto, ProductDto } from '#contracts';
 import type { Entity } from '../adapter.js';
-import type { Fields } from '../reading/fields.js';
+import { carries, type Fields } from '../reading/fields.js';
 import { isLess } from '../reading/money.js';
 import { address } from './shopify.order.js';
-import { byId, carries, idIn } from './shopify.values.js';
+import { byId, idIn } from './shopify.values.js';
 
 /** A variant whose stock is not tracked still has a quantity, which means nothing. */
 const stockOf = (variant: Fields): number | null =>

@@ -1,9 +1,8 @@
 import type { OrderDto } from '#contracts';
 import type { Entity, Milestone, Milestones } from '../adapter.js';
-import type { Fields } from '../reading/fields.js';
+import { carries, type Fields } from '../reading/fields.js';
 import { isLess, sum } from '../reading/money.js';
 import { paymentsOf, repaymentsOf } from './shopify.payments.js';
-import { carries } from './shopify.values.js';
 
 function refundOf(refund: Fields): Milestone | [] {
   const repayment = repaymentsOf(refund).at(-1);

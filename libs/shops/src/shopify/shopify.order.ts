@@ -1,13 +1,13 @@
 import type { AddressDto, OrderDtoV2, OrderLineDtoV2 } from '#contracts';
 import type { DtoOptions, Entity } from '../adapter.js';
 import { method, unlessBlank } from '../reading/address.js';
-import type { Fields } from '../reading/fields.js';
+import { carries, type Fields } from '../reading/fields.js';
 import { minus, percent, sum, times, ZERO } from '../reading/money.js';
 import { afterEdits } from './shopify.edits.js';
 import { paymentsOf, refundsOf } from './shopify.payments.js';
 import { shipmentsOf } from './shopify.shipments.js';
 import { totalsOf } from './shopify.totals.js';
-import { attributesOf, carries } from './shopify.values.js';
+import { attributesOf } from './shopify.values.js';
 
 const PAYMENT_STATUSES = new Map<string | null, OrderDtoV2['payment_status']>([
   ['pending', 'pending'],

@@ -1,7 +1,7 @@
 import type { OrderLineDto, PaymentDto, RefundDto } from '#contracts';
-import type { Fields } from '../reading/fields.js';
+import { carries, type Fields } from '../reading/fields.js';
 import { minus, sum, ZERO } from '../reading/money.js';
-import { amountIn, carries, lineReference, shopMoney, sumOf } from './shopify.values.js';
+import { amountIn, lineReference, shopMoney, sumOf } from './shopify.values.js';
 
 const WAITING = ['pending', 'awaiting_response'];
 

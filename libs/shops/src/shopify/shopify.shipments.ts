@@ -1,6 +1,6 @@
 import type { OrderDto, OrderLineDto, ShipmentDto } from '#contracts';
-import type { Fields } from '../reading/fields.js';
-import { carries, lineReference } from './shopify.values.js';
+import { carries, type Fields } from '../reading/fields.js';
+import { lineReference } from './shopify.values.js';
 
 const trackingOf = (parcel: Fields): OrderDto['tracking'] =>
   parcel.list('tracking_numbers').flatMap((_, place) => {

@@ -1,7 +1,7 @@
 import type { OrderLineDto } from '#contracts';
-import type { Fields } from '../reading/fields.js';
+import { carries, type Fields } from '../reading/fields.js';
 import { minus, sum, times, ZERO } from '../reading/money.js';
-import { carries, shopMoney, sumOf } from './shopify.values.js';
+import { shopMoney, sumOf } from './shopify.values.js';
 
 /** Duties that are included are part of the lines' prices already. */
 const feesOf = (from: Fields): string =>

@@ -2,9 +2,6 @@ import type { OrderLineDto } from '#contracts';
 import type { Fields } from '../reading/fields.js';
 import { sum } from '../reading/money.js';
 
-/** False where a webhook's `include_fields`, or its version, leaves the field out. */
-export const carries = (from: Fields, key: string): boolean => from.at(key).value !== undefined;
-
 /** Of an amount that is given in the shop's currency and in the customer's, the shop's. */
 export const shopMoney = (from: Fields, set: string): string | null =>
   from.has(set) ? from.at(set).at('shop_money').optionalMoney('amount') : null;

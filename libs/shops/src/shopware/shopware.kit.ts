@@ -7,7 +7,10 @@ import { kitFolder, shellWord } from '../kit-files.js';
 
 let template: string | undefined;
 
-const manifest = (): string => (template ??= readFileSync(join(kitFolder('shopware'), 'manifest.xml'), 'utf8'));
+function manifest(): string {
+  template ??= readFileSync(join(kitFolder('shopware'), 'manifest.xml'), 'utf8');
+  return template;
+}
 
 const allOf = (pattern: RegExp): string[] => [...manifest().matchAll(pattern)].map(([, found]) => found!);
 

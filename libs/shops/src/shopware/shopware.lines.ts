@@ -1,4 +1,4 @@
-import type { OrderLineDtoV2 } from '#contracts';
+import { groupBy, type OrderLineDtoV2 } from '#contracts';
 import type { Fields } from '../reading/fields.js';
 import { absolute, apportion, minus, percent, sum, ZERO } from '../reading/money.js';
 import { isLoaded, oldestFirst } from './shopware.values.js';
@@ -27,11 +27,7 @@ const isDiscount = ({ fields, total }: Item) =>
 export function linesOf(order: Fields): { lines: OrderLineDtoV2[]; subtotal: string; discount: string } {
   const position = (item: Fields) => item.number('position') ?? 0;
   const all = oldestFirst(order.list('lineItems')).sort((one, other) => position(one) - position(other));
-  const children: Children = new Map();
-  for (const item of all) {
-    const parentId = item.optionalId('parentId');
-    if (!children.get(parentId)?.push(item)) children.set(parentId, [item]);
-  }
+  const children = groupBy(all, (item) => item.optionalId('parentId'));
   const items = itemsIn(children, null, []);
   const goods = items.filter((item) => !isDiscount(item));
   const discounts = items.filter(isDiscount);
@@ -85,7 +81,7 @@ function weightsOf(discount: Item, goods: Item[]): number[] {
     const named = goods.map(({ identifiers }, place) => (identifiers.includes(entry.text('id')) ? prices[place]! : 0));
     const whole = named.reduce((total, price) => total + price, 0);
     const amount = Math.abs(entry.number('discount') ?? 0);
-    if (whole > 0) named.forEach((price, place) => (weights[place]! += (amount * price) / whole));
+    if (whole > 0) for (const [place, price] of named.entries()) weights[place]! += (amount * price) / whole;
   }
   return weights.some(Boolean) ? weights : prices;
 }

@@ -1,13 +1,11 @@
 import type { ShopCredentials } from '#contracts';
 import { AccessToken } from '../api/access-token.js';
 import type { ShopHttp } from '../api/shop-http.js';
-import { ShopError } from '../faults.js';
+import { hasStatus } from '../faults.js';
 import type { Fields } from '../reading/fields.js';
 
 /** After this long a refused request is tried again, so that an updated app's permissions come into use. */
 const REFUSAL_MS = 60_000;
-
-const hasStatus = (error: unknown, status: number) => error instanceof ShopError && error.status === status;
 
 /** Requests to one shop's Admin API, under a token that is renewed as needed. */
 export class Session {
@@ -37,7 +35,7 @@ export class Session {
       return await request();
     } catch (error) {
       // A gateway that lets only some paths through may answer 404 for the others.
-      if (!hasStatus(error, 403) && !hasStatus(error, 404)) throw error;
+      if (!hasStatus(error, 403, 404)) throw error;
       // A shop that refuses everything for a while says nothing about one permission, so this must succeed.
       await this.post('search/order', { limit: 1 });
       this.refusedUntil.set(key, Date.now() + REFUSAL_MS);

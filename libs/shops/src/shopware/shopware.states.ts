@@ -19,7 +19,7 @@ export interface Part {
 const MACHINES = { transactions: 'order_transaction', deliveries: 'order_delivery' };
 
 /**
- * An order's transactions or deliveries, oldest first. A business event isLoaded none of their states, but its name
+ * An order's transactions or deliveries, oldest first. A business event carries none of their states, but its name
  * gives that of the one which changed last.
  */
 export function partsOf({ fields: order, extras }: Entity, key: keyof typeof MACHINES): Part[] {

@@ -1,5 +1,5 @@
 import type { Permission, Subscriptions, WebhookTarget } from '../connection.js';
-import { ShopError } from '../faults.js';
+import { hasStatus } from '../faults.js';
 import { SHAPES } from './shopware.criteria.js';
 import { appTopics, readableEntities } from './shopware.kit.js';
 import type { Session } from './shopware.session.js';
@@ -25,7 +25,7 @@ const isAllowed = (request: Promise<unknown>): Promise<boolean> =>
   request.then(
     () => true,
     (error: unknown) => {
-      if (error instanceof ShopError && error.status === 403) return false;
+      if (hasStatus(error, 403)) return false;
       throw error;
     },
   );

@@ -30,7 +30,11 @@ export function observe(source: Source, mention: Mention, traceparent?: string):
         const asSent = observeEntity(source, kind, entity, context, views);
         return asSent && { ...context, form: 'load', reference: { kind, id: asSent.id }, views, asSent };
       }
-      if (!isSyncedKind(kind) || !canLoad(source) || blamingInput(() => needsOtherNames(source, kind, entity)) === undefined)
+      if (
+        !isSyncedKind(kind) ||
+        !canLoad(source) ||
+        blamingInput(() => needsOtherNames(source, kind, entity)) === undefined
+      )
         return observeEntity(source, kind, entity, context, views);
       return { ...context, form: 'load', reference: { kind, id: dtoOf(source, kind, entity).id }, views };
     }

@@ -101,7 +101,8 @@ function isNewEntity(last: Told, { evidence, state, kind, loaded }: Observation,
   if (evidence.includes('created') || (last.phase !== 'live' && last.revision === 0)) return true;
   if (state?.createdAt === undefined) return false;
   // WooCommerce sends `order.updated` first. Judged by the shop's clock alone, that holds if the clock is behind ours.
-  const isFirstMessage = kind === 'order' && !loaded && last.revision === 0 && state.time! - state.createdAt < CHECKOUT_MS;
+  const isFirstMessage =
+    kind === 'order' && !loaded && last.revision === 0 && state.time! - state.createdAt < CHECKOUT_MS;
   // No clock is a day behind: that is an old order, saved without a change. Shops cut their times to the second.
   return state.createdAt >= (isFirstMessage ? since - FUTURE_MS : since - (since % 1000));
 }

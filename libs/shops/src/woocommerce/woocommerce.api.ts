@@ -23,7 +23,8 @@ export function connect(http: ShopHttp, baseUrl: string, credentials: ShopCreden
     if (fields.has('refunds')) extras.refunds = await below('refunds', { per_page: '100' });
     if (fields.word('status') === 'cancelled') {
       extras.notes = await below('notes', { type: 'internal' });
-      extras.statuses = statuses ??= await unlessNoRoute(rest.find('orders/statuses'));
+      statuses ??= await unlessNoRoute(rest.find('orders/statuses'));
+      extras.statuses = statuses;
     }
     const found = Object.entries(extras).filter((extra): extra is [string, Fields] => extra[1] !== undefined);
     return { ...entity, extras: Object.fromEntries(found) };

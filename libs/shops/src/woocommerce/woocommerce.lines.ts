@@ -1,7 +1,7 @@
 import type { OrderLineDtoV2 } from '#contracts';
-import type { Fields } from '../reading/fields.js';
+import { carries, type Fields } from '../reading/fields.js';
 import { minus, per, percent, sum, times } from '../reading/money.js';
-import { carries, plain } from './woocommerce.text.js';
+import { plain } from './woocommerce.text.js';
 
 /** All of a line's taxes as one rate on its net amount. A compound tax is also levied on the taxes before it. */
 function taxRate(item: Fields, taxLines: Fields[]): string | null {

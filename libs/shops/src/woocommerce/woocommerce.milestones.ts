@@ -1,8 +1,9 @@
 import type { Entity, Milestone, Milestones } from '../adapter.js';
+import { carries } from '../reading/fields.js';
 import { ZERO } from '../reading/money.js';
 import { refunds } from './woocommerce.refunds.js';
 import { shipments } from './woocommerce.shipping.js';
-import { carries, plain } from './woocommerce.text.js';
+import { plain } from './woocommerce.text.js';
 
 const milestones = (steps: { id: string; created_at: string | null }[] | null | undefined): Milestone[] | undefined =>
   steps?.map(({ id, created_at }) => ({ id, at: created_at }));

@@ -1,12 +1,12 @@
 import type { OrderDto, OrderDtoV2, PaymentDto, SourceOptions } from '#contracts';
 import type { Entity } from '../adapter.js';
 import { method } from '../reading/address.js';
-import type { Fields } from '../reading/fields.js';
+import { carries, type Fields } from '../reading/fields.js';
 import { absolute, isLess, sum, ZERO } from '../reading/money.js';
 import { line } from './woocommerce.lines.js';
 import { refunds } from './woocommerce.refunds.js';
 import { fulfillmentStatus, shipments, tracking } from './woocommerce.shipping.js';
-import { address, carries, meta, plain } from './woocommerce.text.js';
+import { address, meta, plain } from './woocommerce.text.js';
 
 const STATUSES = new Map<string, OrderDto['status']>([
   ['pending', 'pending'],

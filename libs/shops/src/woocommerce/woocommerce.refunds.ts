@@ -1,8 +1,8 @@
 import type { RefundDto } from '#contracts';
 import type { Entity } from '../adapter.js';
-import type { Fields } from '../reading/fields.js';
+import { carries, type Fields } from '../reading/fields.js';
 import { minus, ZERO } from '../reading/money.js';
-import { carries, meta, plain } from './woocommerce.text.js';
+import { meta, plain } from './woocommerce.text.js';
 
 /** WooCommerce writes all of a refund's figures as negative ones. */
 function negated(from: Fields, key: string): string | null {

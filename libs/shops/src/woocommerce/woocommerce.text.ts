@@ -12,9 +12,6 @@ export function plain(from: Fields, key: string): string | null {
   return text?.includes('&') ? decodeHTMLStrict(text) : text;
 }
 
-/** Whether the object has this member at all. A plugin or a `_fields` filter may leave any out. */
-export const carries = (from: Fields, key: string): boolean => from.at(key).value !== undefined;
-
 /** An entry of `meta_data`, which has a `key` and a `value`. */
 export const meta = (from: Fields, key: string): Fields | undefined =>
   from.list('meta_data').find((entry) => entry.at('key').value === key);

@@ -25,7 +25,10 @@ export function connect(http: ShopHttp, baseUrl: string, credentials: ShopCreden
 
   async function load(kind: SyncedKind, id: string): Promise<Entity | undefined> {
     let partial: true | undefined;
-    const [node] = await loadNodes(client, SELECTIONS[kind], [id], { onDenied: () => (partial = true) });
+    const onDenied = () => {
+      partial = true;
+    };
+    const [node] = await loadNodes(client, SELECTIONS[kind], [id], { onDenied });
     if (!node && partial) throw new ShopError(`The app lacks the access scope read_${kind}s`, 403);
     return node && { ...ENTITY_OF[kind](node), partial };
   }
