@@ -1,7 +1,7 @@
 export { stepsSpent } from './content/budget.js';
 export { downgradeFault } from './content/downgrade.js';
 export { applyFilter, whyFilteredOut, type FilterResult } from './content/filter.js';
-export { LatestObjects, type ShopLoader } from './content/latest-objects.js';
+export { LatestObjects } from './content/latest-objects.js';
 export { shapeFor, ShapeError, type Shaping } from './content/shape.js';
 export { TemplateBusyError, TemplateError } from './content/template/errors.js';
 export { joinRendered, renderTemplate } from './content/template/templates.js';

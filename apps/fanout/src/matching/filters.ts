@@ -20,7 +20,10 @@ export class Filters {
   /** The matches among `candidates`. With `exact`, no filter is left to delivery for the sake of other stores. */
   async apply(candidates: Endpoint[], event: CarriedEvent, exact = false): Promise<Match[]> {
     let envelope: Envelope | undefined;
-    const parsed = () => (envelope ??= JSON.parse(event.body.toString()) as Envelope);
+    const parsed = () => {
+      envelope ??= JSON.parse(event.body.toString()) as Envelope;
+      return envelope;
+    };
     const matches: Match[] = [];
     for (const endpoint of candidates) {
       if (!endpoint.filter) matches.push({ endpoint });

@@ -6,9 +6,8 @@ import { pathFault, removeFields, renameField, setField } from './fields.js';
 const compiled = new WeakMap<DowngradeStep, Expression>();
 
 function expressionOf(step: Extract<DowngradeStep, { op: 'set' }>): Expression {
-  let expression = compiled.get(step);
-  if (!expression) compiled.set(step, (expression = compileExpression(step.expression)));
-  return expression;
+  if (!compiled.has(step)) compiled.set(step, compileExpression(step.expression));
+  return compiled.get(step)!;
 }
 
 /** CEL's integers are bigints, which JSON.stringify refuses. */
@@ -39,7 +38,10 @@ export function downgrade(data: string, steps: readonly DowngradeStep[], newer: 
     }
     text = removeFields(text, removals.splice(0));
     if (step.op === 'rename') text = renameField(text, step.path, step.to);
-    else text = setField(text, step.path, toJson(expressionOf(step).evaluate((envelope ??= newer()))));
+    else {
+      envelope ??= newer();
+      text = setField(text, step.path, toJson(expressionOf(step).evaluate(envelope)));
+    }
   }
   return removeFields(text, removals);
 }

@@ -7,7 +7,7 @@ type Member = ReturnType<typeof membersAt>[number];
 type Steps = string[];
 type Edit = (object: string, names: string[]) => string;
 
-/** Characters. Each level of a path reads its part of the text again. */
+/** How many characters a step of the budget pays for. Each level of a path reads its part of the text again. */
 const READ_PER_STEP = 128;
 const WRITTEN_PER_STEP = 8;
 

@@ -6,7 +6,7 @@ const SHARED_MS = 2000;
 const SHARED_LOADS = 200;
 const OBJECT = ['object'];
 
-export interface ShopLoader {
+interface ShopLoader {
   /** An event's `data` as JSON text, or undefined if there is nothing to load. Rejects if the shop is down. */
   latest(source: Source, head: EnvelopeHead, entityId: string): Promise<string | undefined>;
 }

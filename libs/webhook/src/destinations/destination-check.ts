@@ -16,9 +16,9 @@ export async function checkDestination(
   const { settings } = routeOf(destination, endpoint, topicPrefix);
   if (auth && !authTypes.includes(auth.type))
     throw new FieldError('auth.type', `must be ${authTypes.map((type) => `"${type}"`).join(' or ')} for ${name}`);
-  if (tls && settings.place.security !== 'tls')
+  if (tls && settings.urlParts.security !== 'tls')
     throw new FieldError('tls', 'has no use, as this URL is not one of TLS');
   if (endpoint.method !== 'POST') throw new FieldError('method', `is only for HTTP, and has no meaning for ${name}`);
   await destination.check(settings);
-  await Promise.all(addressesOf(destination, settings.place).map((address) => egress.check(address)));
+  await Promise.all(addressesOf(destination, settings.urlParts).map((address) => egress.check(address)));
 }

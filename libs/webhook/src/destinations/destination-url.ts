@@ -2,7 +2,7 @@ import { unescape } from 'node:querystring';
 import type { Address } from '../egress/egress.js';
 import { addressIn, parseTarget, userOf, LONGEST_URL, type Target } from '../egress/target.js';
 import { FieldError } from '../field-error.js';
-import type { Destination, Place } from './destination.js';
+import type { Destination, UrlParts } from './destination.js';
 import { DESTINATIONS } from './registry.js';
 
 const protocolOf = (url: string) => url.slice(0, url.indexOf(':') + 1).toLowerCase();
@@ -13,7 +13,7 @@ export function destinationFor(url: string): Destination | undefined {
   return DESTINATIONS.find(({ schemes }) => Object.hasOwn(schemes, protocol));
 }
 
-export function placeOf(destination: Destination, text: string): Place {
+export function urlPartsOf(destination: Destination, text: string): UrlParts {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   const address = url && addressIn(url.host, destination.schemes[url.protocol]!);
   if (!url || !address || /#|%[01][\da-f]/i.test(text))
@@ -33,8 +33,8 @@ export function placeOf(destination: Destination, text: string): Place {
   return { ...address, path: path.map((segment) => unescape(segment)), parameters };
 }
 
-export function addressesOf(destination: Destination, place: Place): Address[] {
-  return [place, ...(destination.furtherAddresses?.(place) ?? [])];
+export function addressesOf(destination: Destination, urlParts: UrlParts): Address[] {
+  return [urlParts, ...(destination.furtherAddresses?.(urlParts) ?? [])];
 }
 
 /** Reads an endpoint's URL, whatever its kind. */
@@ -46,7 +46,7 @@ export function parseEndpointUrl(text: string): Target {
     throw new FieldError('url', `must begin with one of ${protocols.map((protocol) => `${protocol}//`).join(', ')}`);
   }
   if (!destination || trimmed.length > LONGEST_URL) return parseTarget(text);
-  placeOf(destination, trimmed);
+  urlPartsOf(destination, trimmed);
   const url = new URL(trimmed);
   const dial = `${url.protocol}//${url.host}${url.pathname}${url.search}`;
   return { dial, display: dial, auth: userOf(url) };
@@ -56,6 +56,6 @@ export function parseEndpointUrl(text: string): Target {
 export function originOf(url: string): string {
   const destination = destinationFor(url);
   if (!destination) return new URL(url).origin;
-  const addresses = addressesOf(destination, placeOf(destination, url)).map(({ host, port }) => `${host}:${port}`);
+  const addresses = addressesOf(destination, urlPartsOf(destination, url)).map(({ host, port }) => `${host}:${port}`);
   return `${protocolOf(url)}//${addresses.sort().join()}`;
 }

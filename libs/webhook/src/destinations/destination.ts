@@ -7,7 +7,7 @@ export interface Destination {
   name: string;
   /** A URL to show to whoever wrote a wrong one. */
   example: string;
-  /** By the URL's protocol. The first is the encrypted one. */
+  /** The port and security for each protocol that a URL may have. The first is the encrypted one. */
   schemes: Record<string, Omit<Address, 'host'>>;
   /** What the URL's query may hold. None of it is secret. */
   parameters: readonly string[];
@@ -15,14 +15,14 @@ export interface Destination {
   repeatable?: string;
   authTypes: readonly EndpointAuth['type'][];
   /** The addresses that the URL names beside its host. They are guarded, and count as part of its origin. */
-  furtherAddresses?(place: Place): Address[];
+  furtherAddresses?(urlParts: UrlParts): Address[];
   /** Throws a `FieldError` for settings with which nothing could be, or may be, sent. */
   check(settings: DestinationSettings): void | Promise<void>;
   connect(settings: DestinationSettings, link: LinkControls): Promise<Publisher>;
 }
 
 /** What a destination's URL says. */
-export interface Place extends Address {
+export interface UrlParts extends Address {
   /** The path's segments, decoded. */
   path: string[];
   parameters: URLSearchParams;
@@ -32,10 +32,10 @@ export interface Place extends Address {
 export type EndpointSettings = EndpointOptions & Pick<Endpoint, 'id' | 'secrets'>;
 
 export interface DestinationSettings {
-  place: Place;
+  urlParts: UrlParts;
   endpoint: EndpointSettings;
   contentType: string;
-  /** Of every header that a message may carry. */
+  /** The name of every header that a message may carry. */
   headerNames: string[];
   /** What the names of Cartwire's own Kafka topics begin with. */
   topicPrefix: string;
@@ -51,7 +51,7 @@ export interface LinkControls {
   retire(): void;
   onClose(listener: () => void): void;
   /** Why the far side is not confirming, if it has said so. A timeout then names it. */
-  obstacle: string | undefined;
+  blockedReason: string | undefined;
 }
 
 export interface Outgoing {
@@ -60,7 +60,7 @@ export interface Outgoing {
   type: string;
   /** Messages with the same key must be read in the order in which they were confirmed. */
   key: string;
-  /** The same for each retry, and new for a replay. */
+  /** The number of the delivery's run: a retry keeps it, and a replay gets a new one. */
   run: number;
   body: Buffer;
   headers: Record<string, string>;
@@ -86,7 +86,7 @@ export const STATUS = {
 } as const;
 
 /** The far side has answered, and has not taken the message. Any other error counts as no answer, and is retried. */
-export class Rejection extends Error {
+export class DestinationError extends Error {
   constructor(
     readonly kind: Exclude<keyof typeof STATUS, 'confirmed'>,
     message: string,

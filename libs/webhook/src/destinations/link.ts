@@ -20,7 +20,7 @@ export class Link implements LinkControls {
   idleSince = Infinity;
   /** It takes no more sends, and closes once those under way have ended. */
   retired = false;
-  obstacle: string | undefined;
+  blockedReason: string | undefined;
   private readonly publisher: Promise<Publisher>;
   private readonly closing = new AbortController();
   private readonly sends = new Set<(cause: Error) => void>();
@@ -58,7 +58,9 @@ export class Link implements LinkControls {
       // The connection may be dead. The other sends on it still get their own time.
       const timer = setTimeout(() => {
         fail(
-          new Error(`timeout: no confirmation within ${timeout_ms} ms${this.obstacle ? `, as ${this.obstacle}` : ''}`),
+          new Error(
+            `timeout: no confirmation within ${timeout_ms} ms${this.blockedReason ? `, as ${this.blockedReason}` : ''}`,
+          ),
         );
         this.latencyMs = Infinity;
         this.retire();
@@ -73,8 +75,8 @@ export class Link implements LinkControls {
     });
   }
 
-  async dial(host = this.settings.place.host, port = this.settings.place.port): Promise<Socket> {
-    const { endpoint, place } = this.settings;
+  async dial(host = this.settings.urlParts.host, port = this.settings.urlParts.port): Promise<Socket> {
+    const { endpoint, urlParts } = this.settings;
     const { egress, shares, pool } = this.network;
     const { signal } = this.closing;
     const { tls } = endpoint.secrets;
@@ -87,7 +89,7 @@ export class Link implements LinkControls {
     };
     try {
       if (tls) this.context ??= secureContextFor(tls);
-      const socket = await egress.open({ ...place, host, port }, signal, this.context);
+      const socket = await egress.open({ ...urlParts, host, port }, signal, this.context);
       const drop = () => {
         signal.removeEventListener('abort', drop);
         socket.off('close', drop).destroy();

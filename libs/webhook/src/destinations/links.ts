@@ -3,14 +3,20 @@ import { isLocalFault, LocalFault } from '../egress/local-fault.js';
 import { COMPRESS } from '../sending/compression.js';
 import { redact, secretTexts } from '../sending/redaction.js';
 import { causeOf, type Message, type SendResult, type Transport } from '../sending/transport.js';
-import { destinationFor, placeOf } from './destination-url.js';
-import { Rejection, STATUS, type Destination, type DestinationSettings, type EndpointSettings } from './destination.js';
+import { destinationFor, urlPartsOf } from './destination-url.js';
+import {
+  DestinationError,
+  STATUS,
+  type Destination,
+  type DestinationSettings,
+  type EndpointSettings,
+} from './destination.js';
 import { Link, type Network } from './link.js';
 import { MessageHeaders } from './message-headers.js';
 
 const IDLE_MS = 30_000;
 /** While sockets are short, a link that has been idle for this long gives its own up. */
-const SPARE_MS = 1000;
+const SHORTAGE_IDLE_MS = 1000;
 
 interface Route {
   destination: Destination;
@@ -22,8 +28,8 @@ interface Route {
 export function routeOf(destination: Destination, endpoint: EndpointSettings, topicPrefix: string): Route {
   const headers = new MessageHeaders(endpoint);
   const { contentType, names: headerNames } = headers;
-  const place = placeOf(destination, endpoint.secrets.url);
-  return { destination, headers, settings: { place, endpoint, contentType, headerNames, topicPrefix } };
+  const urlParts = urlPartsOf(destination, endpoint.secrets.url);
+  return { destination, headers, settings: { urlParts, endpoint, contentType, headerNames, topicPrefix } };
 }
 
 /** Sends to the endpoints that are no HTTP servers, over one link each. A socket holds its share while it is open. */
@@ -31,7 +37,7 @@ export class Links implements Transport {
   private readonly current = new Map<string, Route & { link: Link }>();
   private readonly open = new Set<Link>();
   private sweeper: NodeJS.Timeout | undefined;
-  private sparedAt = 0;
+  private freedAt = 0;
 
   constructor(
     private readonly network: Network,
@@ -44,11 +50,11 @@ export class Links implements Transport {
   }
 
   /** Closes the links that can be spared. Thousands of lanes may ask in a row, so it looks only now and then. */
-  spareSockets(): void {
+  freeSockets(): void {
     const now = performance.now();
-    if (now - this.sparedAt < SPARE_MS / 10) return;
-    this.sparedAt = now;
-    this.closeIdle(SPARE_MS);
+    if (now - this.freedAt < SHORTAGE_IDLE_MS / 10) return;
+    this.freedAt = now;
+    this.closeIdle(SHORTAGE_IDLE_MS);
   }
 
   async send(endpoint: Endpoint, message: Message): Promise<SendResult> {
@@ -63,7 +69,7 @@ export class Links implements Transport {
       return { status_code: STATUS.confirmed, latency_ms: latency(), response: loggable(receipt) };
     } catch (error) {
       return {
-        status_code: error instanceof Rejection ? STATUS[error.kind] : null,
+        status_code: error instanceof DestinationError ? STATUS[error.kind] : null,
         latency_ms: latency(),
         error: loggable(redact(causeOf(error), secretTexts(endpoint.secrets))),
         ...(isLocalFault(error) && { local_fault: true }),
@@ -84,7 +90,7 @@ export class Links implements Transport {
     const linked = { ...route, link };
     this.current.set(endpoint.id, linked);
     this.open.add(link);
-    this.sweeper ??= setInterval(() => this.closeIdle(IDLE_MS), SPARE_MS).unref();
+    this.sweeper ??= setInterval(() => this.closeIdle(IDLE_MS), SHORTAGE_IDLE_MS).unref();
     link.onClose(() => this.forget(endpoint.id, link));
     return linked;
   }

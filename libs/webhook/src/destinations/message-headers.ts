@@ -17,7 +17,7 @@ export class MessageHeaders {
     this.signer = new Signer(endpoint);
   }
 
-  /** With those that only a rotation of the secret adds. */
+  /** The names of all headers, including those that only a rotation of the secret adds. */
   get names(): string[] {
     const pairs: string[] = [];
     this.signer.sign(pairs, { id: '', body: Buffer.alloc(0), type: 'any' }, 0, () => '');

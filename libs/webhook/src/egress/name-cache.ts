@@ -5,7 +5,7 @@ import { LRUCache } from 'lru-cache';
 export type Resolve = (host: string) => Promise<string[]>;
 
 const FRESH_MS = 10_000;
-const PATIENCE_MS = 50;
+const LOOKUP_WAIT_MS = 50;
 
 const askSystem: Resolve = async (host) => (await lookup(host, { all: true })).map(({ address }) => address);
 
@@ -23,7 +23,7 @@ export class NameCache {
     const last = this.answers.get(host);
     if (last && Date.now() - last.at < FRESH_MS) return last.addresses;
     const asked = this.asking.get(host) ?? this.ask(host);
-    return last ? Promise.race([asked, sleep(PATIENCE_MS, last.addresses)]) : asked;
+    return last ? Promise.race([asked, sleep(LOOKUP_WAIT_MS, last.addresses)]) : asked;
   }
 
   private ask(host: string): Promise<string[]> {

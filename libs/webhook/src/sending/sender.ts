@@ -9,9 +9,9 @@ import type { Message, SendResult, Transport } from './transport.js';
 
 export interface SenderOptions extends EgressOptions {
   userAgent: string;
-  /** Of Cartwire's own Kafka topics, to which no endpoint may write. */
+  /** The prefix of Cartwire's own Kafka topics, to which no endpoint may write. */
   topicPrefix: string;
-  /** Busy and idle ones together. By default it follows from the process's limit on open files. */
+  /** The limit on busy and idle sockets together. By default it follows from the process's limit on open files. */
   maxSockets?: number;
 }
 
@@ -33,7 +33,7 @@ export class Sender implements Transport {
   /** Whether a send that began now would get a socket. Ask before making its body. */
   hasRoom(endpoint: Pick<Endpoint, 'id'>): boolean {
     if (this.shares.hasRoom(endpoint.id) || this.links.has(endpoint.id)) return true;
-    this.links.spareSockets();
+    this.links.freeSockets();
     return this.shares.hasRoom(endpoint.id);
   }
 

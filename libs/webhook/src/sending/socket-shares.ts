@@ -23,41 +23,41 @@ export function defaultMaxSockets(): number {
  */
 export class SocketShares {
   private busy = 0;
-  private readonly held = new Map<string, number>();
+  private readonly inUse = new Map<string, number>();
   /** By endpoint, whether its last request ended promptly. */
   private readonly wasPrompt = new LRUCache<string, boolean>({ max: 100_000 });
 
   constructor(readonly maxSockets: number) {}
 
-  /** Why an endpoint got none. */
+  /** The error for an endpoint that got no socket. */
   get shortage(): string {
     return `no socket is free for this endpoint: the limit is ${this.maxSockets} for all endpoints`;
   }
 
   hasRoom(endpointId: string): boolean {
-    const held = this.held.get(endpointId) ?? 0;
-    const available = this.maxSockets * (1 - this.reserveFor(endpointId, held)) - this.busy;
-    return held < available / 2;
+    const inUse = this.inUse.get(endpointId) ?? 0;
+    const available = this.maxSockets * (1 - this.reserveFor(endpointId, inUse)) - this.busy;
+    return inUse < available / 2;
   }
 
   take(endpointId: string): boolean {
     if (!this.hasRoom(endpointId)) return false;
     this.busy++;
-    this.held.set(endpointId, (this.held.get(endpointId) ?? 0) + 1);
+    this.inUse.set(endpointId, (this.inUse.get(endpointId) ?? 0) + 1);
     return true;
   }
 
   release({ id, timeout_ms }: Pick<Endpoint, 'id' | 'timeout_ms'>, { latency_ms, local_fault }: SendResult): void {
     this.busy--;
-    const held = this.held.get(id)! - 1;
-    if (held > 0) this.held.set(id, held);
-    else this.held.delete(id);
+    const inUse = this.inUse.get(id)! - 1;
+    if (inUse > 0) this.inUse.set(id, inUse);
+    else this.inUse.delete(id);
     if (!local_fault) this.wasPrompt.set(id, latency_ms < Math.min(PROMPT_MS, timeout_ms));
   }
 
-  private reserveFor(endpointId: string, held: number): number {
+  private reserveFor(endpointId: string, inUse: number): number {
     const wasPrompt = this.wasPrompt.peek(endpointId);
     if (wasPrompt) return RESERVE.prompt;
-    return wasPrompt === undefined && held === 0 ? RESERVE.untried : RESERVE.slow;
+    return wasPrompt === undefined && inUse === 0 ? RESERVE.untried : RESERVE.slow;
   }
 }

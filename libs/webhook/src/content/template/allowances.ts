@@ -1,6 +1,6 @@
 import { BUDGET_STEPS } from '../budget.js';
 
-/** About a millisecond. */
+/** What a rendering may take beyond its ordinary steps: about a millisecond. */
 const EXTRA_STEPS = 10_000;
 /** How fast a store earns extra steps, and how many it can have saved. */
 const STEPS_PER_MS = 1000;

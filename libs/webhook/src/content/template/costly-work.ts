@@ -2,7 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { TemplateBusyError } from './errors.js';
 
 /** Work that waits holds a request's place and its record's commit, so it soon gives up. */
-const PATIENCE_MS = 3000;
+const LONGEST_WAIT_MS = 3000;
 /** After each piece of work, the thread is left to others for this many times as long. */
 const REST = 2;
 
@@ -41,7 +41,7 @@ export class CostlyWork {
       }
       const restMs = REST * (performance.now() - startedAt);
       if (queue.length > 0) this.queues.set(owner, queue);
-      this.refuseOverdue(startedAt - PATIENCE_MS);
+      this.refuseOverdue(startedAt - LONGEST_WAIT_MS);
       await (restMs < 1 ? nextTurn() : sleep(restMs));
     }
     this.isDraining = false;
@@ -50,8 +50,10 @@ export class CostlyWork {
   private refuseOverdue(before: number): void {
     let busy: Error | undefined;
     for (const [owner, queue] of this.queues) {
-      while (queue[0] && queue[0].since < before)
-        queue.shift()!.refuse((busy ??= new TemplateBusyError('too many costly templates are waiting')));
+      while (queue[0] && queue[0].since < before) {
+        busy ??= new TemplateBusyError('too many costly templates are waiting');
+        queue.shift()!.refuse(busy);
+      }
       if (queue.length === 0) this.queues.delete(owner);
     }
   }

@@ -27,7 +27,10 @@ function compile(contentType: string, nodes: Node[]): Compiled {
 
 function compiledOf(template: EndpointTemplate): Compiled {
   let found = compiled.get(template);
-  if (!found) compiled.set(template, (found = compile(template.content_type, parse(template.body))));
+  if (!found) {
+    found = compile(template.content_type, parse(template.body));
+    compiled.set(template, found);
+  }
   return found;
 }
 

@@ -9,7 +9,7 @@ import { dataOf, Fields, isNil, type Data } from './values.js';
 const NO_MEMBERS = new Map<string, Data>();
 const OPTIONS = ['offset', 'limit', 'reversed'];
 
-/** `forloop`. */
+/** What a template reads as `forloop`. */
 class Loop extends Fields {
   readonly json = '{}';
   readonly members = NO_MEMBERS;
@@ -84,7 +84,8 @@ export function compileLoop(tag: ForTag, names: Names, body: Run, otherwise: Run
     const items = itemsOf(scope);
     if (items.length === 0) return otherwise(scope, sink);
     const [outerItem, outerLoop] = [values[itemSlot], values[loopSlot]];
-    const loop = (values[loopSlot] = new Loop(items.length, dataOf(outerLoop)));
+    const loop = new Loop(items.length, dataOf(outerLoop));
+    values[loopSlot] = loop;
     for (; loop.index < items.length; loop.index++) {
       values[itemSlot] = items[loop.index];
       body(scope, sink);

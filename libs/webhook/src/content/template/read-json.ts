@@ -16,7 +16,8 @@ class JsonObject extends Fields {
   }
 
   get members(): ReadonlyMap<string, Data> {
-    return (this.read ??= (new Reader(this.json).value() as Fields).members);
+    this.read ??= (new Reader(this.json).value() as Fields).members;
+    return this.read;
   }
 }
 
@@ -37,9 +38,8 @@ class Reader {
 
   /** The next character that is no white space. */
   private peek(): number {
-    let code;
-    while ((code = this.text.charCodeAt(this.at)) <= SPACE) this.at++;
-    return code;
+    while (this.text.charCodeAt(this.at) <= SPACE) this.at++;
+    return this.text.charCodeAt(this.at);
   }
 
   /** Steps to the next entry of a list, or past its end. */
@@ -83,8 +83,10 @@ class Reader {
 
   private word(): Data {
     const { text, at: start } = this;
-    for (let code; (code = text.charCodeAt(this.at)) > SPACE; this.at++)
-      if (code === COMMA || code === CLOSE_ARRAY || code === CLOSE_OBJECT) break;
+    for (; this.at < text.length; this.at++) {
+      const code = text.charCodeAt(this.at);
+      if (code <= SPACE || code === COMMA || code === CLOSE_ARRAY || code === CLOSE_OBJECT) break;
+    }
     const word = text.slice(start, this.at);
     return word === 'null' ? null : word === 'true' ? true : word === 'false' ? false : numberFrom(word);
   }

@@ -124,7 +124,9 @@ export class Compiler {
     const [evaluate, slot] = [compileFiltered(value!, this.names), this.names.define(key)];
     const state = captureIn(value!, this.names);
     if (state) this.names.captures.set(key, state);
-    return (scope) => void (scope.values[slot] = evaluate(scope));
+    return (scope) => {
+      scope.values[slot] = evaluate(scope);
+    };
   }
 
   private capture({ variable, templates }: CaptureTag): Run {
@@ -152,7 +154,10 @@ export class Compiler {
 
   private simpleTag(tag: Tag): Run {
     const { name } = tag;
-    if (name === 'break' || name === 'continue') return (scope) => void (scope.jump = name);
+    if (name === 'break' || name === 'continue')
+      return (scope) => {
+        scope.jump = name;
+      };
     // What is left is a comment, or an `echo` of nothing.
     if (name !== 'increment' && name !== 'decrement') return NOTHING;
     const { variable } = inside(tag);

@@ -17,7 +17,12 @@ const wasCostly = new WeakMap<EndpointTemplate, boolean>();
 
 let engine: typeof Engine | undefined;
 let loading: Promise<typeof Engine> | undefined;
-const load = async () => (engine = await (loading ??= import('./engine.js')));
+
+async function load(): Promise<typeof Engine> {
+  loading ??= import('./engine.js');
+  engine = await loading;
+  return engine;
+}
 
 /** Why a template could serve no event. */
 export async function templateFault(template: EndpointTemplate): Promise<string | undefined> {

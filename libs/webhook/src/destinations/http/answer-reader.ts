@@ -33,7 +33,7 @@ export class AnswerReader {
   isReusable = true;
   /** How long the server says that it keeps an idle connection. */
   keepAliveSeconds: number | undefined;
-  /** `cut` once more has come than is read. */
+  /** It is `cut` when the answer is longer than what is read of it, or garbled after its status. */
   state: 'open' | 'whole' | 'cut' = 'whole';
 
   private readonly parser = new HTTPParser(HTTPParser.RESPONSE);
@@ -61,7 +61,8 @@ export class AnswerReader {
   expect(bodyLimit: number): void {
     this.state = 'open';
     this.status = null;
-    this.retryAfter = this.body = undefined;
+    this.retryAfter = undefined;
+    this.body = undefined;
     this.bodyLimit = bodyLimit;
     this.received = 0;
   }
@@ -120,7 +121,10 @@ export class AnswerReader {
   private takeBody(chunk: Buffer, length: number): void {
     // A negative length would have the parser read the same bytes for ever.
     if (!(length > 0)) throw new Error('the answer states an impossible length');
-    if (this.state !== 'open') return void (this.isReusable = false);
+    if (this.state !== 'open') {
+      this.isReusable = false;
+      return;
+    }
     const total = (this.body?.length ?? 0) + length;
     this.body = Buffer.concat(this.body ? [this.body, chunk] : [chunk], Math.min(total, this.bodyLimit));
     if (total > this.bodyLimit) this.state = 'cut';

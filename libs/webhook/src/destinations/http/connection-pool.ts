@@ -8,13 +8,13 @@ import { Connection, type Post } from './connection.js';
 const SWEEP_MS = 50;
 
 /** Requests with the same key may share connections. */
-export interface Destination {
+export interface PoolTarget {
   key: string;
   url: URL;
   tls: EndpointTls | null;
 }
 
-export function destinationOf(url: URL, tls: EndpointTls | null): Destination {
+export function poolTargetOf(url: URL, tls: EndpointTls | null): PoolTarget {
   return { key: tls ? `${url.origin} ${hash('sha256', JSON.stringify(tls))}` : url.origin, url, tls };
 }
 
@@ -41,8 +41,8 @@ class Origin {
   drop(connection: Connection): void {
     this.all.delete(connection);
     this.everyOrigin.delete(connection);
-    const place = this.idle.indexOf(connection);
-    if (place >= 0) this.idle.splice(place, 1);
+    const index = this.idle.indexOf(connection);
+    if (index >= 0) this.idle.splice(index, 1);
   }
 }
 
@@ -62,8 +62,8 @@ export class ConnectionPool {
     private readonly maxSockets: number,
   ) {}
 
-  post(destination: Destination, post: Post): Promise<SendResult> {
-    const origin = this.origins.get(destination.key) ?? this.addOrigin(destination);
+  post(target: PoolTarget, post: Post): Promise<SendResult> {
+    const origin = this.origins.get(target.key) ?? this.addOrigin(target);
     const connection = origin.idle.pop() ?? this.open(origin);
     return connection.send(post);
   }
@@ -90,7 +90,7 @@ export class ConnectionPool {
     for (const { idle } of this.origins.values()) if (idle[0]) return idle[0].close();
   }
 
-  private addOrigin({ key, url, tls }: Destination): Origin {
+  private addOrigin({ key, url, tls }: PoolTarget): Origin {
     const origin = new Origin({ url, context: tls ? secureContextFor(tls) : undefined }, this.connections);
     this.origins.set(key, origin);
     this.sweeper ??= setInterval(() => this.sweep(), SWEEP_MS).unref();

@@ -53,8 +53,10 @@ export class Connection {
       this.settle = resolve;
       try {
         const head = headOf(this.peer.url.host, post);
-        if (this.socket) writeSoon((this.request = { socket: this.socket, head, body: post.body, isWritten: false }));
-        else this.dialAndWrite(head, post.body).catch((error: unknown) => this.fail(error));
+        if (this.socket) {
+          this.request = { socket: this.socket, head, body: post.body, isWritten: false };
+          writeSoon(this.request);
+        } else this.dialAndWrite(head, post.body).catch((error: unknown) => this.fail(error));
       } catch (error) {
         this.fail(error);
       }
@@ -94,8 +96,9 @@ export class Connection {
     // A proxy's plain tunnel was opened without that buffer.
     socket.on('data', (chunk: Buffer) => this.take(chunk));
     for (const event of ['end', 'close']) socket.on(event, () => this.ended());
-    // At once, since a canned answer can come right behind the handshake.
-    writeNow((this.request = { socket, head, body, isWritten: false }));
+    this.request = { socket, head, body, isWritten: false };
+    // It is written at once, since a canned answer can come right behind the handshake.
+    writeNow(this.request);
   }
 
   private take(chunk: Buffer): void {
@@ -141,7 +144,8 @@ export class Connection {
     const result: SendResult = { status_code: status, latency_ms: Math.round(now - this.post!.startedAt) };
     if (body) result.response = storableText(body.toString());
     if (retryAfter) result.retry_after = retryAfter;
-    this.post = this.request = undefined;
+    this.post = undefined;
+    this.request = undefined;
     this.expiresAt = now + this.idleMs;
     return result;
   }

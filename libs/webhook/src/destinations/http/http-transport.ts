@@ -6,12 +6,12 @@ import { redact, secretTexts } from '../../sending/redaction.js';
 import type { SocketShares } from '../../sending/socket-shares.js';
 import { causeOf, type Message, type SendResult, type Transport } from '../../sending/transport.js';
 import { Signer, type Sign } from '../../signing/signer.js';
-import { destinationOf, type ConnectionPool, type Destination } from './connection-pool.js';
+import { poolTargetOf, type ConnectionPool, type PoolTarget } from './connection-pool.js';
 import { OAuthTokens } from './oauth-tokens.js';
 
 /** All that follows from an endpoint's settings, worked out once. */
 interface Route {
-  destination: Destination;
+  target: PoolTarget;
   method: Endpoint['method'];
   path: string;
   headers: string[];
@@ -68,13 +68,13 @@ export class HttpTransport implements Transport {
   }
 
   private post(route: Route, message: Message, wire: Buffer, startedAt: number, token?: string): Promise<SendResult> {
-    const { destination, method, path, signer, timeoutMs } = route;
+    const { target, method, path, signer, timeoutMs } = route;
     const postSigned = (choice?: Sign) => {
       const headers = route.headers.slice();
       headers.push('webhook-id', message.id, 'traceparent', message.traceparent);
       if (token) headers.push('authorization', `Bearer ${token}`);
       signer.sign(headers, message, Date.now(), choice);
-      return this.pool.post(destination, { method, path, headers, body: wire, startedAt, timeoutMs });
+      return this.pool.post(target, { method, path, headers, body: wire, startedAt, timeoutMs });
     };
     return signer.mustChoose(Date.now()) ? this.postWithEachSecret(signer, postSigned) : postSigned();
   }
@@ -95,11 +95,11 @@ export class HttpTransport implements Transport {
 
   /** A 401 would dead-letter the event, so a token that may only have been revoked is replaced once. */
   private async postWithToken(route: Route, tokens: OAuthTokens, message: Message, wire: Buffer, startedAt: number) {
-    const { held } = tokens;
-    let token = held ?? (await tokens.get(startedAt));
+    const { cached } = tokens;
+    let token = cached ?? (await tokens.get(startedAt));
     let result = await this.post(route, message, wire, startedAt, token);
-    if (result.status_code === 401 && held) {
-      token = await tokens.get(startedAt, held);
+    if (result.status_code === 401 && cached) {
+      token = await tokens.get(startedAt, cached);
       result = await this.post(route, message, wire, startedAt, token);
     }
     if (result.response) result.response = redact(result.response, [token]);
@@ -112,7 +112,7 @@ export class HttpTransport implements Transport {
     const { userAgent } = this;
     const url = new URL(secrets.url);
     const route: Route = {
-      destination: destinationOf(url, tls),
+      target: poolTargetOf(url, tls),
       method: endpoint.method,
       path: url.pathname + url.search,
       headers: fixedHeaders(endpoint, userAgent),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { EndpointAuth, EndpointTls } from '#contracts';
 import { LocalFault } from '../../egress/local-fault.js';
 import { basicAuth } from '../../egress/target.js';
-import { destinationOf, type ConnectionPool } from './connection-pool.js';
+import { poolTargetOf, type ConnectionPool } from './connection-pool.js';
 
 type Credentials = Extract<EndpointAuth, { type: 'oauth2' }>;
 
@@ -36,16 +36,19 @@ export class OAuthTokens {
     private readonly options: { tls: EndpointTls | null; timeoutMs: number; userAgent: string },
   ) {}
 
-  get held(): string | undefined {
+  get cached(): string | undefined {
     return this.current && Date.now() < this.current.until ? this.current.token : undefined;
   }
 
   /** A token other than the one that the receiver has refused. Asking for it counts towards the send's deadline. */
   async get(startedAt: number, refused?: string): Promise<string> {
-    const { held } = this;
-    if (held && held !== refused) return held;
+    const { cached } = this;
+    if (cached && cached !== refused) return cached;
     this.current = undefined;
-    return (this.asking ??= this.ask(startedAt).finally(() => (this.asking = undefined)));
+    this.asking ??= this.ask(startedAt).finally(() => {
+      this.asking = undefined;
+    });
+    return this.asking;
   }
 
   private async ask(startedAt: number): Promise<string> {
@@ -67,7 +70,7 @@ export class OAuthTokens {
     }).flat();
 
     const url = new URL(token_url);
-    const answer = await this.pool.post(destinationOf(url, tls), {
+    const answer = await this.pool.post(poolTargetOf(url, tls), {
       path: url.pathname + url.search,
       headers,
       body: Buffer.from(form.toString()),

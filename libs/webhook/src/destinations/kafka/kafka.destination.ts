@@ -1,18 +1,18 @@
 import { addressIn } from '../../egress/target.js';
 import { FieldError } from '../../field-error.js';
-import type { Destination, Place } from '../destination.js';
+import type { Destination, UrlParts } from '../destination.js';
 
 const MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 const MOST_BROKERS = 10;
 
-export function mechanismOf({ parameters }: Place): (typeof MECHANISMS)[number] {
+export function mechanismOf({ parameters }: UrlParts): (typeof MECHANISMS)[number] {
   const given = parameters.get('mechanism')?.toLowerCase() ?? 'plain';
   const mechanism = MECHANISMS.find((name) => name === given);
   if (!mechanism) throw new FieldError('url', `must have one of these as its mechanism: ${MECHANISMS.join(', ')}`);
   return mechanism;
 }
 
-export function furtherBrokers({ parameters, security, secureScheme }: Place) {
+export function furtherBrokers({ parameters, security, secureScheme }: UrlParts) {
   const brokers = parameters.getAll('broker');
   if (brokers.length >= MOST_BROKERS) throw new FieldError('url', `can name at most ${MOST_BROKERS} brokers`);
   return brokers.map((broker) => {
@@ -34,18 +34,18 @@ export const kafka: Destination = {
   authTypes: ['basic'],
   furtherAddresses: furtherBrokers,
 
-  check({ place, endpoint, topicPrefix }) {
-    const topic = place.path.join('/');
+  check({ urlParts, endpoint, topicPrefix }) {
+    const topic = urlParts.path.join('/');
     if (!/^[\w.-]{1,249}$/.test(topic))
       throw new FieldError('url', 'must end in a topic, of letters, digits, ".", "_" and "-"');
-    // By name alone: a cluster has many addresses, and a proxy can give it more.
+    // The name alone decides, in whichever cluster: a cluster has many addresses, and a proxy can give it more.
     if (topic.startsWith(`${topicPrefix}.`) || topic.startsWith('__'))
       throw new FieldError(
         'url',
         `cannot name a topic that begins with "${topicPrefix}." or "__": those are Cartwire's and Kafka's own`,
       );
-    mechanismOf(place);
-    if (place.parameters.has('mechanism') && !endpoint.secrets.auth)
+    mechanismOf(urlParts);
+    if (urlParts.parameters.has('mechanism') && !endpoint.secrets.auth)
       throw new FieldError('auth', 'is needed with a SASL mechanism');
   },
 

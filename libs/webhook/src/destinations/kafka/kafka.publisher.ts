@@ -1,7 +1,7 @@
 import { BrokerError, ForeignBroker, partitionOfKey, type ForeignLogin, type Leaders } from '#kafka';
-import { Batcher } from '../batcher.js';
+import { MessageBatcher } from '../message-batcher.js';
 import {
-  Rejection,
+  DestinationError,
   type DestinationSettings,
   type LinkControls,
   type Outgoing,
@@ -14,7 +14,7 @@ const BATCH = { messages: 1000, bytes: 512 << 10, parallel: 1 };
 const LEADERS_FRESH_MS = 60_000;
 
 /** The errors that last until somebody acts. Any other is passing. */
-const LASTING: Record<string, Rejection['kind']> = {
+const PERMANENT_ERRORS: Record<string, DestinationError['kind']> = {
   SASL_AUTHENTICATION_FAILED: 'unauthenticated',
   UNSUPPORTED_SASL_MECHANISM: 'unauthenticated',
   ILLEGAL_SASL_STATE: 'unauthenticated',
@@ -31,16 +31,16 @@ const LASTING: Record<string, Rejection['kind']> = {
 /** In answer to a write, these say only that the partition is elsewhere by now. */
 const MOVED = ['NOT_LEADER_FOR_PARTITION', 'UNKNOWN_TOPIC_OR_PARTITION'];
 
-class Moved extends Rejection {}
+class Moved extends DestinationError {}
 
-interface Placed {
+interface PartitionedMessage {
   message: Outgoing;
   partition: number;
 }
 
 interface Connected {
   broker: ForeignBroker;
-  batcher: Batcher<Placed>;
+  batcher: MessageBatcher<PartitionedMessage>;
 }
 
 /** Writes to one topic, with one connection to each broker that leads a partition of it. */
@@ -55,9 +55,9 @@ export class KafkaPublisher implements Publisher {
     private readonly link: LinkControls,
   ) {
     const { auth } = settings.endpoint.secrets;
-    this.topic = settings.place.path[0]!;
+    this.topic = settings.urlParts.path[0]!;
     if (auth?.type === 'basic')
-      this.login = { mechanism: mechanismOf(settings.place), username: auth.username, password: auth.password };
+      this.login = { mechanism: mechanismOf(settings.urlParts), username: auth.username, password: auth.password };
   }
 
   async publish(message: Outgoing, mayFollow = true): Promise<string> {
@@ -68,19 +68,19 @@ export class KafkaPublisher implements Publisher {
       const leaders = await known.leaders;
       const partition = partitionOfKey(message.key, leaders.length);
       const leader = leaders[partition];
-      if (!leader) throw new Rejection('unavailable', `partition ${partition} of ${this.topic} has no leader`);
+      if (!leader) throw new DestinationError('unavailable', `partition ${partition} of ${this.topic} has no leader`);
       const { batcher } = await this.connectionTo(leader);
       return await batcher.add({ message, partition });
     } catch (error) {
       if (this.known === known) this.known = undefined;
       if (error instanceof Moved && mayFollow) return this.publish(message, false);
-      throw error instanceof BrokerError ? this.rejectionOf(error) : error;
+      throw error instanceof BrokerError ? this.destinationErrorOf(error) : error;
     }
   }
 
   /** Asks all brokers that the URL names, since one of them may hang. */
   private async findLeaders(): Promise<Leaders> {
-    const { place } = this.settings;
+    const { urlParts } = this.settings;
     const ask = async (address: { host: string; port: number }) => {
       const { broker } = await this.connectionTo(address);
       return broker.leadersOf(this.topic).catch((error: Error) => {
@@ -88,7 +88,7 @@ export class KafkaPublisher implements Publisher {
         throw new Error(`${error.message}. It may want a user and password`);
       });
     };
-    return Promise.any([place, ...furtherBrokers(place)].map(ask)).catch((all: AggregateError) => {
+    return Promise.any([urlParts, ...furtherBrokers(urlParts)].map(ask)).catch((all: AggregateError) => {
       throw (all.errors as Error[]).find((error) => error instanceof BrokerError) ?? all;
     });
   }
@@ -103,14 +103,14 @@ export class KafkaPublisher implements Publisher {
         if (error instanceof BrokerError) throw error;
         throw new Error(`${name} did not greet as a Kafka broker. Check whether it takes TLS: ${error.message}`);
       });
-      return { broker, batcher: new Batcher<Placed>(BATCH, (batch) => this.write(broker, batch)) };
+      return { broker, batcher: new MessageBatcher<PartitionedMessage>(BATCH, (batch) => this.write(broker, batch)) };
     });
     connection.catch(forget);
     this.connections.set(name, connection);
     return connection;
   }
 
-  private async write(broker: ForeignBroker, batch: Placed[]): Promise<(string | Error)[]> {
+  private async write(broker: ForeignBroker, batch: PartitionedMessage[]): Promise<(string | Error)[]> {
     const records = new Map<number, { key: string; value: Buffer; headers: Outgoing['headers'] }[]>();
     const places = batch.map(({ partition, message: { key, body, headers } }) => {
       if (!records.has(partition)) records.set(partition, []);
@@ -121,13 +121,13 @@ export class KafkaPublisher implements Publisher {
       const answer = answers.get(partition) ?? new Error(`Kafka said nothing of partition ${partition}`);
       if (typeof answer === 'number') return `partition ${partition}, offset ${answer + places[index]!}`;
       if (!(answer instanceof BrokerError)) return answer;
-      return MOVED.includes(answer.type) ? new Moved('unavailable', answer.message) : this.rejectionOf(answer);
+      return MOVED.includes(answer.type) ? new Moved('unavailable', answer.message) : this.destinationErrorOf(answer);
     });
   }
 
-  private rejectionOf({ type, message }: BrokerError): Rejection {
-    const kind = LASTING[type] ?? 'unavailable';
+  private destinationErrorOf({ type, message }: BrokerError): DestinationError {
+    const kind = PERMANENT_ERRORS[type] ?? 'unavailable';
     const cause = kind === 'missing' ? `it does not exist (${type})` : message;
-    return new Rejection(kind, `Kafka refused a write to the topic ${this.topic}: ${cause}`);
+    return new DestinationError(kind, `Kafka refused a write to the topic ${this.topic}: ${cause}`);
   }
 }

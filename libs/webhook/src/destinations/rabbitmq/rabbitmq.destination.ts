@@ -13,7 +13,7 @@ export const rabbitmq: Destination = {
   parameters: ['queue', 'exchange', 'routing_key'],
   authTypes: ['basic'],
 
-  check({ place: { path, parameters }, endpoint: { secrets } }) {
+  check({ urlParts: { path, parameters }, endpoint: { secrets } }) {
     const isToQueue = parameters.get('queue') && parameters.size === 1;
     const isToExchange = parameters.get('exchange') && !parameters.has('queue');
     if (!isToQueue && !isToExchange)

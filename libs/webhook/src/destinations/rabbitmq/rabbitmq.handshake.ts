@@ -4,12 +4,12 @@ import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import amqplib, { type ChannelModel } from 'amqplib';
 import type { EndpointAuth } from '#contracts';
-import { Rejection } from '../destination.js';
+import { DestinationError } from '../destination.js';
 
 const FRAME_BYTES = 128 << 10;
 /** Only a message of ours comes back, and none is larger. */
 const RETURNED_BYTES = 64 << 20;
-const REFUSALS: Record<number, Rejection['kind']> = { 403: 'unauthenticated', 530: 'forbidden' };
+const REFUSALS: Record<number, DestinationError['kind']> = { 403: 'unauthenticated', 530: 'forbidden' };
 
 interface Frame {
   size?: number;
@@ -29,14 +29,14 @@ const parts = {
 };
 
 /** A limit on connections has the code of a missing permission, but passes by itself. */
-function refusalOf(code: number, text: string): Rejection {
+function refusalOf(code: number, text: string): DestinationError {
   const kind = /limit \(\d+\) is reached/.test(text) ? 'throttled' : (REFUSALS[code] ?? 'unavailable');
-  return new Rejection(kind, `RabbitMQ said: ${text}`);
+  return new DestinationError(kind, `RabbitMQ said: ${text}`);
 }
 
 /** amqplib drops the broker's reason for refusing a virtual host. */
 class WatchedConnection extends parts.Connection {
-  refusal: Rejection | undefined;
+  refusal: DestinationError | undefined;
 
   override recvFrame(): Frame | false {
     const frame = super.recvFrame();

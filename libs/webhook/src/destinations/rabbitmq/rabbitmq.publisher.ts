@@ -1,6 +1,6 @@
 import type { ChannelModel, ConfirmChannel, Message } from 'amqplib';
 import {
-  Rejection,
+  DestinationError,
   type DestinationSettings,
   type LinkControls,
   type Outgoing,
@@ -10,19 +10,19 @@ import { handshake } from './rabbitmq.handshake.js';
 
 type ChannelError = Error & { code?: number };
 
-const LASTING: Record<number, Rejection['kind']> = { 403: 'forbidden', 404: 'missing', 406: 'invalid' };
+const PERMANENT_ERRORS: Record<number, DestinationError['kind']> = { 403: 'forbidden', 404: 'missing', 406: 'invalid' };
 
 /** A channel's error fails all its messages. If it is about one's size or routing key, the others are not to blame. */
-function kindOf({ code = 0, message }: ChannelError, body: Buffer, routingKey: string): Rejection['kind'] {
+function kindOf({ code = 0, message }: ChannelError, body: Buffer, routingKey: string): DestinationError['kind'] {
   const limit = /larger than (?:configured )?max size (\d+)/.exec(message)?.[1];
   if (limit) return body.length > Number(limit) ? 'tooLarge' : 'unavailable';
   const refusedKey = /access to topic '(.*)' in exchange/.exec(message)?.[1] ?? routingKey;
-  return refusedKey === routingKey ? (LASTING[code] ?? 'unavailable') : 'unavailable';
+  return refusedKey === routingKey ? (PERMANENT_ERRORS[code] ?? 'unavailable') : 'unavailable';
 }
 
-function rejectionOf(error: ChannelError, body: Buffer, routingKey: string): Rejection {
+function destinationErrorOf(error: ChannelError, body: Buffer, routingKey: string): DestinationError {
   const reason = /with message "(.*)"$/s.exec(error.message)?.[1] ?? error.message;
-  return new Rejection(kindOf(error, body, routingKey), `RabbitMQ said: ${reason}`);
+  return new DestinationError(kindOf(error, body, routingKey), `RabbitMQ said: ${reason}`);
 }
 
 /** Publishes persistent, mandatory messages on one channel, without waiting for earlier confirms. */
@@ -50,15 +50,15 @@ export class RabbitPublisher implements Publisher {
     });
   }
 
-  static async connect({ place, endpoint }: DestinationSettings, link: LinkControls): Promise<Publisher> {
+  static async connect({ urlParts, endpoint }: DestinationSettings, link: LinkControls): Promise<Publisher> {
     let model: ChannelModel | undefined = undefined;
     // Before the socket goes, or the broker would log a warning.
     link.onClose(() => void model?.close().catch(() => undefined));
-    model = await handshake(await link.dial(), place.path[0] ?? '/', endpoint.secrets.auth);
+    model = await handshake(await link.dial(), urlParts.path[0] ?? '/', endpoint.secrets.auth);
     model.on('close', (error?: Error) => link.close(new Error(`the connection to RabbitMQ ended: ${error?.message}`)));
-    model.on('blocked', (reason: string) => (link.obstacle = `RabbitMQ blocks publishers: ${reason}`));
-    model.on('unblocked', () => (link.obstacle = undefined));
-    return new RabbitPublisher(await model.createConfirmChannel(), place.parameters, link);
+    model.on('blocked', (reason: string) => (link.blockedReason = `RabbitMQ blocks publishers: ${reason}`));
+    model.on('unblocked', () => (link.blockedReason = undefined));
+    return new RabbitPublisher(await model.createConfirmChannel(), urlParts.parameters, link);
   }
 
   publish(message: Outgoing): Promise<string> {
@@ -67,12 +67,15 @@ export class RabbitPublisher implements Publisher {
     const options = { mandatory: true, persistent: true, messageId: id, type, contentType, contentEncoding, headers };
     const routingKey = this.routingKey ?? type;
     return new Promise((resolve, reject) => {
-      if (this.failure) throw rejectionOf(this.failure, body, routingKey);
+      if (this.failure) throw destinationErrorOf(this.failure, body, routingKey);
       this.channel.publish(this.exchange, routingKey, body, options, (unconfirmed: unknown) => {
-        if (this.wasReturned(id)) reject(new Rejection('missing', this.describeReturn(routingKey)));
+        if (this.wasReturned(id)) reject(new DestinationError('missing', this.describeReturn(routingKey)));
         else if (!unconfirmed) resolve('confirmed');
-        else if (this.failure) reject(rejectionOf(this.failure, body, routingKey));
-        else reject(new Rejection('unavailable', 'RabbitMQ did not take the message: its queue is full or is down'));
+        else if (this.failure) reject(destinationErrorOf(this.failure, body, routingKey));
+        else
+          reject(
+            new DestinationError('unavailable', 'RabbitMQ did not take the message: its queue is full or is down'),
+          );
       });
     });
   }

@@ -1,10 +1,10 @@
 import { FieldError } from '../../field-error.js';
-import type { Destination, Place } from '../destination.js';
+import type { Destination, UrlParts } from '../destination.js';
 
 const FINGERPRINT = /^SHA256:[A-Za-z0-9+/]{43}$/;
 
 /** As `ssh-keygen -l` prints them. */
-export const hostKeysOf = ({ parameters }: Place): string[] =>
+export const hostKeysOf = ({ parameters }: UrlParts): string[] =>
   parameters.getAll('host_key').map((key) =>
     key
       .trim()
@@ -20,14 +20,14 @@ export const sftp: Destination = {
   repeatable: 'host_key',
   authTypes: ['basic', 'ssh_key'],
 
-  async check({ place, endpoint: { secrets } }) {
+  async check({ urlParts, endpoint: { secrets } }) {
     const { auth, headers } = secrets;
-    const hostKeys = hostKeysOf(place);
+    const hostKeys = hostKeysOf(urlParts);
     if (hostKeys.length === 0 || !hostKeys.every((key) => FINGERPRINT.test(key)))
       throw new FieldError(
         'url',
         "must end in ?host_key=SHA256:…, the fingerprint of the server's key. " +
-          `Ask its owner, or run: ssh-keyscan -p ${place.port} ${place.host} | ssh-keygen -lf -`,
+          `Ask its owner, or run: ssh-keyscan -p ${urlParts.port} ${urlParts.host} | ssh-keygen -lf -`,
       );
     if (!auth || (auth.type === 'basic' && !(auth.username && auth.password)))
       throw new FieldError('auth', 'is needed for SFTP: a user with a password, or one of type "ssh_key"');

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { FileEntry, SFTPWrapper } from 'ssh2';
-import { Rejection, type DestinationSettings, type Outgoing, type Publisher } from '../destination.js';
+import { DestinationError, type DestinationSettings, type Outgoing, type Publisher } from '../destination.js';
 
 type SftpError = Error & { code?: number };
 
@@ -26,10 +26,10 @@ function extensionOf(contentType: string): string {
   return /^(?:x-)?(json|ndjson|xml|csv|html)$/.exec(subtype)?.[1] ?? 'txt';
 }
 
-function rejectionOf(error: SftpError, action: string): Error {
+function destinationErrorOf(error: SftpError, action: string): Error {
   if (typeof error.code !== 'number') return error;
   const kind = error.code === SFTP_STATUS.permissionDenied ? 'forbidden' : 'unavailable';
-  return new Rejection(kind, `the SFTP server could not ${action}: ${error.message}`);
+  return new DestinationError(kind, `the SFTP server could not ${action}: ${error.message}`);
 }
 
 /** Writes each message under a hidden name, and gives it its own once it is whole. Many files are open at a time. */
@@ -43,7 +43,7 @@ export class SftpPublisher implements Publisher {
     private readonly sftp: SFTPWrapper,
     private readonly settings: DestinationSettings,
   ) {
-    const [first = '~', ...rest] = settings.place.path;
+    const [first = '~', ...rest] = settings.urlParts.path;
     this.folder = [first === '~' ? '.' : `/${first}`, ...rest, ''].join('/');
     const { id, compression } = settings.endpoint;
     this.ending = `.${id}.${extensionOf(settings.contentType)}${COMPRESSED[compression]}`;
@@ -55,8 +55,9 @@ export class SftpPublisher implements Publisher {
     // Each attempt has its own, since an earlier one may still be writing.
     const partial = `${folder}.cartwire-${Date.now()}-${randomBytes(6).toString('hex')}.part`;
     const handle = await call<Buffer>((done) => sftp.open(partial, 'w', done)).catch((error: SftpError) => {
-      if (error.code === SFTP_STATUS.noSuchFile) throw new Rejection('missing', `the server has no folder ${folder}`);
-      throw rejectionOf(error, `make a file in ${folder}`);
+      if (error.code === SFTP_STATUS.noSuchFile)
+        throw new DestinationError('missing', `the server has no folder ${folder}`);
+      throw destinationErrorOf(error, `make a file in ${folder}`);
     });
     try {
       await this.fill(handle, message.body);
@@ -65,7 +66,7 @@ export class SftpPublisher implements Publisher {
       await this.rename(partial, path);
     } catch (error) {
       await this.remove(partial);
-      throw rejectionOf(error as SftpError, `write ${path}`);
+      throw destinationErrorOf(error as SftpError, `write ${path}`);
     }
     this.sweep().catch(() => undefined);
     return path;

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import ssh2, { type Client, type ServerHostKeyAlgorithm, type SFTPWrapper } from 'ssh2';
 import type { EndpointAuth } from '#contracts';
 import { FieldError } from '../../field-error.js';
-import { Rejection, type DestinationSettings, type LinkControls } from '../destination.js';
+import { DestinationError, type DestinationSettings, type LinkControls } from '../destination.js';
 import { hostKeysOf } from './sftp.destination.js';
 
 type Login = Extract<EndpointAuth, { type: 'basic' | 'ssh_key' }>;
@@ -44,7 +44,7 @@ async function logIn(
   const proof =
     auth.type === 'basic' ? { password: auth.password, tryKeyboard: true } : { privateKey: auth.private_key };
   return new Promise<Client>((resolve, reject) => {
-    const refuse = (cause: string) => reject(new Rejection('unauthenticated', `the SFTP server ${cause}`));
+    const refuse = (cause: string) => reject(new DestinationError('unauthenticated', `the SFTP server ${cause}`));
     client
       .on('ready', () => resolve(client))
       .on('error', (error) => (error.level === 'client-authentication' ? refuse('refused the login') : reject(error)))
@@ -61,15 +61,15 @@ async function logIn(
 }
 
 /** A server has a key of each type and shows one. A fingerprint does not tell its type, so each is asked for in turn. */
-async function logInToKnownHost({ place, endpoint }: DestinationSettings, link: LinkControls): Promise<Client> {
-  const known = hostKeysOf(place);
-  const strangers: string[] = [];
+async function logInToKnownHost({ urlParts, endpoint }: DestinationSettings, link: LinkControls): Promise<Client> {
+  const known = hostKeysOf(urlParts);
+  const unknownKeys: string[] = [];
   let offered = [...new Set([...(lastOffered.get(endpoint) ?? []), ...ALGORITHMS])];
   const trusts = (key: Buffer) => {
     const fingerprint = `SHA256:${hash('sha256', key, 'base64').replace(/=$/, '')}`;
     if (known.includes(fingerprint)) return true;
     const type = key.toString('latin1', 4, 4 + key.readUInt32BE(0));
-    strangers.push(fingerprint);
+    unknownKeys.push(fingerprint);
     offered = offered.filter((name) => name !== type && !(type === 'ssh-rsa' && name.includes('rsa')));
     return false;
   };
@@ -81,9 +81,9 @@ async function logInToKnownHost({ place, endpoint }: DestinationSettings, link: 
       return client;
     } catch (error) {
       if (offered.length < before && offered.length > 0) continue;
-      if (strangers.length === 0 || error instanceof Rejection) throw error;
+      if (unknownKeys.length === 0 || error instanceof DestinationError) throw error;
       throw new Error(
-        `the server's key is not the URL's host_key, so nothing was sent. It has ${strangers.join(', ')}`,
+        `the server's key is not the URL's host_key, so nothing was sent. It has ${unknownKeys.join(', ')}`,
         {
           cause: error,
         },

@@ -1,11 +1,11 @@
 import { FieldError } from '../../field-error.js';
-import type { Destination, Place } from '../destination.js';
+import type { Destination, UrlParts } from '../destination.js';
 
 const MOST_ATTRIBUTES = 10;
 const ATTRIBUTE_NAME = /^(?!aws\.|amazon\.)[\w-]+(\.[\w-]+)*$/i;
 const AWS_HOST = /(?:^|\.)sqs(?:-fips)?\.([a-z0-9-]+)\.(?:(?:vpce\.)?amazonaws\.com(?:\.cn)?|api\.aws)$/;
 
-export function regionOf({ host, parameters }: Place): string {
+export function regionOf({ host, parameters }: UrlParts): string {
   const region = parameters.get('region') ?? AWS_HOST.exec(host)?.[1] ?? '';
   if (!/^[a-z][a-z0-9-]{0,40}$/.test(region))
     throw new FieldError('url', 'must name its region, in the host or as in ?region=eu-central-1');
@@ -22,10 +22,10 @@ export const sqs: Destination = {
   parameters: ['region'],
   authTypes: ['aws'],
 
-  check({ place, endpoint: { secrets, compression }, headerNames }) {
-    if (!/^[\w-]+\/[\w-]{1,80}(\.fifo)?$/.test(place.path.join('/')))
+  check({ urlParts, endpoint: { secrets, compression }, headerNames }) {
+    if (!/^[\w-]+\/[\w-]{1,80}(\.fifo)?$/.test(urlParts.path.join('/')))
       throw new FieldError('url', `must end in an account and a queue, as in "${sqs.example}"`);
-    regionOf(place);
+    regionOf(urlParts);
     if (!secrets.auth)
       throw new FieldError(
         'auth',

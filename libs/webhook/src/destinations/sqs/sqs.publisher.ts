@@ -4,16 +4,16 @@ import { isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { SendMessageBatchCommand, SQSClient, type SendMessageBatchRequestEntry } from '@aws-sdk/client-sqs';
 import type { EndpointAuth } from '#contracts';
-import { Batcher } from '../batcher.js';
+import { MessageBatcher } from '../message-batcher.js';
 import {
-  Rejection,
+  DestinationError,
   type DestinationSettings,
   type LinkControls,
   type Outgoing,
   type Publisher,
 } from '../destination.js';
 import { regionOf } from './sqs.destination.js';
-import { classified, rejectionOf } from './sqs.errors.js';
+import { classified, destinationErrorOf } from './sqs.errors.js';
 
 /** SQS takes ten messages in a request, and a connection one request at a time. */
 const BATCH = { messages: 10, bytes: 256 << 10, parallel: 8 };
@@ -46,7 +46,8 @@ async function readAnswer(body: AsyncIterable<Buffer>): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of body) {
-    if ((bytes += chunk.length) > ANSWER_BYTES) throw new Error('the answer is too long to be one of SQS');
+    bytes += chunk.length;
+    if (bytes > ANSWER_BYTES) throw new Error('the answer is too long to be one of SQS');
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -56,19 +57,23 @@ export class SqsPublisher implements Publisher {
   private readonly client: SQSClient;
   private readonly queueUrl: string;
   private readonly endpointId: string;
-  private readonly batcher = new Batcher<{ message: Outgoing; text: string }>(BATCH, (batch) => this.write(batch));
+  private readonly batcher = new MessageBatcher<{ message: Outgoing; text: string }>(BATCH, (batch) =>
+    this.write(batch),
+  );
 
-  constructor({ place, endpoint }: DestinationSettings, link: LinkControls) {
+  constructor({ urlParts, endpoint }: DestinationSettings, link: LinkControls) {
     const auth = endpoint.secrets.auth as Extract<EndpointAuth, { type: 'aws' }>;
-    const protocol = place.security === 'tls' ? 'https:' : 'http:';
-    const { origin } = new URL(`${protocol}//${isIPv6(place.host) ? `[${place.host}]` : place.host}:${place.port}`);
+    const protocol = urlParts.security === 'tls' ? 'https:' : 'http:';
+    const { origin } = new URL(
+      `${protocol}//${isIPv6(urlParts.host) ? `[${urlParts.host}]` : urlParts.host}:${urlParts.port}`,
+    );
     const agent = new LinkAgent(link, protocol);
-    this.queueUrl = `${origin}/${place.path.join('/')}`;
+    this.queueUrl = `${origin}/${urlParts.path.join('/')}`;
     this.endpointId = endpoint.id;
     // Whatever is left out here, the client would take from this machine's environment, files or metadata service.
     this.client = new SQSClient({
       endpoint: origin,
-      region: regionOf(place),
+      region: regionOf(urlParts),
       credentials: {
         accessKeyId: auth.access_key_id,
         secretAccessKey: auth.secret_access_key,
@@ -88,9 +93,10 @@ export class SqsPublisher implements Publisher {
 
   publish(message: Outgoing): Promise<string> {
     const text = message.body.toString();
-    if (!text) return Promise.reject(new Rejection('invalid', 'SQS cannot carry an empty body'));
+    if (!text) return Promise.reject(new DestinationError('invalid', 'SQS cannot carry an empty body'));
     const forbidden = FORBIDDEN_CHARACTER.exec(text)?.[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-    if (forbidden) return Promise.reject(new Rejection('invalid', `SQS cannot carry the character U+${forbidden}`));
+    if (forbidden)
+      return Promise.reject(new DestinationError('invalid', `SQS cannot carry the character U+${forbidden}`));
     return this.batcher.add({ message, text });
   }
 
@@ -104,7 +110,7 @@ export class SqsPublisher implements Publisher {
       const taken = Successful.find((entry) => entry.Id === Id);
       if (taken) return `message ${taken.MessageId}`;
       const { Code = 'NoAnswer', Message = '', SenderFault = false } = Failed.find((entry) => entry.Id === Id) ?? {};
-      return rejectionOf(Code, Message, SenderFault);
+      return destinationErrorOf(Code, Message, SenderFault);
     });
   }
 

@@ -52,7 +52,8 @@ class CsvWriter extends Writer {
   protected escape(value: Data | Encoded): void {
     const text = textOf(value);
     spendOnText(text);
-    checkSize((this.cell += text).length);
+    this.cell += text;
+    checkSize(this.cell.length);
     [this.hasValue, this.followsQuote] = [true, false];
   }
 

@@ -65,7 +65,9 @@ class JsonLinesWriter extends JsonWriter {
     let lines = '';
     for (let at = 0; at < length;) {
       spend(5);
-      const value = this.result.slice(at, (at = this.endOfValue(at)));
+      const start = at;
+      at = this.endOfValue(start);
+      const value = this.result.slice(start, at);
       lines += `${value.trimStart().replace(/[\r\n][ \t\r\n]*/g, '')}\n`;
     }
     return lines;

@@ -12,7 +12,7 @@ export interface Sink {
 
 export type Run = (scope: Scope, sink: Sink) => void;
 
-/** So the log has all of it. */
+/** A result is never larger than what the log keeps of a body. */
 const MOST_BYTES = LIMITS.loggedBodyBytes;
 
 export function checkSize(bytes: number): void {
@@ -39,7 +39,8 @@ export class Capture implements Sink {
   private add(part: Captured['parts'][number], text: string): void {
     spend(1);
     this.result.parts.push(part);
-    checkSize((this.result.text += text).length);
+    this.result.text += text;
+    checkSize(this.result.text.length);
   }
 }
 
@@ -74,7 +75,8 @@ export abstract class Writer implements Sink {
 
   protected add(text: string): void {
     spendOnText(text);
-    checkSize((this.result += text).length);
+    this.result += text;
+    checkSize(this.result.length);
   }
 
   private replay({ parts }: Captured): void {

@@ -26,7 +26,8 @@ export function xmlFault(text: string): string | undefined {
   if (OTHER_ENCODING.test(text)) return 'in its declared encoding: it is sent as UTF-8';
   const open: string[] = [];
   let hasRoot = false;
-  for (let at = 0; (at = past(open.length > 0 ? CONTENT : SPACE, text, at)) < text.length;) {
+  const nextMarkup = (from: number) => past(open.length > 0 ? CONTENT : SPACE, text, from);
+  for (let at = nextMarkup(0); at < text.length; at = nextMarkup(at)) {
     const start = at;
     const fault = (reason: string) => `at position ${start}: ${reason}`;
     if (text[at] !== '<') return fault(open.length > 0 ? '"&" must be written "&amp;"' : 'text outside the root');

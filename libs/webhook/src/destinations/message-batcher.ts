@@ -1,9 +1,9 @@
-import { Rejection, type Outgoing } from './destination.js';
+import { DestinationError, type Outgoing } from './destination.js';
 
 /** For each message in turn, its receipt or why it was not taken. */
-export type BatchWrite<Item> = (items: Item[]) => Promise<(string | Error)[]>;
+type BatchWrite<Item> = (items: Item[]) => Promise<(string | Error)[]>;
 
-export interface BatchLimits {
+interface BatchLimits {
   messages: number;
   /** A larger message goes alone. */
   bytes: number;
@@ -24,10 +24,11 @@ function sizeOf({ body, headers }: Outgoing): number {
 }
 
 /** One bad message can have a whole write refused. */
-const mayBeOfAnother = (error: Error) => error instanceof Rejection && ['tooLarge', 'invalid'].includes(error.kind);
+const mayBeAnothersFault = (error: Error) =>
+  error instanceof DestinationError && ['tooLarge', 'invalid'].includes(error.kind);
 
 /** Writes together what was added in one turn of the event loop, or while earlier writes were under way. */
-export class Batcher<Item extends { message: Outgoing }> {
+export class MessageBatcher<Item extends { message: Outgoing }> {
   private readonly waiting: Waiting<Item>[] = [];
   private writing = 0;
   private scheduled = false;
@@ -61,7 +62,10 @@ export class Batcher<Item extends { message: Outgoing }> {
     const most = Math.min(this.waiting.length, this.limits.messages);
     let count = 1;
     let bytes = sizeOf(this.waiting[0]!.item.message);
-    while (count < most && (bytes += sizeOf(this.waiting[count]!.item.message)) <= this.limits.bytes) count++;
+    for (; count < most; count++) {
+      bytes += sizeOf(this.waiting[count]!.item.message);
+      if (bytes > this.limits.bytes) break;
+    }
     return this.waiting.splice(0, count);
   }
 
@@ -74,7 +78,7 @@ export class Batcher<Item extends { message: Outgoing }> {
     batch.forEach((waiting, index) => {
       const outcome = outcomes[index]!;
       if (typeof outcome === 'string') waiting.resolve(outcome);
-      else if (batch.length > 1 && mayBeOfAnother(outcome)) suspects.push(waiting);
+      else if (batch.length > 1 && mayBeAnothersFault(outcome)) suspects.push(waiting);
       else waiting.reject(outcome);
     });
     if (suspects.length === 0) return;
