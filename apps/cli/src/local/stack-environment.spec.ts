@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { settleServiceSettings } from './stack-settings.js';
+import { completeEnvironment } from './stack-environment.js';
 
 const BASE = {
   CARTWIRE_API_PORT: '0',
@@ -13,6 +13,6 @@ test.each([
   [{ CARTWIRE_HOST: '0.0.0.0' }, undefined],
   [{ CARTWIRE_HOST: '::', CARTWIRE_PUBLIC_URL: 'https://cartwire.example.com' }, 'https://cartwire.example.com'],
 ])('`up` takes loopback for the public URL only if it listens there alone: %j', async (given, publicUrl) => {
-  const { env } = await settleServiceSettings({ ...BASE, ...given }, tmpdir());
+  const { env } = await completeEnvironment({ ...BASE, ...given }, tmpdir());
   expect(env.CARTWIRE_PUBLIC_URL).toEqual(publicUrl);
 });
