@@ -4,7 +4,7 @@ import pg from 'pg';
 import { TOPICS } from '#contracts';
 import { Producer, STAGES } from '#kafka';
 import { readConfig, within } from '#runtime';
-import { StageDelay } from '../../libs/kafka/src/stage-delay.js';
+import { StageDelay } from '../../libs/kafka/src/pacing/stage-delay.js';
 import { CLIENT, startIdentityProvider, type IdentityProvider } from '../flows/identity-provider.js';
 import { eventually, install, kcat, receive, scratchDir, type Installation } from '../rig/index.js';
 import { certificate } from './rig/certificates.js';

@@ -1,14 +1,8 @@
 import { readFileSync } from 'node:fs';
-import kafkajs, { type Kafka, type KafkaConfig } from 'kafkajs';
-import { compressFrameSync } from 'lz4-napi';
+import type { Kafka, KafkaConfig } from 'kafkajs';
 import { describeError, log, SetupError, variableOf, type Config } from '#runtime';
-import './internals.js';
+import { kafkajs } from './patches/index.js';
 import { saslOf } from './sasl.js';
-
-// Of the four codecs, we write only lz4. All are read by `decoding.ts`.
-kafkajs.CompressionCodecs[kafkajs.CompressionTypes.LZ4] = () => ({
-  compress: ({ buffer }: { buffer: Buffer }) => compressFrameSync(buffer),
-});
 
 /** The name of a topic or a consumer group on the cluster. */
 export const prefixed = (config: Config, name: string): string => `${config.topicPrefix}.${name}`;

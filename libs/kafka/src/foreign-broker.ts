@@ -1,8 +1,8 @@
 // A broker of somebody else's cluster, over a socket that the caller has opened. kafkajs's own producer would dial
 // whatever the cluster advertises, and would fail a whole request for the fault of one partition.
 import type { Socket } from 'node:net';
-import kafkajs, { type Message, type SASLOptions } from 'kafkajs';
-import { internal } from './encoding.js';
+import type { Message, SASLOptions } from 'kafkajs';
+import { internal, kafkajs } from './patches/index.js';
 
 /** Far more than the metadata of one topic. kafkajs would buffer as much as a server announces. */
 const ANSWER_BYTES = 8 << 20;

@@ -3,9 +3,9 @@ import { NestFactory } from '@nestjs/core';
 import type { AsyncMicroserviceOptions } from '@nestjs/microservices';
 import { throwError, type Observable } from 'rxjs';
 import { nestLogger, RuntimeModule, type Config } from '#runtime';
-import { Pacer } from './pacer.js';
-import { Producer } from './producer.js';
-import { KafkaTransport } from './transport.js';
+import { KafkaTransport } from './consumer/transport.js';
+import { Pacer } from './pacing/pacer.js';
+import { Producer } from './producer/producer.js';
 
 @Global()
 @Module({ providers: [Producer, Pacer, KafkaTransport], exports: [Producer, Pacer, KafkaTransport] })

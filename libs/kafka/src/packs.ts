@@ -1,8 +1,8 @@
 import { NewerFormatError, readPack, type Pack } from '#contracts';
 import { describeError, log } from '#runtime';
-import type { KafkaRecord } from './batch.js';
+import type { KafkaRecord } from './consumer/batch.js';
 import { checked } from './pack-check.js';
-import type { Producer } from './producer.js';
+import type { Producer } from './producer/producer.js';
 import { publishRejection } from './public-topics.js';
 
 /**

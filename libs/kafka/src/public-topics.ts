@@ -12,8 +12,8 @@ import {
   type RejectedRecord,
 } from '#contracts';
 import { sharedClock } from '#runtime';
-import { headerOf, type KafkaRecord } from './batch.js';
-import type { OutgoingRecord, Producer } from './producer.js';
+import { headerOf, type KafkaRecord } from './consumer/batch.js';
+import type { OutgoingRecord, Producer } from './producer/producer.js';
 
 export interface AcceptedEvent {
   head: EnvelopeHead;

@@ -2,10 +2,10 @@
 // that is made anew, gives the same offsets to other records. So each commit also names its log's version.
 import type { Topic } from '#contracts';
 import { log, type Config } from '#runtime';
+import { prefixed } from '../client.js';
+import type { Commit, Group } from '../patches/index.js';
 import type { OwnedPartition } from './assignment.js';
-import { prefixed } from './client.js';
 import { readMetadata, writeMetadata } from './commit-metadata.js';
-import type { Commit, Group } from './internals.js';
 import { byTopic, readLogs, type LogState, type LogVersion } from './log-versions.js';
 import { OffsetTracker } from './offset-tracker.js';
 

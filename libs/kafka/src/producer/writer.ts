@@ -1,9 +1,9 @@
 import { joined, LIMITS } from '#contracts';
 import { describeError, log, keepTrying, type Config } from '#runtime';
+import { rejectedRecordOf } from '../public-topics.js';
+import { blocksTopic, BlockedTopics } from './blocked-topics.js';
 import { isTooLarge, ProduceClient, split } from './produce-client.js';
 import { bytesOf, type PartitionWrite } from './produce-request.js';
-import { rejectedRecordOf } from './public-topics.js';
-import { blocksTopic, BlockedTopics } from './blocked-topics.js';
 
 /** Leaves room for keys and headers, and for compression that makes random bytes longer. */
 const WRITE_BYTES = LIMITS.recordBytes - (128 << 10);

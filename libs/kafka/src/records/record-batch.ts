@@ -1,7 +1,7 @@
 import type { IHeaders } from 'kafkajs';
 import { LIMITS } from '#contracts';
 import { describeError } from '#runtime';
-import type { KafkaRecord } from './batch.js';
+import type { KafkaRecord } from '../consumer/batch.js';
 import { CODECS, TooLargeError } from './codecs.js';
 
 /** Where the fields of a record batch's head lie. */

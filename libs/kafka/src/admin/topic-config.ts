@@ -1,5 +1,6 @@
-import kafkajs, { type Admin } from 'kafkajs';
+import type { Admin } from 'kafkajs';
 import { DAY_MS, LIMITS } from '#contracts';
+import { kafkajs } from '../patches/index.js';
 
 /** A topic's configuration as the broker reports them, defaults included. */
 export type TopicConfig = Record<string, string>;

@@ -1,8 +1,7 @@
 // Two requests of Kafka's protocol that kafkajs lacks: Metadata 10, for topic ids and leader epochs, and
 // OffsetForLeaderEpoch 3. Both need only the right to describe a topic.
 import type { Cluster } from 'kafkajs';
-import { internal } from './encoding.js';
-import type { BrokerInternals } from './internals.js';
+import { internal, type BrokerInternals } from '../patches/index.js';
 
 const METADATA = { apiKey: 3, apiVersion: 10, apiName: 'Metadata' };
 const EPOCH_ENDS = { apiKey: 23, apiVersion: 3, apiName: 'OffsetForLeaderEpoch' };

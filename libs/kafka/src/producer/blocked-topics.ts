@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Topic } from '#contracts';
 import { deferred, describeError, log, type Config, type Deferred } from '#runtime';
-import { prefixed } from './client.js';
+import { prefixed } from '../client.js';
 import { isTooLarge, ProduceClient, split, typeOf } from './produce-client.js';
 import { bytesOf, type PartitionWrite } from './produce-request.js';
 

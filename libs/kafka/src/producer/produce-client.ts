@@ -1,6 +1,7 @@
-import kafkajs, { type Producer as KafkaProducer } from 'kafkajs';
+import type { Producer as KafkaProducer } from 'kafkajs';
 import type { Config } from '#runtime';
-import { createKafka, prefixed } from './client.js';
+import { createKafka, prefixed } from '../client.js';
+import { kafkajs } from '../patches/index.js';
 import { halvesOf, type PartitionWrite } from './produce-request.js';
 
 type KafkaError = Error & { type?: string; cause?: KafkaError };
@@ -36,7 +37,7 @@ export class ProduceClient {
   async send(writes: PartitionWrite[]): Promise<void> {
     if (!this.connected) await this.client.connect();
     this.connected = true;
-    // The messages are encoded by `produce-encoding.ts`, which takes more than kafkajs declares.
+    // The messages are encoded by `patches/produce-encoding.ts`, which takes more than kafkajs declares.
     const answers = await this.client.sendBatch({
       topicMessages: writes.map(({ topic, messages }) => ({
         topic: prefixed(this.config, topic),

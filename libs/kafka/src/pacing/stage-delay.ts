@@ -1,9 +1,9 @@
 import type { Broker, Cluster } from 'kafkajs';
 import type { Config } from '#runtime';
-import { createKafka, prefixed } from './client.js';
-import { readMetadata } from './commit-metadata.js';
-import { clusterOf, type Commit } from './internals.js';
-import type { Reading } from './lag.js';
+import type { Reading } from '../admin/lag.js';
+import { createKafka, prefixed } from '../client.js';
+import { readMetadata } from '../consumer/commit-metadata.js';
+import { clusterOf, type Commit } from '../patches/index.js';
 
 /** A partition that has stood still for this long has no working reader, and to wait for it would help nobody. */
 const ABSENT_MS = 3000;

@@ -1,13 +1,16 @@
-// Swaps kafkajs 2.2.4's reading of a fetch for one with bounds: its own inflates all that it is sent, at any size.
-// It has to load before kafkajs does.
+// kafkajs inflates all that a fetch brings, at any size, so one small batch could exhaust the memory. It also knows only
+// gzip. This reader has bounds and all four codecs, and gives a stand-in for a batch that it cannot read.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '#contracts';
-import { TooLargeError } from './codecs.js';
-import { replace } from './encoding.js';
-import { inflatedMemory, SMALL_BATCH_BYTES } from './inflated-memory.js';
-import { BATCH_MAGIC, HEAD, readRecordBatch, standInFor, type DecodedRecord } from './record-batch.js';
+import { TooLargeError } from '../records/codecs.js';
+import { inflatedMemory, SMALL_BATCH_BYTES } from '../records/inflated-memory.js';
+import { BATCH_MAGIC, HEAD, readRecordBatch, standInFor, type DecodedRecord } from '../records/record-batch.js';
+import { replace } from './modules.js';
 
-/** Once an answer has taken this much memory, the rest of it is left to the next fetch. kafkajs shuffles the partitions. */
+/**
+ * Once an answer has taken this much memory, the rest of it is left to the next fetch.
+ * No partition starves, because kafkajs shuffles them for each fetch.
+ */
 const ANSWER_BYTES = 8 << 20;
 const RECORD_BYTES = 300;
 const FULL_WAIT_MS = 100;
@@ -18,7 +21,7 @@ interface Decoder {
   readBytes(): Buffer | null;
 }
 
-/** By the answer that is being read. */
+/** The memory that each answer has taken so far. kafkajs calls us once for each of its partitions. */
 const spentBytes = new WeakMap<Decoder, number>();
 
 /** The whole batches among a partition's bytes. A fetch's limit may have cut the last one short. */

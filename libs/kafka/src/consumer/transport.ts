@@ -2,12 +2,12 @@ import { Inject, Injectable } from '@nestjs/common';
 import { EventPattern, Server, type CustomTransportStrategy } from '@nestjs/microservices';
 import { isObservable, lastValueFrom } from 'rxjs';
 import { CONFIG, type Config } from '#runtime';
+import { createKafka } from '../client.js';
+import { Pacer } from '../pacing/pacer.js';
+import { Producer } from '../producer/producer.js';
+import { publishRejection } from '../public-topics.js';
 import { BatchConsumer } from './batch-consumer.js';
 import type { Batch, BatchHandler, KafkaRecord, OwnershipHooks, Subscription } from './batch.js';
-import { createKafka } from './client.js';
-import { Pacer } from './pacer.js';
-import { Producer } from './producer.js';
-import { publishRejection } from './public-topics.js';
 
 const TRANSPORT_ID = Symbol('kafka-batches');
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import kafkajs, { type Consumer, type EachBatchPayload, type Kafka } from 'kafkajs';
+import type { Consumer, EachBatchPayload, Kafka } from 'kafkajs';
 import {
   addReadinessCheck,
   Batcher,
@@ -11,12 +11,12 @@ import {
   within,
   type Config,
 } from '#runtime';
+import { prefixed } from '../client.js';
+import { kafkajs, withHooks, type FetchedBatch, type Group } from '../patches/index.js';
 import { Assignment } from './assignment.js';
 import type { BatchHandler, OwnershipHooks, Subscription } from './batch.js';
-import { prefixed } from './client.js';
 import { FetchPace } from './fetch-pace.js';
 import { Fetches, rejoinNeeded } from './fetches.js';
-import { withHooks, type FetchedBatch, type Group } from './internals.js';
 import { OffsetMirror } from './offset-mirror.js';
 import { commitPositions, readFirstOffset, readPositions } from './positions.js';
 import { stickyAssigner, type Partitions } from './sticky-assigner.js';

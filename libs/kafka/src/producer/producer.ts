@@ -3,9 +3,9 @@ import { crc32 } from 'node:zlib';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { PartitionCounts, type Bytes, type PackItem, type PackKind, type Topic } from '#contracts';
 import { addReadinessCheck, CONFIG, within, type Config } from '#runtime';
-import { prefixed } from './client.js';
-import { ProduceRequest, sizeOf } from './produce-request.js';
+import { prefixed } from '../client.js';
 import { BlockedTopicError } from './blocked-topics.js';
+import { ProduceRequest, sizeOf } from './produce-request.js';
 import { Writer } from './writer.js';
 
 const REQUEST_BYTES = 900 << 10;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FetchedBatch, Group } from './internals.js';
+import type { FetchedBatch, Group } from '../patches/index.js';
 
 const WINDOW_MS = 250;
 /** Below this many records a second, each is fetched the moment it is there. */

@@ -1,8 +1,9 @@
-// Swaps kafkajs 2.2.4's encoding of a produce request for one that gives the same bytes, and copies a value only once.
-// It has to load before kafkajs does.
+// kafkajs builds a produce request from nested encoders, several for each record, and takes a value only as one piece.
+// This encoding gives the same bytes, takes a value in parts, and copies it only once.
 import { joined, type Bytes } from '#contracts';
-import { recordBatchOf, Records, type BatchMessage } from './batch-writing.js';
-import { internal, newEncoder, replace } from './encoding.js';
+import { recordBatchOf, Records, type BatchMessage } from '../records/batch-writing.js';
+import { newEncoder } from './encoder.js';
+import { internal, replace } from './modules.js';
 
 interface Produce {
   acks: number;

@@ -1,24 +1,13 @@
-// Swaps two slow parts of kafkajs 2.2.4's write path for ones that give the same bytes.
-// It has to load before kafkajs does.
-import { createRequire } from 'node:module';
+// kafkajs's Encoder zeroes 512 bytes for each record and header, and copies a payload at each of nine levels of nesting.
+// This one gives the same bytes without that work.
 import { joined, Parts, type Bytes } from '#contracts';
-
-const require = createRequire(import.meta.url);
-
-export const internal = <Module>(path: string) => require(`kafkajs/src/${path}`) as Module;
-
-export function replace<Part>(path: string, replacement: (original: Part) => unknown): void {
-  const file = require.resolve(`kafkajs/src/${path}`);
-  const original = require(file) as Part;
-  require.cache[file]!.exports = replacement(original);
-}
+import { replace } from './modules.js';
 
 const SCRATCH_BYTES = 96;
 
 /**
- * kafkajs zeroes 512 bytes for each record and header, and copies a payload at each of nine levels of nesting.
- * This one takes its scratch space from Node's pool, and refers to large parts until the whole is asked for.
- * All the `write…` methods stay kafkajs's own: they write to `buf` at `offset`.
+ * It takes its scratch space from Node's pool, and refers to large parts until the whole is asked for.
+ * The `write…` methods that are missing here are inherited from kafkajs's own, and write to `buf` at `offset`.
  */
 class Encoder {
   buf = Buffer.allocUnsafe(SCRATCH_BYTES);
@@ -50,6 +39,7 @@ class Encoder {
     for (let at = 0; at < length; at++) this.buf[this.offset++] = bytes[at]!;
   }
 
+  /** Appends bytes without copying them. */
   refer(part: Bytes): void {
     this.seal();
     this.parts.push(part);
@@ -74,6 +64,7 @@ class Encoder {
     return this;
   }
 
+  /** Moves what is in the scratch space to the list of parts. */
   private seal(): void {
     if (this.offset === 0) return;
     this.parts.push(this.buf.subarray(0, this.offset));
@@ -96,9 +87,3 @@ replace<typeof Encoder>('protocol/encoder', (Original) => {
   return Object.setPrototypeOf(Encoder, Original);
 });
 
-// kafkajs copies a partition's list for each message that it adds. Ours all name their partition.
-replace('producer/groupMessagesPerPartition', () => ({ messages }: { messages: { partition: number }[] }) => {
-  const groups: Record<number, unknown[]> = {};
-  for (const message of messages) (groups[message.partition] ??= []).push(message);
-  return groups;
-});

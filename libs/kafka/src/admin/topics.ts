@@ -2,10 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Admin } from 'kafkajs';
 import type { Topic } from '#contracts';
 import { log, keepTrying, SetupError, type Config } from '#runtime';
-import { createKafka, prefixed } from './client.js';
+import { createKafka, prefixed } from '../client.js';
 import { describeTopicConfigs, faultsOf, configOfNewTopic } from './topic-config.js';
-
-export { LagReader, type PartitionLag, type Reading } from './lag.js';
 
 export async function withAdmin<Result>(config: Config, work: (admin: Admin) => Promise<Result>): Promise<Result> {
   const admin = createKafka(config).admin();
@@ -16,6 +14,13 @@ export async function withAdmin<Result>(config: Config, work: (admin: Admin) => 
     await admin.disconnect();
   }
 }
+
+/** Those of some topics that exist. */
+export const existingTopics = (config: Config, topics: readonly Topic[]): Promise<Topic[]> =>
+  withAdmin(config, async (admin) => {
+    const listed = new Set(await admin.listTopics());
+    return topics.filter((topic) => listed.has(prefixed(config, topic)));
+  });
 
 async function checkTopics(admin: Admin, names: string[]): Promise<void> {
   const { topics } = await admin.fetchTopicMetadata({ topics: names });

@@ -1,6 +1,6 @@
 import { packOf, type Bytes, type CarriedEvent, type PackItem, type PackKind, type Topic } from '#contracts';
 import { deferred } from '#runtime';
-import type { BatchMessage } from './batch-writing.js';
+import type { BatchMessage } from '../records/batch-writing.js';
 
 /** A pack is committed as a whole, so a small one keeps the repeats after a crash few. */
 const PACK_BYTES = 128 << 10;

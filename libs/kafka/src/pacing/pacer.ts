@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { DOMAIN_TOPICS, LIMITS } from '#contracts';
 import { CONFIG, describeError, log, within, type Config } from '#runtime';
-import type { KafkaRecord } from './batch.js';
+import type { Reading } from '../admin/lag.js';
+import type { KafkaRecord } from '../consumer/batch.js';
 import { BulkRate } from './bulk-rate.js';
-import type { Reading } from './lag.js';
 import { StageDelay } from './stage-delay.js';
 
 /** The groups that a live event has to get through. */

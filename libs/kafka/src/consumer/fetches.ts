@@ -1,7 +1,6 @@
-import kafkajs from 'kafkajs';
+import { dropWaitingFetches, kafkajs, type FetchedBatch } from '../patches/index.js';
+import { inflatedMemory } from '../records/inflated-memory.js';
 import type { Assignment } from './assignment.js';
-import { inflatedMemory } from './inflated-memory.js';
-import { dropWaitingFetches, type FetchedBatch } from './internals.js';
 import { confirmPositions } from './positions.js';
 
 /** A topic that was made anew shows no sign of it in a fetch, so the logs are also asked about this often. */

@@ -1,4 +1,4 @@
-// Changes to kafkajs 2.2.4 that its public API has no room for. They are why its version is pinned.
+// The private parts of kafkajs that we rely on: their types, and two functions that reach into them.
 import type { Socket } from 'node:net';
 import type {
   Assigner,
@@ -7,11 +7,9 @@ import type {
   Cluster,
   Kafka,
   KafkaMessage,
-  PartitionAssigner,
   TopicPartitionOffset,
 } from 'kafkajs';
-import type { KafkaRecord } from './batch.js';
-import { internal } from './encoding.js';
+import type { KafkaRecord } from '../consumer/batch.js';
 
 export interface Commit {
   partition: number;
@@ -19,7 +17,7 @@ export interface Commit {
   metadata: string | null;
 }
 
-interface Connection {
+export interface Connection {
   socket?: Socket;
   chunks: Buffer[];
   bytesBuffered: number;
@@ -47,7 +45,7 @@ export interface Group {
   groupId: string;
   cluster: Cluster & { brokerPool: { brokers: Record<string, BrokerInternals> } };
   coordinator: Broker;
-  assigners: (Assigner & { hooks?: GroupHooks })[];
+  assigners: Assigner[];
   offsetManager: { resolveOffsets(): Promise<void>; committedOffsets(): Record<string, Record<number, string>> };
   maxWaitTime: number;
   minBytes: number;
@@ -63,52 +61,6 @@ export interface Group {
   resume(partitions: { topic: string; partitions: number[] }[]): void;
 }
 
-export interface GroupHooks {
-  aroundJoin(group: Group, join: () => Promise<void>): Promise<void>;
-  aroundFetch(group: Group, broker: string, fetch: () => Promise<FetchedBatch[]>): Promise<FetchedBatch[]>;
-  aroundReset(reset: () => Promise<void>): Promise<void>;
-}
-
-interface RequestQueue {
-  pending: unknown[];
-  scheduleCheckPendingRequests(this: RequestQueue): void;
-}
-
-const queue = internal<{ prototype: RequestQueue }>('network/requestQueue').prototype;
-const scheduleCheck = Reflect.get(queue, 'scheduleCheckPendingRequests');
-// With nothing pending, kafkajs re-arms this timer a thousand times a second for ever.
-queue.scheduleCheckPendingRequests = function () {
-  if (this.pending.length > 0) scheduleCheck.call(this);
-};
-
-const group = internal<{ prototype: Group }>('consumer/consumerGroup').prototype;
-const joinAndSync = Reflect.get(group, 'joinAndSync');
-// kafkajs has no hook before it gives its partitions up, and it also rejoins silently from inside a fetch.
-group.joinAndSync = function () {
-  const join = () => joinAndSync.call(this);
-  return this.assigners[0]?.hooks?.aroundJoin(this, join) ?? join();
-};
-
-const fetchFrom = Reflect.get(group, 'fetch');
-group.fetch = function (broker) {
-  const fetch = () => fetchFrom.call(this, broker);
-  return this.assigners[0]?.hooks?.aroundFetch(this, broker, fetch) ?? fetch();
-};
-
-const recoverFromOffsetOutOfRange = Reflect.get(group, 'recoverFromOffsetOutOfRange');
-group.recoverFromOffsetOutOfRange = function (error) {
-  const reset = () => recoverFromOffsetOutOfRange.call(this, error);
-  return this.assigners[0]?.hooks?.aroundReset(reset) ?? reset();
-};
-
-const connection = internal<{ prototype: Connection }>('network/connection').prototype;
-const connect = Reflect.get(connection, 'connect');
-// kafkajs would read the new socket's first bytes as the rest of an answer that the old one broke off.
-connection.connect = function () {
-  if (!this.isConnected()) Object.assign(this, { chunks: [], bytesBuffered: 0, bytesNeeded: 4 });
-  return connect.call(this);
-};
-
 /** Closes the connections on which a fetch is waiting. A broker would answer nothing else on them until it is over. */
 export function dropWaitingFetches({ cluster }: Group): void {
   for (const { connectionPool } of Object.values(cluster.brokerPool.brokers)) {
@@ -116,11 +68,6 @@ export function dropWaitingFetches({ cluster }: Group): void {
     if (fetches.requestQueue.inflight.size > 0) fetches.socket?.destroy(new Error('the fetch is no longer wanted'));
   }
 }
-
-/** The first assigner is the one object of ours that the group holds, so it carries the hooks. */
-export const withHooks =
-  (assigner: PartitionAssigner, hooks: GroupHooks): PartitionAssigner =>
-  (options) => ({ ...assigner(options), hooks });
 
 /** The connections behind a client, for questions that the admin client needs many requests for. */
 export function clusterOf(kafka: Kafka): Cluster {

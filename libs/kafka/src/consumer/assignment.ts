@@ -2,8 +2,8 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Topic } from '#contracts';
 import { keepTrying } from '#runtime';
+import type { FetchedBatch, Group } from '../patches/index.js';
 import type { AssignedPartition, Batch, BatchHandler, KafkaRecord, OwnershipHooks, Subscription } from './batch.js';
-import type { FetchedBatch, Group } from './internals.js';
 import type { LogVersion } from './log-versions.js';
 import type { OffsetTracker } from './offset-tracker.js';
 

@@ -1,7 +1,7 @@
 import type { Admin } from 'kafkajs';
 import { RETRY_TIERS, tierStayMs, type Topic } from '#contracts';
 import type { Config } from '#runtime';
-import { createKafka, prefixed } from './client.js';
+import { createKafka, prefixed } from '../client.js';
 import { describeTopicConfigs } from './topic-config.js';
 
 /** The share of its topic's retention after which an unread record is about to expire. */
