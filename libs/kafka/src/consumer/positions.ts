@@ -10,7 +10,7 @@ import { byTopic, readLogs, type LogState, type LogVersion } from './log-version
 import { OffsetTracker } from './offset-tracker.js';
 
 /** The offset from which a log may hold records that were not read, for a reader that has come to `offset`. */
-function firstUnread(offset: number, known: LogVersion | undefined, { version, end }: LogState): number {
+export function firstUnread(offset: number, known: LogVersion | undefined, { version, end }: LogState): number {
   if (known && known.topicId !== version.topicId) return 0;
   if (offset <= end) return offset;
   // Where the epoch that was read ends, the lost records began. With no newer epoch to show that, all is read again.
