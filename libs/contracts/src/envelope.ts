@@ -32,6 +32,9 @@ export function readEnvelope(body: Buffer): { head: EnvelopeHead; data: Buffer }
   };
 }
 
+/** An envelope from its `data` on. Its head is not parsed, and its end may be cut off. */
+export const dataIn = (body: Buffer): Buffer => body.subarray(body.indexOf(DATA_MEMBER) + DATA_MEMBER.length);
+
 export const hasPlatformObject = (body: Buffer): boolean => body.toString('latin1', 0, 64).includes(',"platform":');
 
 /** The key of a record on a domain topic. Only the entity's id, which comes last, can hold a slash. */

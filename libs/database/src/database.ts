@@ -88,7 +88,10 @@ export class Database implements Queryable, OnApplicationShutdown {
       await client.query('COMMIT');
       return result;
     } catch (error) {
-      if (!broken) await client.query('ROLLBACK').catch(() => (broken = true));
+      if (!broken)
+        await client.query('ROLLBACK').catch(() => {
+          broken = true;
+        });
       throw error;
     } finally {
       client.release(broken);

@@ -13,7 +13,6 @@ export * from './erasure/erasure-key.js';
 export * from './migrate.js';
 export * from './notifications.js';
 export type { Statement } from './prepared-pool.js';
-export { dataIn } from './search/fields.js';
 export * from './search/order-number.js';
 export * from './search/postings.js';
 export * from './search/terms.js';

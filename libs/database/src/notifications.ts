@@ -21,7 +21,9 @@ export class Notifications implements OnModuleInit, OnApplicationShutdown {
   }
 
   onModuleInit(): void {
-    this.timers.every('listen to Postgres', 1000, async () => (this.client ??= await this.connect()));
+    this.timers.every('listen to Postgres', 1000, async () => {
+      this.client ??= await this.connect();
+    });
   }
 
   async onApplicationShutdown(): Promise<void> {
@@ -33,7 +35,9 @@ export class Notifications implements OnModuleInit, OnApplicationShutdown {
     const client = new pg.Client(connectionOptions(this.config));
     client.on('notification', ({ channel, payload }) => this.events.emit(channel, payload));
     client.on('error', () => void client.end());
-    client.on('end', () => this.client === client && (this.client = undefined));
+    client.on('end', () => {
+      if (this.client === client) this.client = undefined;
+    });
     await client.connect();
     for (const channel of this.events.eventNames()) await client.query(`LISTEN ${String(channel)}`);
     return client;

@@ -64,10 +64,11 @@ function errorOf(code: number): BrokerError {
 
 /** What kafkajs needs of a socket. Bytes that it cannot parse end the connection, and not the process. */
 function guarded(socket: Socket) {
-  let unasked = 0;
+  let answerBytes = 0;
   const onData = (parse: (chunk: Buffer) => void) => (chunk: Buffer) => {
     try {
-      if ((unasked += chunk.length) > ANSWER_BYTES) throw new Error('too long');
+      answerBytes += chunk.length;
+      if (answerBytes > ANSWER_BYTES) throw new Error('too long');
       parse(chunk);
     } catch {
       socket.destroy(new Error("the answer is not in Kafka's protocol"));
@@ -83,7 +84,7 @@ function guarded(socket: Socket) {
       else socket.once('close', report);
     },
     write(bytes: Buffer) {
-      unasked = 0;
+      answerBytes = 0;
       socket.write(bytes);
     },
     end: () => socket.destroy(),

@@ -9,7 +9,7 @@ const INT32 = 2 ** 31;
 
 const isString = (value: unknown) => typeof value === 'string';
 const isText = (value: unknown) => isString(value) && !value.includes('\0');
-/** Short enough for an index. */
+/** A name has to be short enough for an index. */
 const isName = (value: unknown) => isText(value) && (value as string).length <= 2000 && value !== '';
 const isWhole = (value: unknown, end = Number.MAX_SAFE_INTEGER) =>
   Number.isInteger(value) && (value as number) >= 0 && (value as number) < end;
@@ -31,7 +31,7 @@ const namesEvent = (event: Fields) =>
 const carriesEvent = (event: Fields) =>
   namesEvent(event) && isName(event.entity) && isWhole(event.partition, INT32) && isWhole(event.offset);
 
-/** Audit mends the text of these, since it comes from receivers. */
+/** An attempt's text comes from a receiver and may have any character. Audit makes it storable. */
 const isAttempt = (attempt: Fields) =>
   isString(attempt.url) &&
   optional(attempt.status_code, Number.isInteger) &&

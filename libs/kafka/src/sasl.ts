@@ -16,9 +16,9 @@ const NEEDS: Record<Mechanism, readonly (keyof Config)[]> = {
 
 /** Gets tokens by OAuth's client credentials grant. Connections share one until half of its life is over. */
 function clientCredentials({ kafkaOauthTokenUrl, kafkaOauthScope: scope, kafkaUsername, kafkaPassword }: Config) {
-  let kept = { value: '', until: 0 };
+  let cached = { value: '', until: 0 };
   return async () => {
-    if (Date.now() < kept.until) return kept;
+    if (Date.now() < cached.until) return cached;
     const oauth = await import('openid-client');
     const server = { issuer: kafkaOauthTokenUrl!, token_endpoint: kafkaOauthTokenUrl };
     const client = new oauth.Configuration(server, kafkaUsername!, {}, oauth.ClientSecretBasic(kafkaPassword));
@@ -30,8 +30,8 @@ function clientCredentials({ kafkaOauthTokenUrl, kafkaOauthScope: scope, kafkaUs
       .catch((cause: Error & { error?: string }) => {
         throw new Error(`CARTWIRE_KAFKA_OAUTH_TOKEN_URL gave no token: ${cause.error ?? cause.message}`, { cause });
       });
-    kept = { value: token.access_token, until: Date.now() + (token.expires_in ?? 0) * 500 };
-    return kept;
+    cached = { value: token.access_token, until: Date.now() + (token.expires_in ?? 0) * 500 };
+    return cached;
   };
 }
 

@@ -14,9 +14,7 @@ export function addReadinessCheck(check: ReadinessCheck): () => void {
 
 export const readinessFaults = (): string[] => [...checks].flatMap((check) => check() ?? []);
 
-export const OPS_PATHS = ['/healthz', '/readyz', '/metrics'] as const;
-
-/** Answers a request for one of {@link OPS_PATHS}, and says whether it was one. */
+/** Answers a request for `/healthz`, `/readyz` or `/metrics`, and says whether it was one. */
 export function answerOps(request: IncomingMessage, response: ServerResponse): boolean {
   const path = request.url?.split('?')[0];
   if (path === '/metrics') answerMetrics(request, response);

@@ -15,7 +15,7 @@ export type ServiceName = (typeof SERVICES)[number];
 /** What each app's `main.ts` exports as `start`. */
 export type StartService = (config: Config) => Promise<{ close(): Promise<void> }>;
 
-/** Longer than the longest send. Past it, what is not committed is simply read again by the next owner. */
+/** Services get longer than the longest send to stop. After that, what is not committed is simply read again by the next owner. */
 const DRAIN_MS = 40_000;
 
 /**

@@ -14,7 +14,7 @@ export class SharedClock {
     const seen = { least: time - answeredAt, most: time - askedAt };
     const before = this.boundsAt(answeredAt) ?? seen;
     const both = { least: Math.max(seen.least, before.least), most: Math.min(seen.most, before.most) };
-    // If they exclude each other, a clock was set.
+    // If the old and the new bounds exclude each other, a clock was set, and only the new ones count.
     this.known = { ...(both.least <= both.most ? both : seen), at: answeredAt };
   }
 

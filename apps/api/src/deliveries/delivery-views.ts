@@ -1,5 +1,5 @@
-import { deliveryIdFor, type Attempt } from '#contracts';
-import { dataIn, orderNumberIn } from '#database';
+import { dataIn, deliveryIdFor, type Attempt } from '#contracts';
+import { orderNumberIn } from '#database';
 import { seesStore, type Caller } from '../access/caller.js';
 import type { DeliveryRecord, DeliveryRow } from './deliveries.repository.js';
 import type { AttemptView, DeliveryDetail, DeliveryView } from './deliveries.schemas.js';

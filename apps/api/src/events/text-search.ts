@@ -1,5 +1,5 @@
-import { parseDeliveryId } from '#contracts';
-import { dataIn, hasTerm, termOf, type TermKind } from '#database';
+import { dataIn, parseDeliveryId } from '#contracts';
+import { hasTerm, termOf, type TermKind } from '#database';
 import type { Caller } from '../access/caller.js';
 import { badField } from '../http/problem.js';
 import { isId } from '../privacy/masking/harmless-fields.js';

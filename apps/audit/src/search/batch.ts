@@ -1,4 +1,5 @@
-import { dataIn, hashData, hashEntityId, hashOf, Postings, typeFiltersTaking } from '#database';
+import { dataIn } from '#contracts';
+import { hashData, hashEntityId, hashOf, Postings, typeFiltersTaking } from '#database';
 import type { Extent } from './merging.js';
 
 /** Few events have more, so their list seldom has to grow. */

@@ -3,12 +3,12 @@ import type { Queryable } from '../database.js';
 export interface StoredOffset {
   topic: string;
   partition: number;
-  /** The first offset that Postgres may not hold yet. */
+  /** The first offset that Postgres may not have yet. */
   offset: number;
 }
 
 /**
- * A consumer group's offsets, kept in the database that it writes to. A backup then holds them too, so after a
+ * A consumer group's offsets, kept in the database that it writes to. A backup then has them too, so after a
  * restore they tell the group what it has to read again.
  */
 export class StoredOffsets {
@@ -30,12 +30,12 @@ export class StoredOffsets {
       `WITH given AS (
          SELECT g.*, stored.next_offset FROM json_to_recordset($2) AS g(topic text, partition integer, "offset" bigint, previous bigint)
          LEFT JOIN consumer_offsets stored ON (consumer_group, stored.topic, stored.partition) = ($1, g.topic, g.partition)),
-       verdict AS (SELECT NOT EXISTS (SELECT FROM given WHERE next_offset < previous) AS saved),
+       checked AS (SELECT NOT EXISTS (SELECT FROM given WHERE next_offset < previous) AS saved),
        written AS (
-         INSERT INTO consumer_offsets SELECT $1, topic, partition, "offset" FROM given, verdict
+         INSERT INTO consumer_offsets SELECT $1, topic, partition, "offset" FROM given, checked
          WHERE saved AND next_offset IS DISTINCT FROM "offset"
          ON CONFLICT (consumer_group, topic, partition) DO UPDATE SET next_offset = excluded.next_offset)
-       SELECT saved FROM verdict`,
+       SELECT saved FROM checked`,
       [this.group, JSON.stringify(offsets)],
     );
     return row!.saved;

@@ -6,7 +6,7 @@ import { Settings } from '../settings/settings.js';
 import { erasedAfter, type ErasedRow } from './erased.repository.js';
 import { ErasureKey, type Keying } from './erasure-key.js';
 
-/** A service's copy of what was erased. Nothing ever leaves it, so it also holds while Postgres is away or restored. */
+/** A service's copy of what was erased. Nothing ever leaves it, so it stays valid while Postgres is away or restored. */
 @Injectable()
 export class ErasedEntities implements OnModuleInit {
   private readonly rows = new Map<string, ErasedRow>();
@@ -42,13 +42,13 @@ export class ErasedEntities implements OnModuleInit {
 
   /** An id that was erased at one source says nothing of the store's other, which has an order 1 of its own. */
   in(storeId: string, sourceId: string | undefined): ErasedAt {
-    const holds = ({ source_id }: ErasedRow) =>
+    const applies = ({ source_id }: ErasedRow) =>
       !sourceId || !source_id || source_id === sourceId || !this.settings.sources.has(source_id);
     return (key) => {
       let latest: number | undefined;
       for (const digest of erasedDigestsOf(key, storeId, sourceId)) {
         const row = this.rows.get(this.keyed(digest));
-        if (row && holds(row)) latest = Math.max(latest ?? 0, row.erased_at);
+        if (row && applies(row)) latest = Math.max(latest ?? 0, row.erased_at);
       }
       return latest;
     };

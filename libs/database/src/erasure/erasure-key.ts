@@ -27,13 +27,14 @@ export class ErasureKey {
     if (this.known) return this.known;
     const keying = await this.open();
     await this.keyStored(keying);
-    return (this.known = keying);
+    this.known = keying;
+    return keying;
   }
 
   /** Earlier versions stored their digests unkeyed, and one may still be running. */
-  async keyStored(keying?: Keying): Promise<void> {
+  async keyStored(given?: Keying): Promise<void> {
     while (await hasUnkeyed(this.database)) {
-      const keyed = (keying ??= await this.keying());
+      const keyed = given ?? (await this.keying());
       await this.database.transaction(async (transaction) => {
         const rows = (await takeUnkeyed(transaction)).map((row) => ({ ...row, digest: keyed(row.digest) }));
         await addErased(transaction, rows);

@@ -68,7 +68,11 @@ export function visitFields(json: Buffer, visit: FieldVisitor): void {
     const start = at;
     const byte = json[at++]!;
     if (byte === QUOTE) {
-      for (let inner; at < length && (inner = json[at]) !== QUOTE;) at += inner === BACKSLASH ? 2 : 1;
+      while (at < length) {
+        const inner = json[at];
+        if (inner === QUOTE) break;
+        at += inner === BACKSLASH ? 2 : 1;
+      }
       const end = at++;
       while (at < length && json[at]! <= SPACE) at++;
       if (at >= length) return;
@@ -94,8 +98,3 @@ export function textAt(json: Buffer, start: number, end: number): string {
     return written;
   }
 }
-
-const DATA_MEMBER = Buffer.from(',"data":');
-
-/** An envelope from its `data` on. */
-export const dataIn = (body: Buffer): Buffer => body.subarray(body.indexOf(DATA_MEMBER) + DATA_MEMBER.length);

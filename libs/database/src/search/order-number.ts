@@ -3,7 +3,7 @@ import { textAt, visitFields } from './fields.js';
 
 /** The best first: in Shopify's own payload, `number` is a counter that no customer sees. */
 const NAMES = ['name', 'order_name', 'order_number', 'increment_id', 'number'];
-const HOLDERS = ['object', 'order'];
+const PARENTS = ['object', 'order'];
 const LONGEST = 255;
 
 /** An order's number is looked for in this much of its event. */
@@ -14,7 +14,7 @@ export function orderNumberIn(type: string, data: Buffer): string | undefined {
   if (kindOf(type) !== 'order') return undefined;
   const numbers: string[] = [];
   visitFields(data.subarray(0, ORDER_NUMBER_BYTES), ({ name }, start, end, parents) => {
-    const isOfOrder = parents.length === 1 || (parents.length === 2 && HOLDERS.includes(parents[1]!.name));
+    const isOfOrder = parents.length === 1 || (parents.length === 2 && PARENTS.includes(parents[1]!.name));
     if (isOfOrder && NAMES.includes(name) && end - start <= LONGEST)
       numbers[NAMES.indexOf(name)] = textAt(data, start, end);
   });

@@ -69,8 +69,10 @@ export class Postings {
 
   private growTo(room: number): void {
     const { hashes, seqs } = this;
-    (this.hashes = new Int32Array(room)).set(hashes);
-    (this.seqs = new Float64Array(room)).set(seqs);
+    this.hashes = new Int32Array(room);
+    this.seqs = new Float64Array(room);
+    this.hashes.set(hashes);
+    this.seqs.set(seqs);
   }
 
   /** A radix sort. It is stable, so events that were added in their order stay in it. */
@@ -111,12 +113,19 @@ export function readPage(
   const readVarint = () => {
     let byte = postings[at++]!;
     let value = byte & 127;
-    for (let weight = 128; byte > 127; weight *= 128) value += ((byte = postings[at++]!) & 127) * weight;
+    for (let weight = 128; byte > 127; weight *= 128) {
+      byte = postings[at++]!;
+      value += (byte & 127) * weight;
+    }
     return value;
   };
   for (let hash = base_hash; at < postings.length; at++) {
     hash += readVarint();
     if (only && !only.has(hash)) while (postings[at]) at++;
-    else for (let seq = firstSeq - 1; postings[at];) visit(hash, (seq += readVarint()));
+    else
+      for (let seq = firstSeq - 1; postings[at];) {
+        seq += readVarint();
+        visit(hash, seq);
+      }
   }
 }

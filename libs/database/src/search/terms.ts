@@ -1,4 +1,4 @@
-// What an event is found by. The index holds only hashes of terms, so a hit is a candidate that its reader must check.
+// What an event is found by. The index has only hashes of terms, so a hit is a candidate that its reader must check.
 // These hashes are a stored format: a change here needs a migration that empties `search_segments`.
 import { addressCoresIn, OWN_TYPE_PREFIX, patternsMatching, plainId } from '#contracts';
 import { textAt, visitFields } from './fields.js';
@@ -73,7 +73,7 @@ export function hashEntityId(entityId: string, add: (hash: number) => void): voi
 /** Only the text between the quotes around an `@` is decoded. */
 function hashAddresses(data: Buffer, add: (hash: number) => void): void {
   for (const sign of AT_SIGNS)
-    for (let at = 0; (at = data.indexOf(sign, at)) >= 0;) {
+    for (let at = data.indexOf(sign); at >= 0; at = data.indexOf(sign, at)) {
       const start = data.lastIndexOf(QUOTE, at) + 1;
       at = data.indexOf(QUOTE, at);
       if (at < 0) break;

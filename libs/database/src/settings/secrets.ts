@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { EndpointSecrets, SourceSecrets } from '#contracts';
 import type { SecretBox } from '#runtime';
 
-/** Random, because anybody could sign with an empty one. */
+/** Stands in for a secret that cannot be decrypted. It is random, because anybody could sign with an empty one. */
 const unknownSecret = () => randomBytes(32).toString('hex');
 
 export const openEndpointSecrets = (box: SecretBox, sealed: string) =>

@@ -1,9 +1,9 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { endpointOptions, PartitionCounts, type Endpoint, type Source, type Store, type Topic } from '#contracts';
 import { Batcher, keepTrying, log, meter, SecretBox, SetupError, sharedClock, Timers, within } from '#runtime';
-import { markPlatformObjects } from './platform-objects.js';
 import { Database } from '../database.js';
 import { Notifications } from '../notifications.js';
+import { markPlatformObjects } from './platform-objects.js';
 import { openEndpointSecrets, openSourceSecrets } from './secrets.js';
 import {
   readSettingsChanges,
@@ -51,9 +51,9 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
   ) {
     super();
     notifications.on('settings', () => {
-      const reading: Promise<unknown> = this.confirm().then(
-        () => this.announced === reading && (this.announced = undefined),
-      );
+      const reading: Promise<unknown> = this.confirm().then(() => {
+        if (this.announced === reading) this.announced = undefined;
+      });
       this.announced = reading;
     });
   }
@@ -64,7 +64,7 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
       return readSettingsChanges(this.database, -1);
     });
     const sealed = [...(all.endpoints ?? []), ...(all.sources ?? [])].map(({ secrets }) => secrets);
-    // With a key that fits nothing it is the set-up that is wrong, and opening any of them throws that.
+    // If our keys fit no stored secret, the installation has the wrong key. Opening one throws an error that says so.
     if (sealed[0] && !sealed.some((text) => this.box.knowsKeyOf(text))) this.box.open(sealed[0]);
     this.apply(all);
     meter()

@@ -39,7 +39,8 @@ export class LagReader {
   constructor(private readonly config: Config) {}
 
   async read(readings: readonly Reading[]): Promise<PartitionLag[]> {
-    const admin = (this.admin ??= createKafka(this.config).admin());
+    this.admin ??= createKafka(this.config).admin();
+    const { admin } = this;
     try {
       await admin.connect();
       const lags: PartitionLag[] = [];

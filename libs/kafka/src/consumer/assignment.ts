@@ -74,6 +74,7 @@ export class Assignment {
     return this.byName.get(name)?.[partition];
   }
 
+  /** Queues the records of one fetched partition for the handler. */
   take(batch: FetchedBatch): void {
     const { partition, messages } = batch;
     const owned = this.find(batch.topic, partition);
@@ -91,9 +92,9 @@ export class Assignment {
         unreadable,
       };
       if (record.offset < owned.offsets.fetched) continue;
-      const early = this.subscription.notBefore ? this.subscription.notBefore(record) - Date.now() : 0;
-      if (early > 0 || this.hooks.leavesUnread?.(record)) {
-        this.leaveFor(early, owned, record.offset);
+      const earlyMs = this.subscription.notBefore ? this.subscription.notBefore(record) - Date.now() : 0;
+      if (earlyMs > 0 || this.hooks.leavesUnread?.(record)) {
+        this.pauseAt(owned, record.offset, earlyMs);
         break;
       }
       owned.offsets.fetched = record.offset + 1;
@@ -113,7 +114,7 @@ export class Assignment {
   unpin(rewind: boolean): void {
     for (const [owned, { offset, release }] of this.pins) {
       if (rewind) {
-        this.queue = this.queue.filter((record) => this.ownerOf(record) !== owned);
+        this.queue = this.queue.filter((record) => this.partitionOf(record) !== owned);
         if (this.queue.length === 0) this.emptyQueue();
         owned.offsets.handled = offset;
         this.seek(owned, offset);
@@ -131,6 +132,7 @@ export class Assignment {
     await this.handling;
   }
 
+  /** Resolves once no commit is deferred any more. Pins do not count. */
   async released(): Promise<void> {
     while (this.deferredCommits > 0) await sleep(5, undefined, { ref: false });
   }
@@ -152,9 +154,10 @@ export class Assignment {
           this.ending.signal,
         );
       } catch {
+        // Only the end of the assignment stops the tries. The batch stays uncommitted.
         break;
       }
-      for (const record of batch.records) this.ownerOf(record).offsets.handled = record.offset + 1;
+      for (const record of batch.records) this.partitionOf(record).offsets.handled = record.offset + 1;
       this.onProgress();
     }
     this.handling = undefined;
@@ -176,9 +179,10 @@ export class Assignment {
   }
 
   private batchOf(records: KafkaRecord[]): Batch {
-    const firsts = () => {
+    const firstRecords = () => {
       const first = new Map<OwnedPartition, KafkaRecord>();
-      for (const record of records) if (!first.has(this.ownerOf(record))) first.set(this.ownerOf(record), record);
+      for (const record of records)
+        if (!first.has(this.partitionOf(record))) first.set(this.partitionOf(record), record);
       return first;
     };
     return {
@@ -186,22 +190,24 @@ export class Assignment {
       signal: this.ending.signal,
       deferCommit: (record) => this.deferCommit(record),
       commitAfter: (durable) => {
-        const releases = [...firsts().values()].map((record) => this.deferCommit(record));
+        const releases = [...firstRecords().values()].map((record) => this.deferCommit(record));
         // If it fails, its records must stay uncommitted, but a hand-over has nothing to wait for.
         durable.then(
           () => releases.forEach((release) => release()),
-          () => (this.deferredCommits -= releases.length),
+          () => {
+            this.deferredCommits -= releases.length;
+          },
         );
       },
       pin: () => {
-        for (const [owned, { offset }] of firsts())
+        for (const [owned, { offset }] of firstRecords())
           if (!this.pins.has(owned)) this.pins.set(owned, { offset, release: owned.offsets.deferCommit(offset) });
       },
     };
   }
 
   private deferCommit(record: KafkaRecord): () => void {
-    const release = this.ownerOf(record).offsets.deferCommit(record.offset);
+    const release = this.partitionOf(record).offsets.deferCommit(record.offset);
     this.deferredCommits++;
     return () => {
       release();
@@ -210,7 +216,7 @@ export class Assignment {
     };
   }
 
-  private ownerOf({ topic, partition }: KafkaRecord): OwnedPartition {
+  private partitionOf({ topic, partition }: KafkaRecord): OwnedPartition {
     return this.byTopic.get(topic)![partition]!;
   }
 
@@ -219,7 +225,8 @@ export class Assignment {
     this.group.seek({ topic: name, partition, offset: String(offset) });
   }
 
-  private leaveFor(ms: number, owned: OwnedPartition, offset: number): void {
+  /** Stops reading a partition for a time, and then reads on from `offset`. */
+  private pauseAt(owned: OwnedPartition, offset: number, ms: number): void {
     const which = [{ topic: owned.name, partitions: [owned.partition] }];
     this.group.pause(which);
     this.seek(owned, offset);

@@ -26,11 +26,12 @@ const SESSION_MS = 8000;
 const HEARTBEAT_MS = 80;
 /** For groups whose work nobody waits on or of which there may be hundreds, and for a member that has all the work. */
 const SLOW_HEARTBEAT_MS = 400;
-/** A crash repeats the work of this long. */
+/** Progress is committed this often, so a crash repeats about this much work. */
 const COMMIT_MS = 100;
+const COMMIT_RETRY_MS = 1000;
 /** How soon a quiet consumer notices that its database was restored. */
 const MIRROR_CHECK_MS = 2000;
-/** Longer than the longest send, shorter than the group's patience in a rebalance. */
+/** A hand-over may take longer than the longest send, but not as long as the group waits for a member to rejoin. */
 const HAND_OVER_MS = 35_000;
 
 /** A member of a consumer group that commits only durable work, hands over cleanly, and starts again after any failure. */
@@ -39,11 +40,11 @@ export class BatchConsumer {
   private assignment: Assignment | undefined;
   private fetches: Fetches | undefined;
   private mirror: OffsetMirror | undefined;
-  /** Those of the current assignment. */
+  /** The heartbeats and the mirror's checks of the current assignment. */
   private timers: Timers | undefined;
   private joining: Promise<void> | undefined;
   private handingOver: Promise<void> | undefined;
-  /** As of the last join. It outlives a restart of the consumer. */
+  /** The partitions of the last join. They outlive a restart of the consumer, so that it can ask for them again. */
   private owned: Partitions = {};
   private heardAt = 0;
   private stopped = false;
@@ -89,7 +90,10 @@ export class BatchConsumer {
       const consumer = this.createConsumer();
       const crash = deferred<unknown>();
       consumer.on('consumer.crash', ({ payload }) => crash.resolve(payload.error));
-      consumer.on('consumer.heartbeat', () => ((this.heardAt = Date.now()), (failures = 0)));
+      consumer.on('consumer.heartbeat', () => {
+        this.heardAt = Date.now();
+        failures = 0;
+      });
       this.run(consumer).catch(crash.resolve);
       const error = await Promise.race([crash.promise, this.stopping.promise]);
       // A new cluster makes its first consumers fail once, while it sets up their coordinator.
@@ -113,8 +117,7 @@ export class BatchConsumer {
         withHooks(
           stickyAssigner(() => this.owned),
           {
-            aroundJoin: (member, join) =>
-              (this.joining ??= this.rejoin(member, join).finally(() => (this.joining = undefined))),
+            aroundJoin: (member, join) => this.rejoinOnce(member, join),
             aroundFetch: (member, broker, fetch) => this.fetch(() => this.pace.run(member, broker, fetch)),
             aroundReset: async (reset) => this.fetches?.recoverFromOutOfRange(reset),
           },
@@ -156,6 +159,14 @@ export class BatchConsumer {
     while (assignment.full) await fetches.unlessInterrupted(assignment.room());
   }
 
+  /** Each broker's fetcher may ask for a join. They share one. */
+  private rejoinOnce(group: Group, join: () => Promise<void>): Promise<void> {
+    this.joining ??= this.rejoin(group, join).finally(() => {
+      this.joining = undefined;
+    });
+    return this.joining;
+  }
+
   private async rejoin(group: Group, join: () => Promise<void>): Promise<void> {
     await this.handOver();
     if (this.stopped) throw new Error('the consumer is stopping');
@@ -167,7 +178,7 @@ export class BatchConsumer {
     this.mirror = this.hooks.storedOffsets && new OffsetMirror(this.hooks.storedOffsets, partitions);
     await this.mirror?.rewind(({ name, partition }) => readFirstOffset(group, name, partition));
     if (this.stopped) return;
-    const commitSoon = () => void this.commits.add().catch(() => undefined);
+    const commitSoon = () => this.commitSoon();
     this.heardAt = Date.now();
     this.assignment = new Assignment(group, partitions, this.subscription, this.handler, this.hooks, commitSoon);
     this.fetches = new Fetches(this.assignment, commitSoon);
@@ -191,7 +202,7 @@ export class BatchConsumer {
     );
   }
 
-  /** Then no partition stands still while this member has yet to hear of a rebalance. */
+  /** A member that has every partition may hear of a rebalance late, because no partition stands still meanwhile. */
   private ownsEverything({ cluster }: Group): boolean {
     return this.subscription.topics
       .map((topic) => prefixed(this.config, topic))
@@ -199,7 +210,10 @@ export class BatchConsumer {
   }
 
   private handOver(): Promise<void> {
-    return (this.handingOver ??= this.finishAssignment().finally(() => (this.handingOver = undefined)));
+    this.handingOver ??= this.finishAssignment().finally(() => {
+      this.handingOver = undefined;
+    });
+    return this.handingOver;
   }
 
   private async finishAssignment(): Promise<void> {
@@ -220,6 +234,10 @@ export class BatchConsumer {
     void this.timers?.stop();
   }
 
+  private commitSoon(): void {
+    this.commits.add().catch(() => undefined);
+  }
+
   /** Commits take turns, so that an earlier one cannot overwrite a later one. */
   private commit(): Promise<void> {
     return this.commitTurns.add();
@@ -234,7 +252,7 @@ export class BatchConsumer {
       await commitPositions(assignment.group, points);
     } catch (error) {
       // The checks of a mirror try again by themselves.
-      if (!mirror) setTimeout(() => void this.commits.add().catch(() => undefined), 1000).unref();
+      if (!mirror) setTimeout(() => this.commitSoon(), COMMIT_RETRY_MS).unref();
       throw error;
     }
   }

@@ -25,7 +25,10 @@ export interface Batch {
   deferCommit(record: KafkaRecord): () => void;
   /** Keeps the whole batch uncommitted until `durable` resolves, while the handler goes on to the next. */
   commitAfter(durable: Promise<unknown>): void;
-  /** Keeps this batch and all later ones uncommitted, with no record in memory and no hand-over waiting. */
+  /**
+   * Keeps this batch and all later ones uncommitted until the consumer's `betweenBatches` unpins them, and may read them
+   * again. No record stays in memory for that, and a hand-over does not wait for it.
+   */
   pin(): void;
 }
 
@@ -36,7 +39,7 @@ export interface Subscription {
   /** Without the installation's prefix, like the topics. */
   group: string;
   topics: readonly Topic[];
-  /** Its trouble does not make the process unready. */
+  /** The process counts as ready even while this consumer has no contact with Kafka. */
   optional?: boolean;
   /** Has the broker gather records for up to this long: larger batches, for work that nobody waits on. */
   lingerMs?: number;

@@ -45,7 +45,8 @@ export class FetchPace {
       const rate = (1000 * this.records) / (now - this.windowAt);
       this.gapMs = Math.min(LONGEST_GAP_MS, Math.max(Math.min(BUSY_GAP_MS, (rate - CALM_RATE) / 50), rate / 150));
       if (rate < CALM_RATE) this.gapMs = 0;
-      [this.windowAt, this.records] = [now, 0];
+      this.windowAt = now;
+      this.records = 0;
     }
     const waits = this.gapMs > 0 && batches.every((batch) => batch.offsetLag() === '0');
     this.nextAt.set(broker, waits ? now + this.gapMs : 0);

@@ -1,17 +1,17 @@
-/** Bulk work is never held below this many events a second. */
+/** Bulk work is never slowed below this many events a second. */
 const LOWEST_RATE = 100;
-/** On a busy machine delays swing whatever bulk work does. So it goes below this rate only for one that is this long. */
+/** On a busy machine delays swing whatever bulk work does. So only a long delay slows it below this rate. */
 const [USUAL_LOWEST_RATE, LONG_DELAY_MS] = [500, 300];
 const FIRST_RATE = 1000;
-/** How much longer than the trip through an empty pipeline an event may take, before bulk work slows down. */
+/** The baseline is an event's delay in an empty pipeline. Bulk work slows down when the delay is this far above it. */
 const QUEUE_MS = 65;
 /** The same while live events come in. The stages then have time to spare, which ordered work needs for its many steps. */
 const QUEUE_BESIDE_LIVE_MS = 45;
-/** That trip is taken to be the least delay of this long. It is longer with distant brokers, or on a busy machine. */
-const TRIP_WINDOW_MS = 4000;
-/** Until then no delay can have been seen that is longer than the watching itself. */
+/** The baseline is the least delay within this time. It is higher with distant brokers, or on a busy machine. */
+const BASELINE_WINDOW_MS = 4000;
+/** Samples from this first stretch do not count for the baseline: no delay can show that is longer than the watching. */
 const SETTLING_MS = 700;
-/** Bulk work lets the queue run empty this often, or its own delay would come to count as the trip. */
+/** Bulk work lets the queue run empty this often, or its own delay would come to count as the baseline. */
 const [DRAIN_EVERY_MS, DRAIN_MS] = [3000, 140];
 /** Consumers tell their progress ten times a second, so only the least delay of a longer time is a true one. */
 const DELAY_WINDOW_MS = 130;
@@ -39,8 +39,9 @@ export class BulkRate {
   /** `admitted` counts all the work that has been let through so far. */
   update(sample: Sample, besideLiveEvents = false): void {
     const { at } = sample;
-    const startedAt = (this.startedAt ??= at);
-    this.samples = [...this.samples.filter((one) => at - one.at < TRIP_WINDOW_MS), sample];
+    this.startedAt ??= at;
+    const { startedAt } = this;
+    this.samples = [...this.samples.filter((one) => at - one.at < BASELINE_WINDOW_MS), sample];
     if (at - startedAt < DELAY_WINDOW_MS) return;
     const latest = this.leastDelayedBefore(at);
     const earlier = this.leastDelayedBefore(at - RATE_WINDOW_MS);

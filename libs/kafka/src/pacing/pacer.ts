@@ -32,8 +32,13 @@ export const weightOfBytes = (bytes: number): number => Math.max(1, bytes / EVEN
 function weightOf({ value }: KafkaRecord): number {
   if (!value) return 1;
   let events = 0;
-  if (value.toString('utf8', 0, 16).trimStart().startsWith('['))
-    for (let at = -1; events < LIMITS.eventsPerRequest && (at = value.indexOf(DATA_FIELD, at + 1)) >= 0;) events++;
+  if (value.toString('utf8', 0, 16).trimStart().startsWith('[')) {
+    let at = value.indexOf(DATA_FIELD);
+    while (at >= 0 && events < LIMITS.eventsPerRequest) {
+      events++;
+      at = value.indexOf(DATA_FIELD, at + 1);
+    }
+  }
   return Math.max(events, weightOfBytes(value.length));
 }
 
@@ -49,6 +54,7 @@ export class Pacer implements OnApplicationShutdown {
   private debt = 0;
   private settledAt = 0;
   private turn: Promise<unknown> = Promise.resolve();
+  /** After Kafka has failed to tell the stages' delay, work passes unpaced until this time. */
   private unmeasuredUntil = 0;
   private liveAt = -Infinity;
   private stopped = false;
@@ -100,13 +106,15 @@ export class Pacer implements OnApplicationShutdown {
     return taken;
   }
 
+  /** Takes off the debt what the time since the last call has paid, and gives the rest. */
   private settle(): number {
     const now = performance.now();
     const paid = ((now - this.settledAt) * (this.rate?.perSecond ?? FREE_EVENTS)) / 1000;
     // A little may be saved up, so that a timer that fires late costs no work.
     const credit = this.rate ? (this.rate.perSecond * SLICE_MS) / 1000 : 0;
     this.settledAt = now;
-    return (this.debt = Math.max(-credit, this.debt - paid));
+    this.debt = Math.max(-credit, this.debt - paid);
+    return this.debt;
   }
 
   private charge(events: number): void {
@@ -114,9 +122,12 @@ export class Pacer implements OnApplicationShutdown {
     this.debt += events;
     this.admitted += events;
     this.admittedAt = performance.now();
-    if (!this.rate && this.debt >= FREE_EVENTS) void this.follow((this.rate = new BulkRate()));
+    if (this.rate || this.debt < FREE_EVENTS) return;
+    this.rate = new BulkRate();
+    void this.follow(this.rate);
   }
 
+  /** Adjusts the rate to the stages' delay for as long as bulk work goes on. */
   private async follow(rate: BulkRate): Promise<void> {
     try {
       while (!this.stopped && (this.settle() > 0 || performance.now() - this.admittedAt < IDLE_MS)) {

@@ -29,7 +29,8 @@ export class StageDelay {
   /** How long ago the oldest record that is still unread was first seen, in milliseconds. */
   async read(): Promise<number> {
     try {
-      const cluster = (this.cluster ??= clusterOf(createKafka(this.config)));
+      this.cluster ??= clusterOf(createKafka(this.config));
+      const { cluster } = this;
       if (!cluster.isConnected()) await cluster.connect();
       return await this.measure(cluster);
     } catch (error) {

@@ -86,4 +86,3 @@ replace<typeof Encoder>('protocol/encoder', (Original) => {
   Object.setPrototypeOf(Encoder.prototype, Original.prototype);
   return Object.setPrototypeOf(Encoder, Original);
 });
-

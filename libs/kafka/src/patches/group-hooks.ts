@@ -37,4 +37,3 @@ group.recoverFromOffsetOutOfRange = function (error) {
   const reset = () => recoverFromOffsetOutOfRange.call(this, error);
   return hooksOf(this)?.aroundReset(reset) ?? reset();
 };
-

@@ -5,8 +5,8 @@ import { replace } from './modules.js';
 replace('producer/groupMessagesPerPartition', () => ({ messages }: { messages: { partition: number }[] }) => {
   const groups: Record<number, unknown[]> = {};
   for (const message of messages) {
- groups[message.partition] ??= [];
- groups[message.partition]!.push(message);
- }
+    groups[message.partition] ??= [];
+    groups[message.partition]!.push(message);
+  }
   return groups;
 });

@@ -1,14 +1,6 @@
 // The private parts of kafkajs that we rely on: their types, and two functions that reach into them.
 import type { Socket } from 'node:net';
-import type {
-  Assigner,
-  Batch,
-  Broker,
-  Cluster,
-  Kafka,
-  KafkaMessage,
-  TopicPartitionOffset,
-} from 'kafkajs';
+import type { Assigner, Batch, Broker, Cluster, Kafka, KafkaMessage, TopicPartitionOffset } from 'kafkajs';
 import type { KafkaRecord } from '../consumer/batch.js';
 
 export interface Commit {

@@ -5,4 +5,3 @@ import { compressFrameSync } from 'lz4-napi';
 kafkajs.CompressionCodecs[kafkajs.CompressionTypes.LZ4] = () => ({
   compress: ({ buffer }: { buffer: Buffer }) => compressFrameSync(buffer),
 });
-

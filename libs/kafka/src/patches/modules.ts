@@ -12,4 +12,3 @@ export function replace<Part>(path: string, replacement: (original: Part) => unk
   const original = require(file) as Part;
   require.cache[file]!.exports = replacement(original);
 }
-

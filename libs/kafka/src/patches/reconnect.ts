@@ -9,4 +9,3 @@ connection.connect = function () {
   if (!this.isConnected()) Object.assign(this, { chunks: [], bytesBuffered: 0, bytesNeeded: 4 });
   return connect.call(this);
 };
-

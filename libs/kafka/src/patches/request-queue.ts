@@ -11,4 +11,3 @@ const scheduleCheck = Reflect.get(queue, 'scheduleCheckPendingRequests');
 queue.scheduleCheckPendingRequests = function () {
   if (this.pending.length > 0) scheduleCheck.call(this);
 };
-

@@ -61,9 +61,9 @@ const sealPack = (partition: number, kind: PackKind, items: Item[]): Outgoing =>
 /** What will go to the brokers together. */
 export class ProduceRequest {
   bytes = 0;
-  /** Records of their own, not items of packs. */
+  /** Counts the plain records. Items of packs are not among them. */
   messages = 0;
-  /** Each record is written, or waits for a blocked topic. */
+  /** Resolves once each record is either written or waiting for a blocked topic. */
   readonly tried = deferred();
   readonly acknowledged = deferred();
   /** By the names of some topics, when this request's records for those are written. */
@@ -89,8 +89,10 @@ export class ProduceRequest {
     const event = kind === 'steps' ? undefined : eventOf(item);
     let pack = packs.at(-1);
     const eventIsPacked = event !== undefined && pack?.kind === kind && pack.events.has(event);
-    if (pack?.kind !== kind || (pack.bytes > PACK_BYTES && !eventIsPacked))
-      packs.push((pack = { kind, items: [], events: new Set(), bytes: 0 }));
+    if (pack?.kind !== kind || (pack.bytes > PACK_BYTES && !eventIsPacked)) {
+      pack = { kind, items: [], events: new Set(), bytes: 0 };
+      packs.push(pack);
+    }
     if (event && !eventIsPacked) for (const events of [pack.events, this.events]) events.add(event);
     const bytes = sizeOf(item, eventIsPacked);
     pack.items.push(item);
@@ -110,14 +112,19 @@ export class ProduceRequest {
       bytes += bytesOf(write);
       if (bytes < ROUND_BYTES) continue;
       yield round;
-      [round, bytes] = [[], 0];
+      round = [];
+      bytes = 0;
     }
     if (round.length > 0) yield round;
   }
 
   private writeFor(topic: Topic, partition: number) {
     let writes = this.topics.get(topic);
-    if (!writes) this.topics.set(topic, (writes = []));
-    return (writes[partition] ??= { topic, partition, messages: [], packs: [] });
+    if (!writes) {
+      writes = [];
+      this.topics.set(topic, writes);
+    }
+    writes[partition] ??= { topic, partition, messages: [], packs: [] };
+    return writes[partition];
   }
 }

@@ -11,6 +11,7 @@ import { Writer } from './writer.js';
 const REQUEST_BYTES = 900 << 10;
 /** Requests that may wait before {@link Producer.room} makes a caller wait. */
 const QUEUED_REQUESTS = 8;
+const RECORD_OVERHEAD_BYTES = 200;
 const STALLED_MS = 3000;
 
 export interface OutgoingRecord {
@@ -37,6 +38,7 @@ export class Producer implements OnApplicationShutdown {
   private acknowledged = Promise.resolve();
   /** While {@link attempt} runs, the topics that were sent to. */
   private attempted: Set<Topic> | undefined;
+  /** Counts requests. Records without a key go to the next partition with each. */
   private rounds = 0;
   private lastMessages = 0;
   private progressAt = 0;
@@ -67,7 +69,7 @@ export class Producer implements OnApplicationShutdown {
 
   send(topic: Topic, { key, value, headers, timestamp }: OutgoingRecord): Promise<void> {
     const partition = this.partitionFor(topic, key);
-    const bytes = value.length + 200;
+    const bytes = value.length + RECORD_OVERHEAD_BYTES;
     this.noteAttempt(topic);
     const request = this.requestWithRoom(bytes);
     request.addMessage(topic, partition, { key, value, headers, partition, timestamp }, bytes);
@@ -89,7 +91,8 @@ export class Producer implements OnApplicationShutdown {
    * throws a {@link BlockedTopicError}, and `durable` waits for no topic but those that `write` sent to.
    */
   attempt<Result>(write: () => Result): { result: Result; durable: Promise<void> } {
-    const topics = (this.attempted = new Set());
+    const topics = new Set<Topic>();
+    this.attempted = topics;
     try {
       return { result: write(), durable: this.durableOn(topics) };
     } finally {
@@ -151,12 +154,13 @@ export class Producer implements OnApplicationShutdown {
     if (this.open && this.open.bytes + bytes <= REQUEST_BYTES) return this.open;
     this.open = new ProduceRequest();
     this.acknowledged = this.open.acknowledged.promise;
-    if (this.requests.push(this.open) === 1) void this.writeAll();
+    this.requests.push(this.open);
+    if (this.requests.length === 1) void this.writeAll();
     return this.open;
   }
 
   private async writeAll(): Promise<void> {
-    for (let request; (request = this.requests[0]);) {
+    for (let request = this.requests[0]; request; request = this.requests[0]) {
       const waitMs = this.lastMessages > 1 && request === this.open ? this.progressAt + this.gapMs - Date.now() : 0;
       this.progressAt = Date.now() + Math.max(0, waitMs);
       await (waitMs > 0 ? sleep(Math.min(waitMs, this.gapMs)) : new Promise(setImmediate));

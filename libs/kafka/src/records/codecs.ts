@@ -1,4 +1,4 @@
-// Kafka's four codecs. None makes more bytes than it is allowed to, whatever its input claims or holds.
+// Kafka's four codecs. None makes more bytes than it is allowed to, whatever its input claims or contains.
 import { gunzipSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import { decompressFrameSync } from 'lz4-napi';
@@ -38,7 +38,10 @@ function snappyBlocks(bytes: Buffer): Buffer[] {
 /** A block begins with its inflated size, seven bits to a byte. */
 function snappySize(block: Buffer): number {
   let size = 0;
-  for (let at = 0, byte = 0x80; byte >= 0x80; at++) size += ((byte = block.readUInt8(at)) & 0x7f) * 128 ** at;
+  for (let at = 0, byte = 0x80; byte >= 0x80; at++) {
+    byte = block.readUInt8(at);
+    size += (byte & 0x7f) * 128 ** at;
+  }
   return size;
 }
 
@@ -56,7 +59,12 @@ function lz4BlockSize(block: Buffer): number {
   let [at, size] = [0, 0];
   const lengthFrom = (nibble: number) => {
     let length = nibble;
-    for (let byte = nibble === 15 ? 255 : 0; byte === 255;) length += byte = block.readUInt8(at++);
+    // A full nibble is continued in the next byte, and so is each full byte.
+    for (let isContinued = nibble === 15; isContinued;) {
+      const byte = block.readUInt8(at++);
+      length += byte;
+      isContinued = byte === 255;
+    }
     return length;
   };
   while (at < block.length) {
@@ -78,7 +86,7 @@ const inflateLz4: Inflate = (bytes, limit) => {
   const blockLimit = 2 ** (8 + 2 * ((bytes.readUInt8(5) >> 4) & 7));
   const blocks: { data: Buffer; stored: boolean }[] = [];
   let at = 7 + bytesFor('contentSize', 8) + bytesFor('dictionary', 4);
-  for (let head; (head = bytes.readUInt32LE(at)) !== 0;) {
+  for (let head = bytes.readUInt32LE(at); head !== 0; head = bytes.readUInt32LE(at)) {
     const data = bytes.subarray(at + 4, at + 4 + (head % LZ4_STORED));
     blocks.push({ data, stored: head >= LZ4_STORED });
     at += 4 + data.length + bytesFor('blockChecksums', 4);
@@ -104,7 +112,8 @@ function narrowZstdWindows(frames: Buffer, limit: number): void {
     const windowAt = flags & 0x20 ? undefined : at + 5;
     const sizeBytes = [windowAt ? 0 : 1, 2, 4, 8][flags >> 6]!;
     at += (windowAt ? 6 : 5) + [0, 1, 2, 4][flags & 3]!;
-    const declared = frames.subarray(at, (at += sizeBytes)).reduceRight((size, byte) => size * 256 + byte, 0);
+    const declared = frames.subarray(at, at + sizeBytes).reduceRight((size, byte) => size * 256 + byte, 0);
+    at += sizeBytes;
     checkSize(declared, limit);
     let blocks = 0;
     for (let head = 0; !(head & 1); blocks++) {
@@ -126,7 +135,8 @@ const inflateZstd: Inflate = (bytes, limit) => {
   const blocks: Uint8Array[] = [];
   let size = 0;
   new Decompress((block) => {
-    checkSize((size += block.length), limit);
+    size += block.length;
+    checkSize(size, limit);
     blocks.push(block);
   }).push(frames, true);
   return Buffer.concat(blocks);

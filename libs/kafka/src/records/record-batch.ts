@@ -47,14 +47,18 @@ class Cursor {
   /** Zigzag-coded, seven bits to a byte. */
   number(): number {
     let value = 0;
-    for (let scale = 1, byte = 0x80; byte >= 0x80; scale *= 128)
-      value += ((byte = this.bytes.readUInt8(this.at++)) & 0x7f) * scale;
+    for (let scale = 1, byte = 0x80; byte >= 0x80; scale *= 128) {
+      byte = this.bytes.readUInt8(this.at++);
+      value += (byte & 0x7f) * scale;
+    }
     return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
   }
 
   field(): Buffer | null {
     const length = this.number();
-    return length < 0 ? null : this.bytes.subarray(this.at, (this.at += length));
+    if (length < 0) return null;
+    this.at += length;
+    return this.bytes.subarray(this.at - length, this.at);
   }
 }
 
@@ -80,7 +84,8 @@ export function readRecordBatch(batch: Buffer, limit: number): DecodedRecord[] {
     const createdAt = firstTimestamp + cursor.number();
     const offset = String(firstOffset + cursor.number());
     const [key, value, headerCount] = [cursor.field(), cursor.field(), cursor.number()];
-    if ((entries += Math.max(0, headerCount)) > LIMITS.batchEntries) throw new TooManyError();
+    entries += Math.max(0, headerCount);
+    if (entries > LIMITS.batchEntries) throw new TooManyError();
     const headers: IHeaders = {};
     for (let header = 0; header < headerCount; header++) {
       const [name, text] = [String(cursor.field()), cursor.field()];

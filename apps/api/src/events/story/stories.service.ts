@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { idOfKey, kindOf, linksOf } from '#contracts';
-import { dataIn, hashesOfId } from '#database';
+import { dataIn, idOfKey, kindOf, linksOf } from '#contracts';
+import { hashesOfId } from '#database';
 import { SearchIndex, type Stretch } from '../../storage/search-index.service.js';
 import { EventsRepository, PAGE_BYTES, type EventFilter, type EventRow } from '../events.repository.js';
 import { leadsToOrder, ofOneShop, orderStory, type Linked } from './members.js';
