@@ -5,8 +5,9 @@ const TOLERANCE_SECONDS = 300;
 
 export function hmac(secret: string, ...parts: (string | Buffer)[]): Buffer {
   const mac = createHmac('sha256', secret);
-  for (const part of parts) mac.update(part);
-  return mac.digest();
+  for (const part of parts) if (part.length > 0) mac.update(part);
+  // As text, the digest needs no buffer of its own.
+  return Buffer.from(mac.digest('binary'), 'binary');
 }
 
 /** Why a header does not hold the HMAC-SHA256 of `prefix` and the body, or undefined if it does. */

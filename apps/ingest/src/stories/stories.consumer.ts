@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { groupBy, type Source } from '#contracts';
 import { Settings } from '#database';
-import { Consume, Producer, publishRejection, type Batch, type KafkaRecord } from '#kafka';
+import { Consume, KafkaTransport, Producer, publishRejection, type Batch, type KafkaRecord } from '#kafka';
 import { describeError, keepTrying } from '#runtime';
 import { canLoad, isSyncedKind, readObservation, storyKey, tell, type Observation } from '#shops';
 import type { NewLoad } from '../loads/loads.repository.js';
@@ -15,6 +15,8 @@ import { isApplied, type Story } from './story.js';
 
 /** Long enough for a shop's transaction to commit, and for clocks that differ a little to agree. */
 const RELOAD_MS = 2000;
+/** A batch here costs three trips to Postgres, so under load it pays to fetch less often than other consumers do. */
+const EXTRA_WEIGHT = 3;
 const UNKNOWN_TIMES: SourceTimes = { createdAt: 0, storiesSince: 0, formerSyncsSince: null };
 
 /** All that follows from one batch, besides its events. */
@@ -39,10 +41,12 @@ export class StoriesConsumer {
     private readonly loads: Loads,
     private readonly activity: Activity,
     private readonly producer: Producer,
+    private readonly transport: KafkaTransport,
   ) {}
 
   @Consume({ group: STORIES_GROUP, topics: ['observations'] })
   async handle(batch: Batch): Promise<void> {
+    this.transport.consumer(STORIES_GROUP)?.pace.count(EXTRA_WEIGHT * batch.records.length);
     const work = await this.classify(batch.records);
     await Promise.all([this.readRows(work.stories), this.erased.mark(work.stories)]);
     const changed = [];

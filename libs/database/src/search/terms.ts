@@ -17,7 +17,7 @@ const [FNV_BASIS, FNV_PRIME] = [0x811c9dc5, 0x01000193];
 const [HASH, UPPER_A, UPPER_Z, BACKSLASH, DELETE, TO_LOWER] = [35, 65, 90, 92, 127, 32];
 const [QUOTE, DOT, ZERO, LOWER_G] = [34, 46, 48, 103];
 /** An `@` as it is, and as JSON, a URL and HTML escape it. */
-const AT_SIGNS = [64, ...['u0040', '%40', '&#'].map((text) => Buffer.from(text))];
+const AT_SIGNS = [64, ...['\\u0040', '%40', '&#'].map((text) => Buffer.from(text))];
 /** No search is longer, even if each of its 255 characters is written as an escape. */
 const LONGEST_VALUE = 255 * 6;
 

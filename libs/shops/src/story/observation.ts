@@ -1,4 +1,5 @@
 // The records of the topic `observations`. They are a stored format: see docs/formats.md before changing one.
+import { Parts, type Bytes } from '#contracts';
 import type { EntityKind, Evidence, OrderStep, Reference } from '../adapter.js';
 
 /** The little that decides an entity's events. It holds no personal data. Times are in milliseconds. */
@@ -96,12 +97,13 @@ export type ObservationRecord = Observation | LoadRequest | PageEnd;
 export const STORABLE_NAME = /^[^\0\p{Surrogate}]{1,255}$/u;
 
 const VERSION = 1;
+const NO_DATA = { data: undefined };
 const FORMS = ['whole', 'bare', 'deleted', 'draft', 'load', 'page_end'];
 
 /** One line of JSON, then `data` untouched. */
-export function writeObservation(record: ObservationRecord): Buffer {
+export function writeObservation(record: ObservationRecord): Bytes {
   const data = 'data' in record ? record.data : '';
-  return Buffer.from(`${JSON.stringify({ version: VERSION, ...record, data: undefined })}\n${data}`);
+  return new Parts([`${JSON.stringify(Object.assign({ version: VERSION }, record, NO_DATA))}\n`, data]);
 }
 
 /** Undefined for bytes that are no such record. Throws for one that a later release wrote. */
