@@ -1,6 +1,6 @@
 // Input that would take too much memory to read.
 import { once } from 'node:events';
-import { request, type IncomingMessage } from 'node:http';
+import { request, type ClientRequest, type IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
@@ -14,6 +14,16 @@ const QUICK_MS = 3000;
 const STALL_MS = 8000;
 const NAMES_A_LIMIT = /\d[\d,]* ?(MiB|MB|KiB|bytes|events|characters|levels)/;
 
+const UPLOAD = { bytes: 256 << 10, everyMs: 50 };
+
+/** Written at once, 110 bodies would fill this machine's own socket buffers with 400 MB that Cartwire never sees. */
+async function trickle(upload: ClientRequest, body: Buffer): Promise<void> {
+  for (let at = 0; at < body.length && !upload.destroyed; at += UPLOAD.bytes) {
+    upload.write(body.subarray(at, at + UPLOAD.bytes));
+    await sleep(UPLOAD.everyMs);
+  }
+}
+
 /** Sends all of a body but its end, and gives the answer if one comes while it stalls. */
 async function stalledUpload({ cw }: Scene, token: string, body: Buffer): Promise<string | undefined> {
   const headers = {
@@ -22,7 +32,10 @@ async function stalledUpload({ cw }: Scene, token: string, body: Buffer): Promis
     'content-length': body.length,
   };
   const upload = request(`${cw.ingestUrl}/ingest/events`, { method: 'POST', agent: false, headers });
-  upload.on('error', () => undefined).write(body.subarray(0, -1));
+  void trickle(
+    upload.on('error', () => undefined),
+    body.subarray(0, -1),
+  );
   try {
     const [response] = (await once(upload, 'response', { signal: AbortSignal.timeout(STALL_MS) })) as [IncomingMessage];
     return await text(response);
