@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Scope } from '#contracts';
 import { Database, type ApiKey, type Queryable } from '#database';
-import { readerFor } from '../changes/batch.js';
+import { readerFor } from '../changes/change-set.js';
 import type { Caller } from './caller.js';
 import type { Person } from './oidc/person.js';
 
@@ -9,7 +9,7 @@ export interface SessionRow {
   token_hash: string;
   key_id: string | null;
   person: Person | null;
-  /** With neither: ties the session to the admin token, so that it ends when that is changed. */
+  /** Set if there is neither a key nor a person. It ties the session to the admin token, so that it ends when that is changed. */
   admin_proof: string | null;
   portal_store_id: string | null;
   expires_at: Date;

@@ -105,7 +105,7 @@ export class Authenticator {
     };
   }
 
-  /** Rights follow from the groups anew for each request, so that a change of the settings counts at once. */
+  /** Rights follow from the groups anew for each request, so that a change of `CARTWIRE_OIDC_GROUPS` counts at once. */
   private async ofPerson(person: Person): Promise<Caller | undefined> {
     const rights = rightsOf(person, this.groups);
     if (!rights) return undefined;

@@ -1,5 +1,5 @@
 import { isUnlimited, type Role, type Scope } from '#contracts';
-import type { Batch } from '../changes/batch.js';
+import type { ChangeSet } from '../changes/change-set.js';
 import type { PendingChange } from '../changes/pending-change.js';
 import type { Person } from './oidc/person.js';
 
@@ -32,7 +32,7 @@ export interface Caller {
   /** What the caller's request asks for. A handler enters it in the record through `Changes`. */
   change?: PendingChange;
   /** Set while its changes are part of a larger one. */
-  batch?: Batch;
+  changeSet?: ChangeSet;
 }
 
 export const seesStore = ({ storeIds }: Caller, storeId: string): boolean => storeIds?.includes(storeId) ?? true;

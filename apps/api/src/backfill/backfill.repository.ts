@@ -30,7 +30,7 @@ export async function releaseEntities(transaction: Queryable, jobId: string, rea
   );
 }
 
-export interface Standing {
+export interface BackfillState {
   /** Whether the log may still lack events that were accepted before the job began. */
   awaitsLog: boolean;
   ageMs: number;
@@ -40,8 +40,8 @@ export interface Standing {
   unsent: number;
 }
 
-export async function readStanding(database: Queryable, jobId: string): Promise<Standing> {
-  const [row] = await database.rows<Standing>(
+export async function readBackfillState(database: Queryable, jobId: string): Promise<BackfillState> {
+  const [row] = await database.rows<BackfillState>(
     `SELECT awaits_log AS "awaitsLog", extract(epoch FROM clock_timestamp() - created_at)::float8 * 1000 AS "ageMs",
        (SELECT count(*) FROM commands WHERE job_id = job.id AND step IS NULL) AS unapplied,
        (SELECT count(*) FROM (
@@ -53,7 +53,7 @@ export async function readStanding(database: Queryable, jobId: string): Promise<
   return row!;
 }
 
-export async function rest(transaction: Queryable, jobId: string): Promise<void> {
+export async function postponeStep(transaction: Queryable, jobId: string): Promise<void> {
   await transaction.rows(`UPDATE jobs SET due_at = clock_timestamp() + interval '50 ms' WHERE id = $1`, [jobId]);
 }
 

@@ -11,17 +11,24 @@ import { FASTEST_PACE, type JobView } from '../jobs/jobs.schemas.js';
 import { purposeOf } from '../jobs/purpose.js';
 import { awaitLog } from '../privacy/erasure.repository.js';
 import { LogReader } from '../storage/log-reader.service.js';
-import { confirmSettings } from '../storage/reach.js';
-import { holdEndpoint, holdEntities, noteCounts, readStanding, releaseEntities, rest } from './backfill.repository.js';
+import { confirmSettings } from '../storage/availability.js';
+import {
+  holdEndpoint,
+  holdEntities,
+  noteCounts,
+  readBackfillState,
+  releaseEntities,
+  postponeStep,
+} from './backfill.repository.js';
 import type { BackfillRequest } from './backfill.schemas.js';
 import { findOvertaken, readHistory, surveyHistory, type History } from './history.repository.js';
-import { judge, settledPart, type JudgedPage } from './judging.js';
+import { filterPage, settledPart, type FilteredPage } from './filtering.js';
 import { nextPortion, type Portion } from './portions.js';
 
 /** The live events of an ordered endpoint all wait for the log to catch up, but no longer than this. */
 const LONGEST_HOLD_MS = 10_000;
 /** After this long, the job says what it is waiting for. */
-const PATIENCE_MS = 30_000;
+const REPORT_WAIT_AFTER_MS = 30_000;
 
 /** Its `storeIds` are those that its maker could see. The endpoint's own are read anew at each step. */
 interface Work extends Omit<History, 'eventTypes'> {
@@ -95,10 +102,10 @@ export class Backfill {
     const endpoint = this.settings.endpoints.get(work.endpointId);
     if (!endpoint || endpoint.deleted_at) return { processed: 0, affected: 0, position: null };
     const history = this.historyOf(endpoint, work);
-    const { awaitsLog, ageMs, unapplied, unsent } = await readStanding(transaction, jobId);
+    const { awaitsLog, ageMs, unapplied, unsent } = await readBackfillState(transaction, jobId);
     const { after, portion } = position ?? { after: work.after };
     const wait = async (at: Position) => {
-      await rest(transaction, jobId);
+      await postponeStep(transaction, jobId);
       return { processed: 0, affected: 0, position: at };
     };
 
@@ -114,7 +121,7 @@ export class Backfill {
     const page = awaitsLog ? settledPart(endpoint, read) : read;
     const isEmpty = page.events.length === 0;
     if (isEmpty && page.isLast && !awaitsLog && unapplied === 0) return { processed: 0, affected: 0, position: null };
-    if (isEmpty && page.isLast && awaitsLog && ageMs > PATIENCE_MS && portion && unapplied === 0)
+    if (isEmpty && page.isLast && awaitsLog && ageMs > REPORT_WAIT_AFTER_MS && portion && unapplied === 0)
       throw new Problem(
         503,
         'unavailable',
@@ -124,10 +131,10 @@ export class Backfill {
     if (isEmpty ? page.isLast : events === 0)
       return wait({ after: isEmpty ? page.reached : after, portion: unchanged });
 
-    const judged = await judge(endpoint, page);
-    const affected = await this.handOver(transaction, endpoint, work, judged, jobId);
-    const next = { after: judged.reached, portion: isEmpty ? unchanged : { events, atMs: ageMs } };
-    return { processed: judged.events.length, affected, position: next };
+    const filtered = await filterPage(endpoint, page);
+    const affected = await this.handOver(transaction, endpoint, work, filtered, jobId);
+    const next = { after: filtered.reached, portion: isEmpty ? unchanged : { events, atMs: ageMs } };
+    return { processed: filtered.events.length, affected, position: next };
   }
 
   /** Asks the endpoint's owner to send a page, and gives the number of its events that this adds. */
@@ -135,7 +142,7 @@ export class Backfill {
     transaction: Queryable,
     { id, ordering }: Endpoint,
     { includeOvertaken, dryRun }: Work,
-    { events, taken, unfilteredIds }: JudgedPage,
+    { events, taken, unfilteredIds }: FilteredPage,
     jobId: string,
   ): Promise<number> {
     const overtaken = ordering === 'entity' ? await findOvertaken(transaction, id, taken) : new Set<number>();

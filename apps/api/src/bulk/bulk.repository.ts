@@ -2,7 +2,7 @@ import { deliveryIdFor, parseDeliveryId, type DeliveryStatus } from '#contracts'
 import type { DeliveryKey, Queryable, WantedDelivery } from '#database';
 import { THROUGH_EVENTS } from '../deliveries/deliveries.repository.js';
 import { deliveryConditions, type ScopedFilter } from '../deliveries/delivery-conditions.js';
-import { within, type Stretch } from '../storage/search-index.service.js';
+import { limitToSlice, type LogSlice } from '../storage/search-index.service.js';
 
 /** The deliveries that a job is for. It holds the scope that its maker had. */
 export interface Selection extends ScopedFilter {
@@ -43,17 +43,17 @@ function conditionsOf(selection: Selection) {
     );
 }
 
-/** With a stretch, only those of its events. */
+/** With a slice, only those of its events. */
 export async function countSelected(
   database: Queryable,
   selection: Selection,
   atMost: number | null,
-  stretch?: Stretch,
+  slice?: LogSlice,
 ): Promise<number> {
   const where = conditionsOf(selection);
-  if (stretch) within(where, 'd', stretch);
+  if (slice) limitToSlice(where, 'd', slice);
   const [row] = await database.rows<{ count: number }>(
-    `SELECT count(*) FROM (SELECT FROM ${stretch ? THROUGH_EVENTS : 'deliveries'} d WHERE ${where.sql} LIMIT ${where.param(atMost)}) selected`,
+    `SELECT count(*) FROM (SELECT FROM ${slice ? THROUGH_EVENTS : 'deliveries'} d WHERE ${where.sql} LIMIT ${where.param(atMost)}) selected`,
     where.values,
   );
   return row!.count;
@@ -85,20 +85,20 @@ export async function nextSelected(
   }));
 }
 
-/** As {@link nextSelected}, among a stretch's events and in the order of the log. */
+/** As {@link nextSelected}, among a slice's events and in the order of the log. */
 export function nextSelectedIn(
   database: Queryable,
   selection: Selection,
   after: Selected | null,
   limit: number,
-  stretch: Stretch,
+  slice: LogSlice,
 ): Promise<Selected[]> {
   const where = conditionsOf(selection).add(
     '(d.seq > ? OR d.endpoint_id > ? COLLATE "C")',
     after?.seq,
     after?.endpoint_id,
   );
-  const order = within(where, 'd', stretch);
+  const order = limitToSlice(where, 'd', slice);
   return database.rows(
     `SELECT accepted_at, event_id, endpoint_id, coalesce(sequence, 0) AS version, seq FROM ${THROUGH_EVENTS} d
      WHERE ${where.sql} ORDER BY ${order}, d.endpoint_id COLLATE "C" LIMIT ${where.param(limit)}`,

@@ -5,7 +5,7 @@ import { builtInEntries, type CatalogueEntry, type EventTypeDefinition } from '#
 import { Database, type Queryable } from '#database';
 import { sharedClock } from '#runtime';
 import type { Caller } from '../access/caller.js';
-import { readerFor } from '../changes/batch.js';
+import { readerFor } from '../changes/change-set.js';
 import { Changes } from '../changes/changes.service.js';
 import { refuseChanged, repeats, type Echo } from '../http/echo.js';
 import { checkExpected } from '../http/expected.js';

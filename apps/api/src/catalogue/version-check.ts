@@ -12,7 +12,7 @@ import { badField } from '../http/problem.js';
 
 const SCHEMA_BYTES = 64 * 1024;
 
-function blaming<Result>(field: string, work: () => Result): Result {
+function asFaultOf<Result>(field: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
@@ -22,9 +22,9 @@ function blaming<Result>(field: string, work: () => Result): Result {
 
 export function checkDefinition(version: number, { schema, example, downgrade }: EventTypeDefinition): void {
   if (JSON.stringify(schema).length > SCHEMA_BYTES) throw badField('schema', `must be at most ${SCHEMA_BYTES} bytes`);
-  const check = blaming('schema', () => compileSchema(schema));
+  const check = asFaultOf('schema', () => compileSchema(schema));
   // A schema that refers to itself without end compiles, and fails only when it is run.
-  const misfit = blaming('schema', () => check(example ?? {}));
+  const misfit = asFaultOf('schema', () => check(example ?? {}));
   if (misfit && example !== undefined) throw badField('example', misfit);
 
   if (version === 1 && downgrade) throw badField('downgrade', 'cannot be given for version 1');
@@ -49,5 +49,5 @@ export function tryDowngrade(catalogue: Catalogue, type: string, version: number
     created_at: now.toISOString(),
   };
   const oldest = { schema_versions: { [type]: 1 }, withheld_fields: [], platform_object: false, created_at: now };
-  blaming('downgrade', () => shapeFor(oldest, catalogue, type, writeEnvelope(head, JSON.stringify(example))));
+  asFaultOf('downgrade', () => shapeFor(oldest, catalogue, type, writeEnvelope(head, JSON.stringify(example))));
 }

@@ -3,10 +3,10 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { Database, type Queryable } from '#database';
 import type { Caller } from '../access/caller.js';
 import { sqlIn } from '../storage/settings.repository.js';
-import { readerFor, takeTurn } from './batch.js';
+import { readerFor, lockConfiguration } from './change-set.js';
 import { addChange } from './changes.repository.js';
 
-async function enter(transaction: Queryable, { keyId, name, change }: Caller, result: unknown): Promise<void> {
+async function recordChange(transaction: Queryable, { keyId, name, change }: Caller, result: unknown): Promise<void> {
   if (!change || change.recorded) return;
   const { action, address, targetId, fields } = change;
   const target_id = targetId ?? (result as { id?: string } | undefined)?.id ?? null;
@@ -26,27 +26,27 @@ export class Changes {
   ) {}
 
   inSql<Result>(caller: Caller, work: (transaction: Queryable) => Promise<Result>): Promise<Result> {
-    if (caller.batch) return this.inEntities(caller, (manager) => work(sqlIn(manager)));
+    if (caller.changeSet) return this.inEntities(caller, (manager) => work(sqlIn(manager)));
     return this.database.transaction(async (transaction) => {
-      await takeTurn(transaction, 'single');
+      await lockConfiguration(transaction, 'shared');
       const result = await work(transaction);
-      await enter(transaction, caller, result);
+      await recordChange(transaction, caller, result);
       return result;
     });
   }
 
   inEntities<Result>(caller: Caller, work: (manager: EntityManager) => Promise<Result>): Promise<Result> {
     const recorded = async (manager: EntityManager) => {
-      if (!caller.batch) await takeTurn(sqlIn(manager), 'single');
+      if (!caller.changeSet) await lockConfiguration(sqlIn(manager), 'shared');
       const result = await work(manager);
-      await enter(sqlIn(manager), caller, result);
+      await recordChange(sqlIn(manager), caller, result);
       return result;
     };
-    return caller.batch ? recorded(caller.batch.manager) : this.source.transaction(recorded);
+    return caller.changeSet ? recorded(caller.changeSet.manager) : this.source.transaction(recorded);
   }
 
   /** For a change that no one transaction holds, such as one in a shop. Call it before the change is made. */
   announce(caller: Caller): Promise<void> {
-    return enter(readerFor(caller, this.database), caller, undefined);
+    return recordChange(readerFor(caller, this.database), caller, undefined);
   }
 }

@@ -4,7 +4,7 @@ import { DataSource } from 'typeorm';
 import { describeError, log } from '#runtime';
 import { FieldError } from '#webhook';
 import type { Caller } from '../access/caller.js';
-import { newBatch, takeTurn } from '../changes/batch.js';
+import { newChangeSet, lockConfiguration } from '../changes/change-set.js';
 import { NAMED_FAULTS } from '../http/input.js';
 import { isDeadlock } from '../http/problem.filter.js';
 import { badFields, Problem } from '../http/problem.js';
@@ -49,21 +49,21 @@ export class Applier {
 
   private async transact(caller: Caller, entries: Map<Section, Entry[]>, request: ApplyRequest): Promise<ApplyView> {
     const runner = this.source.createQueryRunner();
-    const batch = newBatch(runner.manager);
+    const changeSet = newChangeSet(runner.manager);
     let outcome: ApplyView;
     try {
       await runner.startTransaction();
-      await takeTurn(sqlIn(runner.manager), 'batch');
-      outcome = await this.run({ ...caller, batch }, entries, request);
+      await lockConfiguration(sqlIn(runner.manager), 'exclusive');
+      outcome = await this.run({ ...caller, changeSet }, entries, request);
       if (request.dry_run) return outcome;
-      for (const work of batch.beforeCommit) await work();
+      for (const work of changeSet.beforeCommit) await work();
       await runner.commitTransaction();
     } finally {
       if (runner.isTransactionActive) await runner.rollbackTransaction().catch(() => undefined);
       await runner.release();
     }
     // The changes hold whatever becomes of these, so a failure must not make the answer a refusal.
-    await pLimit(EFFECTS_AT_ONCE).map(batch.afterCommit, (work) =>
+    await pLimit(EFFECTS_AT_ONCE).map(changeSet.afterCommit, (work) =>
       work().catch((error: unknown) => log.warn({ error: describeError(error) }, 'a step after an apply failed')),
     );
     return outcome;
@@ -115,8 +115,10 @@ export class Applier {
     outcome: ApplyView,
   ): Promise<void> {
     const unlisted = plans.get(section)?.unlisted ?? [];
-    if (!request.delete)
-      return void outcome.unlisted.push(...unlisted.map(({ name, id }) => ({ kind: section, name, id })));
+    if (!request.delete) {
+      outcome.unlisted.push(...unlisted.map(({ name, id }) => ({ kind: section, name, id })));
+      return;
+    }
     for (const thing of unlisted.toReversed()) {
       const removed = await this.saver.remove(caller, this.kinds.bySection[section], thing).catch((error: unknown) => {
         throw badFields(faultsAt(section, error, `"${thing.name}" cannot be deleted. `));

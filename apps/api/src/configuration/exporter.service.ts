@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import type { Caller } from '../access/caller.js';
-import { newBatch } from '../changes/batch.js';
+import { newChangeSet } from '../changes/change-set.js';
 import { conflict } from '../http/problem.js';
 import { SECTIONS, type ConfigurationView } from './configuration.schemas.js';
 import { byName } from './kind.js';
@@ -22,7 +22,7 @@ export class Exporter {
       const view: ConfigurationView = { configuration: {}, secrets: [] };
       for (const section of SECTIONS) {
         const kind = this.kinds.bySection[section];
-        const things = await kind.read({ ...caller, batch: newBatch(manager) });
+        const things = await kind.read({ ...caller, changeSet: newChangeSet(manager) });
         view.configuration[section] = things.sort(byName).map(({ id, values, shown, state, unreadable }, index) => {
           if (unreadable) throw conflict(`${id} cannot be exported. ${unreadable}`);
           const chosen = filtered(

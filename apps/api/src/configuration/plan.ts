@@ -5,7 +5,7 @@ import type { Entry } from './entries.js';
 import { byName, type Kind, type Thing } from './kind.js';
 import { filtered, masked, memberOf, type Values } from './values.js';
 
-export interface Step {
+export interface PlannedChange {
   entry: Entry;
   /** With the fields to save in it. Missing if it has yet to be made. */
   stored?: { thing: Thing; wanted: Values };
@@ -13,7 +13,7 @@ export interface Step {
 
 export interface Plan {
   /** For the entries that are new or seem to differ. Only saving one shows whether it is merely written another way. */
-  steps: Step[];
+  steps: PlannedChange[];
   unlisted: Thing[];
 }
 
@@ -21,14 +21,14 @@ export interface Plan {
 function wantedOf(kind: Kind, { values: given }: Entry, { values, shown, state = [] }: Thing): Values | undefined {
   const defaults = filtered(kind.defaults, (name) => !state.includes(name));
   const wanted = filtered({ ...defaults, ...given }, (name) => !kind.key.includes(name));
-  const holds = (name: string) =>
+  const isUnchanged = (name: string) =>
     !(name in values) ||
     isDeepStrictEqual(wanted[name], values[name]) ||
     isDeepStrictEqual(wanted[name], masked(values[name], memberOf(shown, name)));
-  if (Object.keys(wanted).every(holds)) return undefined;
+  if (Object.keys(wanted).every(isUnchanged)) return undefined;
   // The others are saved again, as a move to another host would drop them. Saving the signing secret again would end
   // the overlap of a rotation, or a shop's registration.
-  return filtered(wanted, (name, value) => !((name === 'secret' || value === MASK) && holds(name)));
+  return filtered(wanted, (name, value) => !((name === 'secret' || value === MASK) && isUnchanged(name)));
 }
 
 export function planOf(kind: Kind, entries: Entry[], things: Thing[]): Plan {
@@ -37,7 +37,7 @@ export function planOf(kind: Kind, entries: Entry[], things: Thing[]): Plan {
   // A file that was exported before a thing got its uid still has its id.
   const goesById = ({ id, name }: Thing) => !listed.has(name) && !names.has(id);
   const named = new Map(things.map((thing) => [goesById(thing) ? thing.id : thing.name, thing]));
-  const steps = entries.toSorted(byName).flatMap((entry): Step[] => {
+  const steps = entries.toSorted(byName).flatMap((entry): PlannedChange[] => {
     const thing = named.get(entry.name);
     if (!thing) return [{ entry }];
     const wanted = wantedOf(kind, entry, thing);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../access/caller.js';
-import { newBatch } from '../changes/batch.js';
+import { newChangeSet } from '../changes/change-set.js';
 import { Changes } from '../changes/changes.service.js';
 import { pendingChange } from '../changes/pending-change.js';
 import { MASK, NOT_STORED } from '../http/masks.js';
@@ -9,7 +9,7 @@ import { badField } from '../http/problem.js';
 import type { ThingChange } from './configuration.schemas.js';
 import type { Entry } from './entries.js';
 import type { Kind, Thing } from './kind.js';
-import type { Step } from './plan.js';
+import type { PlannedChange } from './plan.js';
 import { differences, filtered, type Values } from './values.js';
 
 export type Saved = Omit<ThingChange, 'kind'>;
@@ -17,13 +17,13 @@ export type Saved = Omit<ThingChange, 'kind'>;
 /** The services enter nothing in the record of changes, since only what really changed belongs there. */
 const unrecorded = (caller: Caller): Caller => ({ ...caller, change: undefined });
 
-/** Changes one thing within its caller's batch, and tells the difference by reading it back. */
+/** Changes one thing within its caller's change set, and tells the difference by reading it back. */
 @Injectable()
 export class Saver {
   constructor(private readonly changes: Changes) {}
 
   /** Undefined if nothing changed. */
-  save(caller: Caller, kind: Kind, { entry, stored }: Step): Promise<Saved | undefined> {
+  save(caller: Caller, kind: Kind, { entry, stored }: PlannedChange): Promise<Saved | undefined> {
     return stored ? this.update(caller, kind, entry, stored.thing, stored.wanted) : this.create(caller, kind, entry);
   }
 
@@ -48,17 +48,17 @@ export class Saver {
   }
 
   private async update(caller: Caller, kind: Kind, { name, index }: Entry, thing: Thing, wanted: Values) {
-    const batch = caller.batch!;
-    const trial = newBatch(batch.manager);
-    await batch.manager.query('SAVEPOINT entry');
-    await kind.update({ ...unrecorded(caller), batch: trial }, thing, wanted);
+    const changeSet = caller.changeSet!;
+    const trial = newChangeSet(changeSet.manager);
+    await changeSet.manager.query('SAVEPOINT entry');
+    await kind.update({ ...unrecorded(caller), changeSet: trial }, thing, wanted);
     const [saved] = (await kind.read(caller, thing.id)) as [Thing];
     const fields = differences(thing, saved);
-    await batch.manager.query(`${fields.length === 0 ? 'ROLLBACK TO entry; ' : ''}RELEASE entry`);
+    await changeSet.manager.query(`${fields.length === 0 ? 'ROLLBACK TO entry; ' : ''}RELEASE entry`);
     if (fields.length === 0) return undefined;
 
-    batch.beforeCommit.push(...trial.beforeCommit);
-    batch.afterCommit.push(...trial.afterCommit);
+    changeSet.beforeCommit.push(...trial.beforeCommit);
+    changeSet.afterCommit.push(...trial.afterCommit);
     const changed = filtered(saved.values, (field) => fields.some(({ path }) => path[0] === field));
     await this.record(caller, `${kind.resource}.update`, thing.id, changed);
     return { action: 'update', name, id: thing.id, index, fields } satisfies Saved;

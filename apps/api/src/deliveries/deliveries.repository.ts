@@ -9,8 +9,8 @@ import { cursorText, cursorTime, readCursor } from '../http/paging.js';
 import { waitUntil } from '../jobs/wait-until.js';
 import { Conditions } from '../storage/conditions.js';
 import { LogReader } from '../storage/log-reader.service.js';
-import { needsIndex, SearchIndex, within } from '../storage/search-index.service.js';
-import { deliveryConditions, FEW_EVENTS, wayOf, type ScopedFilter } from './delivery-conditions.js';
+import { needsIndex, SearchIndex, limitToSlice } from '../storage/search-index.service.js';
+import { deliveryConditions, FEW_EVENTS, accessPathOf, type ScopedFilter } from './delivery-conditions.js';
 
 export interface DeliveryRow extends DeliveryKey {
   type: string;
@@ -146,8 +146,8 @@ export class DeliveriesRepository {
 
   private async readsThroughEvents(filter: ScopedFilter, { cursor }: PageQuery): Promise<boolean> {
     if (filter.event_id ?? filter.entity_id) return true;
-    const way = wayOf(filter);
-    if (way !== 'whichever') return way === 'events';
+    const path = accessPathOf(filter);
+    if (path !== 'whichever') return path === 'events';
     // Later pages go the way of the first.
     if (cursor) return readCursor(z.union([keyPosition, eventPosition]), cursor)!.length === 2;
     return this.index.hasAtMost(FEW_EVENTS, filter);
@@ -158,15 +158,16 @@ export class DeliveriesRepository {
     const range = { first: 0, last: seq ?? Number.MAX_SAFE_INTEGER };
     const areFew = (filter.event_id ?? filter.entity_id) !== undefined;
     const rows: DeliveryRow[] = [];
-    for await (const stretch of !areFew && needsIndex(filter) ? this.index.stretches(filter, range, 'desc') : [range]) {
+    for await (const slice of !areFew && needsIndex(filter) ? this.index.slices(filter, range, 'desc') : [range]) {
       const where = deliveryConditions(filter)
         .add('d.entity_id = ?', filter.entity_id)
         .add('(d.seq < ? OR d.endpoint_id < ?)', seq, endpointId);
-      const order = `ORDER BY ${within(where, 'd', stretch, areFew)} DESC, d.endpoint_id DESC`;
+      const order = `ORDER BY ${limitToSlice(where, 'd', slice, areFew)} DESC, d.endpoint_id DESC`;
       const wanted = where.param(limit + 1 - rows.length);
       const page = `SELECT * FROM ${THROUGH_EVENTS} d WHERE ${where.sql} ${order} LIMIT ${wanted}`;
       const text = `${described(page, 'd.entity_id, json_build_array(d.seq, d.endpoint_id) AS position')} ${order}`;
-      if (rows.push(...(await this.log.rows<DeliveryRow>(text, where.values))) > limit) break;
+      rows.push(...(await this.log.rows<DeliveryRow>(text, where.values)));
+      if (rows.length > limit) break;
     }
     return rows;
   }

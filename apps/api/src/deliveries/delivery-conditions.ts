@@ -14,7 +14,7 @@ function statusesOf({ status, status_code, failed_since, failed_until }: ScopedF
 }
 
 /** Whether the filter rules `delivered` out. The partial indexes serve only such filters. */
-const isTroubled = ({ status, status_code, failed_since, failed_until }: ScopedFilter): boolean =>
+const excludesDelivered = ({ status, status_code, failed_since, failed_until }: ScopedFilter): boolean =>
   (failed_since ?? failed_until) !== undefined ||
   (status_code !== undefined && !isSuccess(status_code)) ||
   status?.includes('delivered') === false;
@@ -23,12 +23,12 @@ const isTroubled = ({ status, status_code, failed_since, failed_until }: ScopedF
 export const FEW_EVENTS = 2000;
 
 /**
- * Whose indexes lead to a filter's deliveries without reading along the log. Those that succeeded have none by type or
- * store, and none has one by a type's suffix: there it is `whichever` side has fewer rows.
+ * Which table's indexes find a filter's deliveries without a scan of the log. `deliveries` has no index by type or
+ * store for those that succeeded, and none by a type's suffix. `whichever` means the table with fewer matching rows.
  */
-export function wayOf(filter: ScopedFilter): 'deliveries' | 'events' | 'whichever' {
+export function accessPathOf(filter: ScopedFilter): 'deliveries' | 'events' | 'whichever' {
   const { type = '*', storeIds, status_code = 200 } = filter;
-  if (!isTroubled(filter) && status_code === 200) return type !== '*' || storeIds ? 'events' : 'deliveries';
+  if (!excludesDelivered(filter) && status_code === 200) return type !== '*' || storeIds ? 'events' : 'deliveries';
   return type.startsWith('*.') ? 'whichever' : 'deliveries';
 }
 
@@ -46,7 +46,7 @@ export function deliveryConditions(filter: ScopedFilter): Conditions {
     .add('d.updated_at >= ?', filter.failed_since)
     .add('d.updated_at < ?', filter.failed_until);
   // Saying it twice would make the planner expect far too few rows.
-  if (isTroubled(filter) && !statuses) where.add(`d.status <> 'delivered'`);
+  if (excludesDelivered(filter) && !statuses) where.add(`d.status <> 'delivered'`);
   return filter.status_code === 0
     ? where.add('d.status_code IS NULL')
     : where.add('d.status_code = ?', filter.status_code);

@@ -5,10 +5,10 @@ import { badField } from '../http/problem.js';
 import type { EndpointView } from './endpoints.schemas.js';
 
 type Pins = Endpoint['schema_versions'];
-type Subscriber = Pick<Endpoint, 'event_types' | 'schema_versions' | 'created_at'>;
+type VersionedEndpoint = Pick<Endpoint, 'event_types' | 'schema_versions' | 'created_at'>;
 
 /** The version that an endpoint gets of each of its types that has several. */
-export function versionsFor(endpoint: Subscriber, catalogue: Catalogue): EndpointView['versions'] {
+export function versionsFor(endpoint: VersionedEndpoint, catalogue: Catalogue): EndpointView['versions'] {
   return catalogue.typesWithVersions().flatMap((type) => {
     const patterns = patternsMatching(type);
     if (!patterns.some((pattern) => endpoint.event_types.includes(pattern))) return [];

@@ -96,7 +96,7 @@ export class Endpoints {
   }
 
   visibleTo(caller: Caller) {
-    return rowsWithin(caller.batch?.manager ?? this.source.manager, EndpointRow, caller);
+    return rowsWithin(caller.changeSet?.manager ?? this.source.manager, EndpointRow, caller);
   }
 
   /** All of a caller's endpoints or one, to compare them with a configuration. No reply may hold `secrets`. */

@@ -9,7 +9,7 @@ import type { Caller } from '../access/caller.js';
 import { Changes } from '../changes/changes.service.js';
 import { badField } from '../http/problem.js';
 import type { EndpointRow } from '../storage/entities.js';
-import { confirmSettings, writeToKafka } from '../storage/reach.js';
+import { confirmSettings, writeToKafka } from '../storage/availability.js';
 import type { TestSend, TestSendView } from './endpoints.schemas.js';
 import { testDataFor } from './test-data.js';
 

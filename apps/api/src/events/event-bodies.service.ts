@@ -9,7 +9,7 @@ import type { Caller } from '../access/caller.js';
 import { Problem } from '../http/problem.js';
 import { maskData } from '../privacy/masking/event-data.js';
 import { maskText } from '../privacy/masking/text.js';
-import { confirmSettings } from '../storage/reach.js';
+import { confirmSettings } from '../storage/availability.js';
 import type { EventRow } from './events.repository.js';
 import type { PayloadQuery } from './events.schemas.js';
 

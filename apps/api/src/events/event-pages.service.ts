@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { waitUntil } from '../jobs/wait-until.js';
 import type { SeqRange } from '../storage/search-index.repository.js';
-import { needsIndex, SearchIndex, type Stretch } from '../storage/search-index.service.js';
+import { needsIndex, SearchIndex, type LogSlice } from '../storage/search-index.service.js';
 import { EventsRepository, PAGE_BYTES, type EventFilter, type EventRow } from './events.repository.js';
 import type { TextSearch } from './text-search.js';
 
@@ -25,7 +25,7 @@ export interface EventsPage extends FoundEvents {
   indexing: boolean;
 }
 
-/** Gathers a page of events from the stretches of the log that may have them. */
+/** Gathers a page of events from the slices of the log that may have them. */
 @Injectable()
 export class EventPages {
   constructor(
@@ -44,8 +44,8 @@ export class EventPages {
     const indexed = { ...filter, endpoint_id: filter.receiverId ?? filter.endpoint_id, text };
     // A follower asks for the last few events again and again, and those are quicker to read than to look up.
     const isDirect = isFew || !needsIndex(indexed) || (!text && range.last - range.first < UNINDEXED_READ);
-    const stretches = isDirect ? [range] : this.index.stretches(indexed, range, filter.order);
-    return { ...(await this.gather(filter, stretches, text)), ...end };
+    const slices = isDirect ? [range] : this.index.slices(indexed, range, filter.order);
+    return { ...(await this.gather(filter, slices, text)), ...end };
   }
 
   private async searchableUpTo(head: number): Promise<number> {
@@ -59,15 +59,15 @@ export class EventPages {
 
   private async gather(
     filter: EventFilter,
-    stretches: Stretch[] | AsyncIterable<Stretch>,
+    slices: LogSlice[] | AsyncIterable<LogSlice>,
     text: TextSearch | undefined,
   ): Promise<FoundEvents> {
     const rows: EventRow[] = [];
     let [bytes, misses] = [0, 0];
-    for await (const stretch of stretches)
+    for await (const slice of slices)
       for (let reached: number | undefined, isCut = true; isCut;) {
-        const wanted = text && !stretch.seqs ? UNINDEXED_READ : filter.limit + 1 - rows.length + misses;
-        const read = await this.events.read(filter, stretch, reached, wanted);
+        const wanted = text && !slice.seqs ? UNINDEXED_READ : filter.limit + 1 - rows.length + misses;
+        const read = await this.events.read(filter, slice, reached, wanted);
         const matching = (await text?.matching(read.rows)) ?? read.rows;
         for (const row of matching) {
           if (rows.length === filter.limit || bytes >= PAGE_BYTES) return { rows, next: rows.at(-1)!.seq };

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { builtInEntries } from '#contracts';
 import { Conditions } from '../storage/conditions.js';
 import { LogReader } from '../storage/log-reader.service.js';
-import { within, type Stretch } from '../storage/search-index.service.js';
+import { limitToSlice, type LogSlice } from '../storage/search-index.service.js';
 import type { EventQuery } from './events.schemas.js';
 
 /** A page ends early once its bodies have passed this size. */
@@ -63,7 +63,7 @@ const scoped = ({ storeIds, receiverId }: EventScope) =>
 export class EventsRepository {
   constructor(private readonly log: LogReader) {}
 
-  /** An id has several rows only if it was published again: the newest one that is no doubtful repeat counts. */
+  /** An id has several rows only if it was published again: the newest one that is listed in the feed counts. */
   async find(scope: EventScope, id: string): Promise<EventRow | undefined> {
     const where = scoped(scope).add('id = ?', id);
     const [row] = await this.log.rows<EventRow>(
@@ -73,10 +73,10 @@ export class EventsRepository {
     return row;
   }
 
-  /** The events of a stretch beyond `reached`. `isCut` says that `limit` or their size ended them. */
+  /** The events of a slice beyond `reached`. `isCut` says that `limit` or their size ended them. */
   async read(
     filter: Omit<EventFilter, 'limit' | 'payload'>,
-    stretch: Stretch,
+    slice: LogSlice,
     reached: number | undefined,
     limit: number,
   ): Promise<{ rows: EventRow[]; isCut: boolean }> {
@@ -92,7 +92,7 @@ export class EventsRepository {
       .add('? = ANY(endpoint_ids)', filter.endpoint_id)
       .add('(source_id IS NULL OR type <> ALL(?))', filter.withoutStories && builtInTypes())
       .typed('type', filter.type);
-    const seq = within(where, 'events', stretch, (filter.id ?? filter.entity_id) !== undefined);
+    const seq = limitToSlice(where, 'events', slice, (filter.id ?? filter.entity_id) !== undefined);
     const found = await this.log.rows<Omit<EventRow, 'body'> & { body: Buffer | null }>(
       `SELECT ${COLUMNS},
          CASE WHEN sum(octet_length(body)) OVER (ORDER BY seq ${order}) - octet_length(body) < ${PAGE_BYTES} THEN body END AS body

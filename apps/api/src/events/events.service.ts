@@ -31,6 +31,18 @@ const present = (row: EventRow, { head, data, error }: ShownBody): EventView => 
   data: new RawJson(data),
 });
 
+/** Up to `limit` rows, and fewer once their bodies fill a page. */
+function firstPageOf(rows: readonly EventRow[], limit: number): EventRow[] {
+  const page: EventRow[] = [];
+  let bytes = 0;
+  for (const row of rows) {
+    if (page.length === limit || bytes >= PAGE_BYTES) break;
+    page.push(row);
+    bytes += row.body.length;
+  }
+  return page;
+}
+
 @Injectable()
 export class Events {
   constructor(
@@ -93,8 +105,7 @@ export class Events {
 
   async story(caller: Caller, id: string, { cursor, limit }: PageQuery): Promise<StoryPage> {
     const story = await this.stories.around(await this.find(caller, id), readCursor(z.int(), cursor), limit);
-    let bytes = 0;
-    const rows = story.rows.slice(0, limit).filter(({ body }) => (bytes += body.length) - body.length < PAGE_BYTES);
+    const rows = firstPageOf(story.rows, limit);
     const bodies = await this.bodies.of(caller, rows, 'published');
     const deliveries = await this.deliveries.ofEvents(
       caller,

@@ -4,7 +4,7 @@ import type { Envelope } from '#contracts';
 import { Settings } from '#database';
 import { applyFilter, type FilterResult } from '#webhook';
 import { LogReader } from '../storage/log-reader.service.js';
-import { confirmSettings } from '../storage/reach.js';
+import { confirmSettings } from '../storage/availability.js';
 import type { EventRow } from './events.repository.js';
 import { readFilterOutcomes } from './filter-outcomes.repository.js';
 

@@ -6,7 +6,7 @@ import type { Caller } from '../access/caller.js';
 import { Endpoints } from '../endpoints/endpoints.service.js';
 import type { Page, PageQuery } from '../http/fields.js';
 import type { EndpointRow } from '../storage/entities.js';
-import { confirmSettings } from '../storage/reach.js';
+import { confirmSettings } from '../storage/availability.js';
 import { pageThrough } from '../storage/settings.repository.js';
 import type { EventRow } from './events.repository.js';
 import type { MatchView } from './events.schemas.js';

@@ -27,7 +27,7 @@ export function splitEcho(schema: z.ZodType, given: unknown, id: string | undefi
   return { body: Object.fromEntries(fields.filter(([name]) => shape[name] !== echoed)), echo };
 }
 
-/** For the fields that never change by themselves. Another value in one of them is a wish that cannot be met. */
+/** For the fields that never change by themselves. Another value in one of them asks for a change that cannot be made. */
 export function refuseChanged(echo: Echo, fixed: Echo): void {
   for (const [name, value] of Object.entries(fixed))
     if (name in echo && !isDeepStrictEqual(echo[name], value)) throw badField(name, FIXED);

@@ -14,8 +14,8 @@ export function checkExpected(view: object, expected: Expected = {}, patch: obje
   const [current, wanted] = [new Map<string, unknown>(Object.entries(view)), new Map(Object.entries(patch))];
   const faults = Object.entries(expected).flatMap(([field, seen]) => {
     if (!current.has(field)) throw badField(`expected.${field}`, 'is not a known field');
-    const holds = [seen, wanted.get(field)].some((value) => isDeepStrictEqual(value, current.get(field)));
-    return holds ? [] : { field, message: 'has changed since you read it, so nothing was saved' };
+    const isAsExpected = [seen, wanted.get(field)].some((value) => isDeepStrictEqual(value, current.get(field)));
+    return isAsExpected ? [] : { field, message: 'has changed since you read it, so nothing was saved' };
   });
   if (faults.length > 0) throw faultyFields(409, 'changed', faults);
 }

@@ -81,7 +81,7 @@ export function describeApi(routes: readonly DeclaredRoute[]): object {
   const components = new Components();
   const paths: Record<string, Record<string, unknown>> = {};
   for (const route of routes.toSorted((a, b) => (a.path === b.path ? 0 : a.path < b.path ? -1 : 1)))
-    (paths[route.path] ??= {})[route.method.toLowerCase()] = operationOf(route, components);
+    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operationOf(route, components) };
   const refusal = { 'application/problem+json': { schema: components.convert(problem, 'output') } };
   return {
     openapi: '3.1.0',

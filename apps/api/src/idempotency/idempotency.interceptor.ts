@@ -58,7 +58,10 @@ export class IdempotencyInterceptor implements NestInterceptor {
 
   private async firstReply(id: string, fingerprint: string): Promise<string> {
     let first: KeyedRequest | undefined;
-    await waitUntil(async () => (first = await this.requests.find(id))?.reply !== null);
+    await waitUntil(async () => {
+      first = await this.requests.find(id);
+      return first?.reply !== null;
+    });
     refuseOther(first, fingerprint);
     if (!first?.reply)
       throw conflict(

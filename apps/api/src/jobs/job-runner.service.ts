@@ -17,7 +17,10 @@ export type JobStep<Work, Position> = (
   jobId: string,
 ) => Promise<Progress<Position>>;
 
-/** Every API process works on every job, one step at a time. */
+/**
+ * Runs bulk work on Cartwire's own data. Every API process works on every job, one short transaction at a time, so a
+ * step takes effect exactly once. Work that waits for a shop must not keep a transaction open: see `SyncRunner`.
+ */
 @Injectable()
 export class JobRunner implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly steps = new Map<JobKind, JobStep<unknown, unknown>>();

@@ -89,7 +89,7 @@ export class JobsRepository {
     private readonly changes: Changes,
   ) {}
 
-  /** Without a caller, it is Cartwire's own. */
+  /** A null caller means that Cartwire has started the job by itself. */
   add(caller: Caller | null, job: NewJob): Promise<JobView> {
     const { kind, work, purpose = {}, total, per_second, endpoint_id, prepare } = job;
     const insert = async (database: Queryable) => {

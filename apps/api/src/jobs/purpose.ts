@@ -4,7 +4,7 @@ import { jobPurpose, type JobPurpose } from './jobs.schemas.js';
 
 type Request = { ids?: string[]; entity_id?: string; store_id?: string } & Record<string, unknown>;
 
-/** What a job keeps of its request. No erasure looks there, and the caller's colleagues read it. */
+/** What a job shows of its request. Addresses are masked, since other staff read it and no erasure reaches it. */
 export function purposeOf(caller: Caller, { ids, entity_id, store_id, ...filters }: Request): JobPurpose {
   const kept = {
     ...filters,

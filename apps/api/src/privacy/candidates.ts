@@ -1,7 +1,7 @@
 // Narrows the log down to what may have something of a customer, a page at a time. Whoever gets a page must judge it.
 import { idOfKey, isCustomerKey } from '#contracts';
 import { hashesOfAddresses, hashesOfId, type Queryable } from '#database';
-import type { SearchIndex, Stretch } from '../storage/search-index.service.js';
+import type { SearchIndex, LogSlice } from '../storage/search-index.service.js';
 import * as log from './erasure.repository.js';
 import type { Identity } from './identity.js';
 
@@ -34,10 +34,11 @@ export async function candidatesAfter(
 ): Promise<{ events: log.LoggedEvent[]; last: number }> {
   const anyOf = [...ids.flatMap(hashesOfId), ...emails.flatMap(hashesOfAddresses)];
   const seqs: number[] = [];
-  let unindexed: Stretch | undefined;
-  for await (const stretch of index.stretches({ anyOf, storeIds }, { first: after + 1, last: until }, 'asc')) {
-    if (!stretch.seqs) unindexed = stretch;
-    else if (seqs.push(...stretch.seqs) >= limit) break;
+  let unindexed: LogSlice | undefined;
+  for await (const slice of index.slices({ anyOf, storeIds }, { first: after + 1, last: until }, 'asc')) {
+    if (slice.seqs) seqs.push(...slice.seqs);
+    else unindexed = slice;
+    if (seqs.length >= limit) break;
   }
   const last = seqs[limit - 1] ?? (unindexed ? unindexed.first - 1 : until);
   const next = seqs.length > 0 ? { first: after + 1, last, seqs: seqs.slice(0, limit) } : unindexed;

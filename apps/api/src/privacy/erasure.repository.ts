@@ -1,7 +1,7 @@
 import type { DeliveryStatus, ErasureWork } from '#contracts';
 import { sameDelivery, type DeliveryKey, type Queryable } from '#database';
 import { Conditions } from '../storage/conditions.js';
-import { within, type Stretch } from '../storage/search-index.service.js';
+import { limitToSlice, type LogSlice } from '../storage/search-index.service.js';
 
 export interface EventKey {
   id: string;
@@ -41,15 +41,15 @@ export async function headOfLog(database: Queryable): Promise<number> {
   return (await database.rows<{ head: number }>('SELECT coalesce(max(seq), 0) AS head FROM events'))[0]!.head;
 }
 
-/** The first events of a stretch, and fewer where their bodies are large. `last` is how far the stretch has been read. */
+/** The first events of a slice, and fewer where their bodies are large. `last` is how far the slice has been read. */
 export async function eventsIn(
   database: Queryable,
   storeIds: string[] | null,
-  stretch: Stretch,
+  slice: LogSlice,
   limit: number,
 ): Promise<{ events: LoggedEvent[]; last: number }> {
   const where = new Conditions().among('store_id', storeIds);
-  const order = within(where, 'events', stretch);
+  const order = limitToSlice(where, 'events', slice);
   const events = await database.rows<LoggedEvent & { seq: number; found: number }>(
     `SELECT ${COLUMNS}, seq, found, '{}'::text[] AS exchanged
      FROM (SELECT *, count(*) OVER () AS found, sum(octet_length(body)) OVER (ORDER BY seq) - octet_length(body) AS bytes_before
@@ -58,7 +58,7 @@ export async function eventsIn(
     where.values,
   );
   const { seq, found = 0 } = events.at(-1) ?? {};
-  return { events, last: found === limit || found > events.length ? seq! : stretch.last };
+  return { events, last: found === limit || found > events.length ? seq! : slice.last };
 }
 
 /** The events of the next deliveries whose exchanges may name anybody, and whether those match a pattern. */

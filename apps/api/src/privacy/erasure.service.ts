@@ -10,7 +10,7 @@ import { JobRunner } from '../jobs/job-runner.service.js';
 import { JobsRepository, type Progress } from '../jobs/jobs.repository.js';
 import { FASTEST_PACE, type JobView } from '../jobs/jobs.schemas.js';
 import { waitUntil } from '../jobs/wait-until.js';
-import { writeToKafka } from '../storage/reach.js';
+import { writeToKafka } from '../storage/availability.js';
 import { SearchIndex } from '../storage/search-index.service.js';
 import { Stores } from '../tenants/stores.service.js';
 import { entitiesOf, keysOfFinds, keysOfIdentity, targetsIn, type Target } from './erasure-records.js';

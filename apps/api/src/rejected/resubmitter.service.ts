@@ -11,7 +11,7 @@ import { JobsRepository } from '../jobs/jobs.repository.js';
 import type { JobView } from '../jobs/jobs.schemas.js';
 import { purposeOf } from '../jobs/purpose.js';
 import { waitUntil } from '../jobs/wait-until.js';
-import { writeToKafka } from '../storage/reach.js';
+import { writeToKafka } from '../storage/availability.js';
 import { Stores } from '../tenants/stores.service.js';
 import { asNewEvent, withStore } from './corrections.js';
 import { countRejected, findRejected, selectionFor, takeResubmittable, unknownStores } from './rejected.repository.js';

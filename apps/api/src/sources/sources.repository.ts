@@ -3,7 +3,7 @@ import type { Source, SourceOutcome } from '#contracts';
 import { Database, type Queryable, openSourceSecrets } from '#database';
 import { SecretBox } from '#runtime';
 import type { Caller } from '../access/caller.js';
-import { effect, readerFor } from '../changes/batch.js';
+import { runOrDefer, readerFor } from '../changes/change-set.js';
 import { Changes } from '../changes/changes.service.js';
 import type { Page } from '../http/fields.js';
 import { readCursor, timeAndId, toPage } from '../http/paging.js';
@@ -53,7 +53,7 @@ async function claimShop(transaction: Queryable, { id, platform, store_id, optio
 }
 
 /** A source is the caller's only if all of its stores are. */
-const within = ({ storeIds }: Caller) => new Conditions().add(`${STORES} <@ ?::text[]`, storeIds);
+const visibleTo = ({ storeIds }: Caller) => new Conditions().add(`${STORES} <@ ?::text[]`, storeIds);
 
 @Injectable()
 export class SourcesRepository {
@@ -65,7 +65,7 @@ export class SourcesRepository {
 
   async list(caller: Caller, { limit, cursor, store_id, uid, api_url }: SourceQuery): Promise<Page<StoredSource>> {
     const [time, id] = readCursor(timeAndId, cursor) ?? [];
-    const where = within(caller)
+    const where = visibleTo(caller)
       .add(`? = ANY(${STORES})`, store_id)
       .add(`${shopOf(`options ->> 'api_url'`)} = ${shopOf('?')}`, api_url)
       .add(`coalesce(options ->> 'uid', id) = ?`, uid)
@@ -84,7 +84,7 @@ export class SourcesRepository {
 
   /** Those with a problem, the worst first. */
   async unhealthy(caller: Caller, limit: number): Promise<StoredSource[]> {
-    const where = within(caller).add(`status <> 'ok'`);
+    const where = visibleTo(caller).add(`status <> 'ok'`);
     const rows = await this.database.rows<Row>(
       `${SELECT} AND ${where.sql} ORDER BY status = 'broken' DESC, created_at DESC LIMIT ${where.param(limit)}`,
       where.values,
@@ -139,7 +139,7 @@ export class SourcesRepository {
       ]),
     );
     // Apart from the update, which holds the lock that every change of settings needs.
-    await effect(caller, 'afterCommit', () =>
+    await runOrDefer(caller, 'afterCommit', () =>
       this.database.rows(
         'WITH loads AS (DELETE FROM source_loads WHERE source_id = $1) DELETE FROM stories WHERE source_id = $1',
         [id],
@@ -148,7 +148,7 @@ export class SourcesRepository {
   }
 
   private async one(from: Queryable, caller: Caller, id: string, lock: string): Promise<StoredSource> {
-    const where = within(caller).add('id = ?', id);
+    const where = visibleTo(caller).add('id = ?', id);
     const [row] = await from.rows<Row>(`${SELECT} AND ${where.sql} ${lock}`, where.values);
     if (!row) throw notFound('source', id);
     return this.opened(row);

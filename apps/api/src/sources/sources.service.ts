@@ -6,7 +6,7 @@ import { CONFIG, describeError, within, type Config } from '#runtime';
 import { Egress, parseTarget, FieldError } from '#webhook';
 import { AccessRepository } from '../access/access.repository.js';
 import { seesStore, type Caller } from '../access/caller.js';
-import { effect } from '../changes/batch.js';
+import { runOrDefer } from '../changes/change-set.js';
 import { repeats } from '../http/echo.js';
 import { checkExpected, stamped } from '../http/expected.js';
 import { shownTemplate } from '../http/masks.js';
@@ -44,7 +44,7 @@ export class SourcesService {
       secrets: { secret },
     };
     await this.sources.add(caller, await this.prepare(caller, blank, given));
-    await effect(caller, 'afterCommit', () => this.health.refresh(blank.id));
+    await runOrDefer(caller, 'afterCommit', () => this.health.refresh(blank.id));
     return { ...(await this.show(caller, blank.id)), secret };
   }
 
@@ -60,7 +60,7 @@ export class SourcesService {
       const source = changed(locked, change);
       return { ...source, secrets: stamped(locked.secrets, source.secrets) };
     });
-    await effect(caller, 'afterCommit', () => this.health.refresh(id));
+    await runOrDefer(caller, 'afterCommit', () => this.health.refresh(id));
     return this.show(caller, id);
   }
 
@@ -111,7 +111,7 @@ export class SourcesService {
         throw badField(field, `names the store "${storeId}", which does not exist`);
     }
     if (change.inbox)
-      await effect(caller, 'beforeCommit', () =>
+      await runOrDefer(caller, 'beforeCommit', () =>
         within(TOPIC_DEADLINE_MS, ensureTopics(this.config, [`inbox.${source.id}`])).catch((error: unknown) => {
           throw new Problem(503, 'unavailable', `Kafka did not make the source's inbox: ${describeError(error)}`);
         }),

@@ -3,9 +3,9 @@ import { Database, type Queryable } from '#database';
 
 /**
  * A month of partitions makes a query that reads fifty rows look costly to the planner. Starting
- * workers for it, would take many times longer than running it.
+ * workers for it would take many times longer than running it.
  */
-const SETTINGS = `SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL statement_timeout = '20s'`;
+const QUERY_LIMITS = `SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL statement_timeout = '20s'`;
 
 /** Runs a request's queries on the log. */
 @Injectable()
@@ -14,7 +14,7 @@ export class LogReader implements Queryable {
 
   rows<Row = unknown>(text: string, values?: unknown[]): Promise<Row[]> {
     return this.database.transaction(async (transaction) => {
-      await transaction.rows(SETTINGS);
+      await transaction.rows(QUERY_LIMITS);
       return transaction.rows<Row>(text, values);
     });
   }

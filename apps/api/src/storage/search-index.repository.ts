@@ -58,7 +58,9 @@ export class SearchIndexRepository {
   /** Visits the events in a range that have one of these hashes, once for each. */
   async visit(hashes: readonly number[], { first, last }: SeqRange, visit: (seq: number) => void): Promise<void> {
     const only = new Set(hashes);
-    const inRange = (_: number, seq: number) => void (seq >= first && seq <= last && visit(seq));
+    const inRange = (_: number, seq: number) => {
+      if (seq >= first && seq <= last) visit(seq);
+    };
     for (const page of await this.database.rows<IndexPage & { first_seq: number }>(PAGES, [hashes, first, last]))
       readPage(page, page.first_seq, inRange, only);
   }

@@ -5,7 +5,7 @@ import { SearchIndexRepository, type AcceptedSpan, type Coverage, type SeqRange 
 
 /** The log is gone through in windows that grow, since a frequent term fills its page from the first. */
 const WINDOWS = { first: 1 << 15, growth: 4, widest: 1 << 21 };
-/** So are a window's candidates. */
+/** A window's candidates are read in chunks that grow, for the same reason. */
 const CHUNKS = { first: 64, growth: 16, largest: 2048 };
 /** Postgres checks this many events sooner than a further term is read. */
 const FEW_EVENTS = 50;
@@ -23,7 +23,7 @@ export interface IndexFilter extends AcceptedSpan {
 }
 
 /** A part of the log for Postgres to read: these events or, without `seqs`, all. */
-export interface Stretch extends SeqRange {
+export interface LogSlice extends SeqRange {
   seqs?: number[];
   /** Spares Postgres the days that cannot have them. */
   accepted?: [earliest: Date | null, latest: Date | null];
@@ -55,11 +55,11 @@ export const needsIndex = ({ text, endpoint_id, source_id, type = '*', storeIds 
   (text ?? endpoint_id ?? source_id) !== undefined || (type !== '*' && (type.includes('*') || storeIds !== null));
 
 /**
- * Limits a query to a stretch, and gives what to order it by. Where the events are few, as an entity's are, `+ 0` keeps
+ * Limits a query to a slice, and gives what to order it by. Where the events are few, as an entity's are, `+ 0` keeps
  * Postgres from seeking them along the whole log.
  */
-export function within(where: Conditions, table: string, stretch: Stretch, areFew = false): string {
-  const { first, last, seqs, accepted } = stretch;
+export function limitToSlice(where: Conditions, table: string, slice: LogSlice, areFew = false): string {
+  const { first, last, seqs, accepted } = slice;
   if (seqs) where.add(`${table}.seq = ANY(?)`, seqs);
   else where.add(`${table}.seq BETWEEN ? AND ?`, first, last);
   where.add(`${table}.accepted_at BETWEEN ? AND ?`, accepted?.[0], accepted?.[1]);
@@ -75,8 +75,8 @@ export class SearchIndex {
     return (await this.repository.coverage()).indexed;
   }
 
-  /** In the given order. What is not indexed yet comes as one whole stretch. */
-  async *stretches(filter: IndexFilter, range: SeqRange, order: Order): AsyncGenerator<Stretch> {
+  /** In the given order. What is not indexed yet comes as one whole slice. */
+  async *slices(filter: IndexFilter, range: SeqRange, order: Order): AsyncGenerator<LogSlice> {
     const coverage = await this.repository.coverage(filter);
     const first = Math.max(range.first, coverage.indexed + 1);
     const unindexed = first <= range.last ? [{ first, last: range.last }] : [];
@@ -93,8 +93,10 @@ export class SearchIndex {
   /** Whether at most this many of the indexed events may pass the filter. */
   async hasAtMost(count: number, filter: IndexFilter): Promise<boolean> {
     let found = 0;
-    for await (const { seqs } of this.stretches(filter, { first: 0, last: Number.MAX_SAFE_INTEGER }, 'desc'))
-      if ((found += seqs?.length ?? 0) > count) return false;
+    for await (const { seqs } of this.slices(filter, { first: 0, last: Number.MAX_SAFE_INTEGER }, 'desc')) {
+      found += seqs?.length ?? 0;
+      if (found > count) return false;
+    }
     return true;
   }
 
@@ -119,7 +121,9 @@ export class SearchIndex {
     for (const seq of changed) if (seq >= first && seq <= last) passed[seq - first] = lists;
     const marks = Buffer.from(passed.buffer);
     const seqs: number[] = [];
-    for (let at = 0; (at = marks[at] === lists ? at : marks.indexOf(lists, at)) >= 0; at++) seqs.push(first + at);
+    // Where candidates are dense, a look at the next byte spares the call of `indexOf`.
+    const nextFrom = (at: number) => (marks[at] === lists ? at : marks.indexOf(lists, at));
+    for (let at = nextFrom(0); at >= 0; at = nextFrom(at + 1)) seqs.push(first + at);
     return seqs;
   }
 }
@@ -137,9 +141,10 @@ function* windowsOf(range: SeqRange, coverage: Coverage, order: Order): Generato
   }
 }
 
-function* chunksOf(all: number[]): Generator<Stretch> {
+function* chunksOf(all: number[]): Generator<LogSlice> {
   for (let at = 0, size = CHUNKS.first; at < all.length; size = Math.min(size * CHUNKS.growth, CHUNKS.largest)) {
-    const seqs = all.slice(at, (at += size));
+    const seqs = all.slice(at, at + size);
+    at += size;
     yield { first: Math.min(...seqs), last: Math.max(...seqs), seqs };
   }
 }

@@ -11,7 +11,7 @@ import { EventBodies } from '../events/event-bodies.service.js';
 import { Events } from '../events/events.service.js';
 import { badField, conflict } from '../http/problem.js';
 import type { EndpointRow } from '../storage/entities.js';
-import { confirmSettings } from '../storage/reach.js';
+import { confirmSettings } from '../storage/availability.js';
 import type { BodyPreviewRequest, BodyPreview } from './templates.schemas.js';
 
 interface Sample {

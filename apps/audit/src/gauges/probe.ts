@@ -25,8 +25,10 @@ export class Probe<Value> {
     });
     meter().addBatchObservableCallback(
       async (result) => {
-        if (Date.now() >= this.restUntil)
-          await within(SCRAPE_WAIT_MS, (this.reading ??= this.refresh())).catch(() => undefined);
+        if (Date.now() >= this.restUntil) {
+          this.reading ??= this.refresh();
+          await within(SCRAPE_WAIT_MS, this.reading).catch(() => undefined);
+        }
         result.observe(up, Number(this.succeeded), { server: this.server });
         if (this.value !== undefined) observe(result, this.value);
       },

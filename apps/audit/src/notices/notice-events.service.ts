@@ -3,7 +3,13 @@ import { eventIdFor, SEVERAL_STORES } from '#contracts';
 import { Database, Settings } from '#database';
 import { Producer, publishEvent } from '#kafka';
 import { beginTrace, CONFIG, log, Timers, within, type Config } from '#runtime';
-import { alone, raiseGrowingQueues, readUnpublished, stamp, type Notice } from './notices.repository.js';
+import {
+  unlessRunningElsewhere,
+  raiseGrowingQueues,
+  readUnpublished,
+  markNotices,
+  type Notice,
+} from './notices.repository.js';
 
 const EVERY_MS = 2000;
 const KAFKA_MS = 10_000;
@@ -21,7 +27,9 @@ export class NoticeEvents implements OnModuleInit, OnModuleDestroy {
   ) {}
 
   onModuleInit(): void {
-    this.timers.every('publish notices', EVERY_MS, () => alone(this.database, 'events', () => this.run()));
+    this.timers.every('publish notices', EVERY_MS, () =>
+      unlessRunningElsewhere(this.database, 'events', () => this.run()),
+    );
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -33,7 +41,7 @@ export class NoticeEvents implements OnModuleInit, OnModuleDestroy {
     if (this.producer.stalled) return;
     const notices = await readUnpublished(this.database);
     await within(KAFKA_MS, Promise.all(notices.map((notice) => this.publish(notice))));
-    await stamp(this.database, 'published_at', notices);
+    await markNotices(this.database, 'published_at', notices);
   }
 
   /** The id derives from the notice, so one that is published again after a crash is dropped as a repeat. */

@@ -3,8 +3,8 @@ import { createTransport, type Transporter } from 'nodemailer';
 import { DAY_MS } from '#contracts';
 import { Database } from '#database';
 import { CONFIG, describeError, log, Timers, type Config } from '#runtime';
-import { letterOf } from './letter.js';
-import { addRecipient, alone, readUnmailed, stamp, type Notice } from './notices.repository.js';
+import { mailOf } from './mail-text.js';
+import { addRecipient, unlessRunningElsewhere, readUnmailed, markNotices, type Notice } from './notices.repository.js';
 
 const SMTP_MS = 10_000;
 const GIVE_UP_MS = 3 * DAY_MS;
@@ -25,7 +25,7 @@ export class NoticeMail implements OnModuleInit, OnModuleDestroy {
 
   onModuleInit(): void {
     const everyMs = (this.config.noticeIntervalSeconds * 1000) / 2;
-    this.timers.every('mail notices', everyMs, () => alone(this.database, 'mail', () => this.run()));
+    this.timers.every('mail notices', everyMs, () => unlessRunningElsewhere(this.database, 'mail', () => this.run()));
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -41,18 +41,18 @@ export class NoticeMail implements OnModuleInit, OnModuleDestroy {
       else theirs.forEach((notice) => unfinished.add(notice));
     }
     const finished = notices.filter((notice) => !unfinished.has(notice));
-    await stamp(this.database, 'mailed_at', finished);
+    await markNotices(this.database, 'mailed_at', finished);
   }
 
   private byRecipient(notices: Notice[]): Map<string, Notice[]> {
-    const letters = new Map<string, Notice[]>();
+    const mails = new Map<string, Notice[]>();
     for (const notice of notices) {
       if (!this.transport || Date.now() - notice.created_at.getTime() > GIVE_UP_MS) continue;
       const owners = notice.owners.length > 0 ? notice.owners : this.config.operatorEmails;
       for (const address of new Set(owners.map((owner) => owner.toLowerCase())))
-        if (!notice.mailed_to.includes(address)) letters.set(address, [...(letters.get(address) ?? []), notice]);
+        if (!notice.mailed_to.includes(address)) mails.set(address, [...(mails.get(address) ?? []), notice]);
     }
-    return letters;
+    return mails;
   }
 
   /** Whether this recipient is done with. Throws if the fault is the server's and not this recipient's. */
@@ -62,7 +62,7 @@ export class NoticeMail implements OnModuleInit, OnModuleDestroy {
         from: this.config.mailFrom,
         to,
         headers: { 'Auto-Submitted': 'auto-generated' },
-        ...letterOf(notices, this.config.publicUrl),
+        ...mailOf(notices, this.config.publicUrl),
       });
       return true;
     } catch (error) {

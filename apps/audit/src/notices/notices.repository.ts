@@ -40,7 +40,7 @@ const NOTICES = `
     FROM sources o JOIN stores s ON s.id = o.store_id WHERE o.id = n.source_id) about`;
 
 /** Runs `work` unless another audit process is at the same job. The transaction only holds the lock. */
-export function alone(database: Database, job: string, work: () => Promise<void>): Promise<void> {
+export function unlessRunningElsewhere(database: Database, job: string, work: () => Promise<void>): Promise<void> {
   return database.transaction(async (lock) => {
     const [row] = await lock.rows<{ mine: boolean }>('SELECT pg_try_advisory_xact_lock(hashtext($1)) AS mine', [
       `cartwire.notices.${job}`,
@@ -83,7 +83,7 @@ export const readUnmailed = (database: Queryable, gatherSeconds: number): Promis
 
 const idsOf = (notices: readonly Notice[]): number[] => notices.map(({ id }) => id);
 
-export async function stamp(
+export async function markNotices(
   database: Queryable,
   column: 'published_at' | 'mailed_at',
   notices: readonly Notice[],

@@ -1,6 +1,6 @@
 import { stepEventOf, type MatchedEvent, type Step, type StepEvent } from '#contracts';
 
-/** A repeat that is delivered in doubt has the id of the first, and deliveries of its own. */
+/** A repeat that fanout could not recognise has the id of the first event, so the time tells their deliveries apart. */
 const keyOf = ({ id, accepted_at }: StepEvent): string => id + accepted_at;
 
 const SLICE = 500;
@@ -36,7 +36,7 @@ export class AwaitedDeliveries {
       this.byEvent.set(key, { event: stepEventOf(event), endpointIds, orderedIds });
       keys.push(key);
     }
-    return this.giveUp(keys);
+    return this.firstStepsOf(keys);
   }
 
   /** Stops waiting for a step's delivery, and says whether it was awaited. */
@@ -53,7 +53,7 @@ export class AwaitedDeliveries {
     this.byEvent.clear();
   }
 
-  private *giveUp(keys: string[]): Iterable<Step[]> {
+  private *firstStepsOf(keys: string[]): Iterable<Step[]> {
     const slice: Step[] = [];
     for (const key of keys) {
       const awaited = this.byEvent.get(key);
@@ -63,7 +63,8 @@ export class AwaitedDeliveries {
           ? ({ status: 'held', reason: 'ordering' } as const)
           : ({ status: 'pending' } as const);
         const step = { event, endpoint_id, sequence: 0, at: event.accepted_at, ...state };
-        if (this.take(step) && slice.push(step) === SLICE) yield slice.splice(0);
+        if (this.take(step)) slice.push(step);
+        if (slice.length === SLICE) yield slice.splice(0);
       }
     }
     if (slice.length > 0) yield slice;

@@ -9,7 +9,7 @@ const ROW_BYTES = 400;
 const MARK_MS = 10_000;
 
 /** A row that has the id of an event that is being written. */
-interface Namesake {
+interface SameIdRow {
   id: string;
   accepted_at: number;
   listed: boolean;
@@ -23,15 +23,15 @@ async function lookAhead(transaction: Queryable, events: readonly MatchedEvent[]
     `SELECT pg_advisory_xact_lock(hashtext('cartwire.events')), set_config('enable_seqscan', 'off', true)`,
   );
   const earliest = events.reduce((time, { event }) => Math.min(time, event.accepted_at), Infinity);
-  const [found] = await transaction.rows<{ last: number; namesakes: Namesake[] | null }>(
+  const [found] = await transaction.rows<{ last: number; sameId: SameIdRow[] | null }>(
     `SELECT setval('event_seq', nextval('event_seq') + $3 - 1) AS last, (
        SELECT json_agg(json_build_object('id', id, 'accepted_at', ${millisecondsOf('accepted_at')}, 'listed', listed))
-       FROM events WHERE id = ANY (string_to_array($1, E'\\n')) AND accepted_at > $2) AS namesakes`,
+       FROM events WHERE id = ANY (string_to_array($1, E'\\n')) AND accepted_at > $2) AS "sameId"`,
     [events.map(({ event }) => event.id).join('\n'), new Date(earliest - LIMITS.repeatWindowMs), events.length],
   );
-  const namesakes = new Map<string, Namesake[]>();
-  for (const row of found!.namesakes ?? []) namesakes.set(row.id, [...(namesakes.get(row.id) ?? []), row]);
-  return { firstSeq: found!.last - events.length + 1, namesakes };
+  const sameId = new Map<string, SameIdRow[]>();
+  for (const row of found!.sameId ?? []) sameId.set(row.id, [...(sameId.get(row.id) ?? []), row]);
+  return { firstSeq: found!.last - events.length + 1, sameId };
 }
 
 /** An event that is matched again, under other settings, can have gained endpoints. */
@@ -78,7 +78,7 @@ class Marks {
  */
 export function writeEvents(database: Database, events: readonly MatchedEvent[]): Promise<number | undefined> {
   return database.transaction(async (transaction) => {
-    const { firstSeq, namesakes } = await lookAhead(transaction, events);
+    const { firstSeq, sameId } = await lookAhead(transaction, events);
     const bytes = events.reduce(
       (sum, one) => sum + ROW_BYTES + one.event.body.length + 24 * one.endpoint_ids.length,
       0,
@@ -88,7 +88,7 @@ export function writeEvents(database: Database, events: readonly MatchedEvent[])
     const logged: MatchedEvent[] = [];
     for (const [place, matched] of events.entries()) {
       const { event } = matched;
-      const others = namesakes.get(event.id);
+      const others = sameId.get(event.id);
       if (others?.some(({ accepted_at }) => accepted_at === Math.round(event.accepted_at))) {
         logged.push(matched);
         continue;

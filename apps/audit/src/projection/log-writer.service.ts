@@ -15,7 +15,8 @@ function inRounds<Item>(items: readonly Item[], keyOf: (item: Item) => string): 
     const key = keyOf(item);
     const round = counts.get(key) ?? 0;
     counts.set(key, round + 1);
-    (rounds[round] ??= []).push(item);
+    rounds[round] ??= [];
+    rounds[round].push(item);
   }
   return rounds;
 }

@@ -13,7 +13,7 @@ const POLL_MS = 500;
 /** The search reads every open delivery, so with many it rests for this many times as long as it took. */
 const REST_FACTOR = 20;
 /** The groups that a delivery can pass on its way to its next step or to the backlog, in that order. */
-const WAY = ['fanout', 'retries', 'delivery', 'held'];
+const DELIVERY_GROUPS = ['fanout', 'retries', 'delivery', 'held'];
 
 const idOf = ({ topic, partition }: { topic: string; partition: number }) => `${topic}/${partition}`;
 
@@ -28,7 +28,7 @@ export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly reader: LagReader;
   private readonly timers = new Timers();
   /** The newest event when this process last took partitions over, until the events before it are checked. */
-  private takenOverAt: Promise<number | undefined> | undefined;
+  private seqAtTakeover: Promise<number | undefined> | undefined;
   private searchAt = 0;
 
   constructor(
@@ -60,14 +60,14 @@ export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** The process that read `attempts` before may have logged events, and died before it logged their deliveries. */
   checkLatestEvents(): void {
-    this.takenOverAt ??= readLatestSeq(this.database).catch(() => undefined);
+    this.seqAtTakeover ??= readLatestSeq(this.database).catch(() => undefined);
   }
 
   private async recoverUnwritten(): Promise<void> {
-    if (!this.takenOverAt) return;
-    const seq = (await this.takenOverAt) ?? (await readLatestSeq(this.database));
+    if (!this.seqAtTakeover) return;
+    const seq = (await this.seqAtTakeover) ?? (await readLatestSeq(this.database));
     while ((await this.recover(await findUnwritten(this.database, seq))) === SUSPECTS_AT_ONCE);
-    this.takenOverAt = undefined;
+    this.seqAtTakeover = undefined;
   }
 
   private async search(): Promise<SeenDelivery[]> {
@@ -80,7 +80,7 @@ export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
   /** Gives how many were lost. */
   private async recover(suspects: SeenDelivery[]): Promise<number> {
     if (suspects.length === 0) return 0;
-    for (const group of WAY) await this.waitFor(group);
+    for (const group of DELIVERY_GROUPS) await this.waitFor(group);
     // A row leaves the backlog only after its step is in Kafka, so the log is read last.
     const unqueued = await findUnmoved(this.database, suspects);
     if (unqueued.length === 0) return 0;

@@ -3,7 +3,7 @@ import { DAY_MS } from '#contracts';
 import { Database } from '#database';
 import { CONFIG, describeError, log, Timers, type Config } from '#runtime';
 import { dropEmptySegment } from '../search/segments.repository.js';
-import { deleteLeftovers, leftoversOf } from './leftovers.repository.js';
+import { pruneBatch, pruneRulesOf } from './prune-rules.repository.js';
 import { daysBefore, dropDay, thinDay } from './log-days.repository.js';
 
 const EVERY_MS = 5 * 60_000;
@@ -35,8 +35,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
         log.warn({ day, error: describeError(error) }, 'left a day of the log for the next round'),
       );
     await this.untilDone(() => dropEmptySegment(this.database, daysAgo(retentionDays)));
-    for (const leftover of leftoversOf(this.config))
-      await this.untilDone(() => deleteLeftovers(this.database, leftover));
+    for (const rule of pruneRulesOf(this.config)) await this.untilDone(() => pruneBatch(this.database, rule));
   }
 
   private async pruneDay(day: string): Promise<void> {
@@ -44,7 +43,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
     const failedAfter = daysAgo(this.config.retentionDays / 4);
     if (await dropDay(this.database, day, failedAfter)) return log.info({ day }, 'dropped a day of the log');
     let seq: number | null = 0;
-    await this.untilDone(async () => (seq = await thinDay(this.database, day, failedAfter, seq!)) !== null);
+    while (seq !== null && !this.timers.stopped) seq = await thinDay(this.database, day, failedAfter, seq);
   }
 
   private async untilDone(batch: () => Promise<boolean>): Promise<void> {

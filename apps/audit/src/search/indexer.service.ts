@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, type Queryable } from '#database';
 import { Timers } from '#runtime';
-import { batchOf, type Batch } from './batch.js';
+import { batchOf, type IndexBatch } from './index-batch.js';
 import { extentOf, toMergeWith } from './merging.js';
 import {
   addSegment,
@@ -9,7 +9,7 @@ import {
   openSegments,
   takeChanges,
   takePostings,
-  takeTurn,
+  tryLockIndex,
 } from './segments.repository.js';
 import { areLogged, eventsAfter, eventsAt, readProgress } from './unindexed.repository.js';
 import { WrittenBatches } from './written-batches.service.js';
@@ -44,7 +44,7 @@ export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
     const seen = await readProgress(this.database);
     if (seen.indexed >= seen.head && !seen.changes) return false;
     return this.database.transaction(async (transaction) => {
-      if (!(await takeTurn(transaction))) return false;
+      if (!(await tryLockIndex(transaction))) return false;
       // Another process may have had its turn meanwhile.
       const { head, indexed, changes } = await readProgress(transaction);
       const batches = indexed < head ? await this.batchesAfter(transaction, indexed) : [];
@@ -54,14 +54,14 @@ export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
     });
   }
 
-  private async batchesAfter(transaction: Queryable, indexed: number): Promise<Batch[]> {
+  private async batchesAfter(transaction: Queryable, indexed: number): Promise<IndexBatch[]> {
     const written = this.written.takeAfter(indexed);
     if (written.length > 0 && (await areLogged(transaction, written))) return written;
     const events = await eventsAfter(transaction, indexed);
     return events.length > 0 ? [batchOf(events)] : [];
   }
 
-  private async addBatches(transaction: Queryable, batches: Batch[]): Promise<void> {
+  private async addBatches(transaction: Queryable, batches: IndexBatch[]): Promise<void> {
     const merged = toMergeWith(await openSegments(transaction), extentOf(batches));
     const extent = extentOf([...merged, ...batches]);
     const postings = await takePostings(transaction, merged, extent.size);

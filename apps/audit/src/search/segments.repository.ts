@@ -18,7 +18,7 @@ const SEGMENTS = `SELECT id, first_seq, last_seq, size, ${millisecondsOf('first_
   ${millisecondsOf('last_accepted_at')} AS last_accepted FROM search_segments`;
 
 /** Says whether this transaction is now the index's one writer. */
-export async function takeTurn(transaction: Queryable): Promise<boolean> {
+export async function tryLockIndex(transaction: Queryable): Promise<boolean> {
   const [row] = await transaction.rows<{ taken: boolean }>(
     `SELECT pg_try_advisory_xact_lock(hashtext('cartwire.search')) AS taken`,
   );

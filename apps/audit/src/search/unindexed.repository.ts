@@ -1,12 +1,12 @@
 import type { Queryable } from '#database';
-import type { UnindexedEvent } from './batch.js';
+import type { UnindexedEvent } from './index-batch.js';
 import type { WrittenBatch } from './written-batches.service.js';
 
 /** A batch is worked through without a pause, on the thread that also writes the log. */
 const BATCH_EVENTS = 5000;
 const BATCH_BYTES = 8 << 20;
 
-export interface Progress {
+export interface IndexProgress {
   /** The last `seq` of the log, and of the index. `seq` rises in the order of commits, so none can still appear below. */
   head: number;
   indexed: number;
@@ -14,8 +14,8 @@ export interface Progress {
   changes: boolean;
 }
 
-export async function readProgress(database: Queryable): Promise<Progress> {
-  const [row] = await database.rows<Progress>(
+export async function readProgress(database: Queryable): Promise<IndexProgress> {
+  const [row] = await database.rows<IndexProgress>(
     `SELECT (SELECT coalesce(max(seq), 0) FROM events) AS head,
        (SELECT coalesce(max(last_seq), 0) FROM search_segments) AS indexed, EXISTS (SELECT FROM search_changes) AS changes`,
   );

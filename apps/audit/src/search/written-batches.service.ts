@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { entityIdOf, type MatchedEvent } from '#contracts';
-import { batchOf, type Batch } from './batch.js';
+import { batchOf, type IndexBatch } from './index-batch.js';
 
 /** About 15 MB, or eight seconds at the full rate. The index falls this far behind only after an upgrade. */
 const MOST_POSTINGS = 1_000_000;
 
-export interface WrittenBatch extends Batch {
+export interface WrittenBatch extends IndexBatch {
   /** The id of the event at `last_seq`. */
   last_id: string;
 }

@@ -21,9 +21,9 @@ export function personOf(claims: Record<string, unknown> & { sub: string }, grou
   const login = textOf(claims.email) ?? textOf(claims.preferred_username) ?? claims.sub;
   const name = textOf(claims.name)?.slice(0, NAME_LENGTH);
   // Where the provider has not checked an address, it may be a colleague's. Some write the flag as text.
-  const doubt = String(claims.email_verified) === 'false' ? ` (address not verified; id ${claims.sub})` : '';
+  const warning = String(claims.email_verified) === 'false' ? ` (address not verified; id ${claims.sub})` : '';
   return {
-    name: (name ? `${name} <${login}>` : login) + doubt,
+    name: (name ? `${name} <${login}>` : login) + warning,
     groups: [claimAt(claims, groupsClaim)].flat().filter((group) => typeof group === 'string'),
   };
 }

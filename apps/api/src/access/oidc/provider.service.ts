@@ -77,7 +77,7 @@ export class IdentityProvider {
     const issuer = new URL(oidcIssuer!);
     this.discovered ??= await oidc.discovery(issuer, oidcClientId!, {}, oidc.ClientSecretBasic(oidcClientSecret), {
       timeout: TIMEOUT_SECONDS,
-      // The settings allow plain HTTP on loopback alone.
+      // `Config` allows plain HTTP on loopback alone.
       execute: issuer.protocol === 'http:' ? [oidc.allowInsecureRequests] : [],
     });
     return this.discovered;

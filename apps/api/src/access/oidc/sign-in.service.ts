@@ -14,14 +14,14 @@ const OWN_PATH = /^\/(?![/\\])[!-~]{0,1500}$/;
 
 type Request = FastifyRequest<{ Querystring: Record<string, string> }>;
 
-interface Attempt extends Challenge {
+interface PendingSignIn extends Challenge {
   /** The page that the person asked for. */
   next: string;
   endsAt: number;
 }
 
-/** One for each attempt, so that two tabs can sign in at once. */
-const attemptCookie = (state: string) => `cartwire_sign_in_${state}`;
+/** Each sign-in has a cookie of its own, so that two tabs can sign in at once. */
+const signInCookie = (state: string) => `cartwire_sign_in_${state}`;
 
 function refuse(reply: FastifyReply, fault: SignInFault, details: object): FastifyReply {
   log.warn({ fault, ...details }, 'a sign-in through the identity provider failed');
@@ -50,32 +50,35 @@ export class SignIn implements OnModuleInit {
   private async begin(request: Request, reply: FastifyReply): Promise<FastifyReply> {
     const { url, challenge } = await this.provider.begin();
     const asked = String(request.query.next);
-    const attempt: Attempt = {
+    const pending: PendingSignIn = {
       ...challenge,
       next: OWN_PATH.test(asked) ? asked : '/',
       endsAt: Date.now() + CHALLENGE_MS,
     };
     // The provider sends the browser back from another site, and it brings no strict cookie from there.
-    const options = { ...cookieOptions(this.config, request, new Date(attempt.endsAt)), sameSite: 'lax' } as const;
+    const options = { ...cookieOptions(this.config, request, new Date(pending.endsAt)), sameSite: 'lax' } as const;
     return reply
-      .setCookie(attemptCookie(challenge.state), this.box.seal(attempt), { ...options, path: CALLBACK_PATH })
+      .setCookie(signInCookie(challenge.state), this.box.seal(pending), { ...options, path: CALLBACK_PATH })
       .redirect(url);
   }
 
   private async finish(request: Request, reply: FastifyReply): Promise<FastifyReply> {
-    const cookie = attemptCookie(String(request.query.state));
-    const { secrets: attempt } = this.box.openOr<Attempt | undefined>(request.cookies[cookie] ?? '', () => undefined);
-    if (!attempt || attempt.endsAt < Date.now()) return refuse(reply, 'expired', {});
+    const cookie = signInCookie(String(request.query.state));
+    const { secrets: pending } = this.box.openOr<PendingSignIn | undefined>(
+      request.cookies[cookie] ?? '',
+      () => undefined,
+    );
+    if (!pending || pending.endsAt < Date.now()) return refuse(reply, 'expired', {});
     reply.clearCookie(cookie, { path: CALLBACK_PATH });
     if (request.query.error === 'access_denied') return refuse(reply, 'denied', {});
 
-    const person = await this.provider.finish(request.query, attempt);
+    const person = await this.provider.finish(request.query, pending);
     if (!rightsOf(person, this.config.oidcGroups!)) return refuse(reply, 'no_group', person);
     const expiresAt = new Date(Date.now() + SESSION_MS);
     const token = await this.authenticator.openSession({ keyId: null, person }, expiresAt, null);
     return reply
       .setCookie(SESSION_COOKIE, token, cookieOptions(this.config, request, expiresAt))
-      .redirect(attempt.next);
+      .redirect(pending.next);
   }
 }
 

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { endpointOptions, tenantId } from '#contracts';
 import type { Caller } from '../../access/caller.js';
 import { Bulk } from '../../bulk/bulk.service.js';
-import { effect } from '../../changes/batch.js';
+import { runOrDefer } from '../../changes/change-set.js';
 import { newEndpoint, type EndpointView } from '../../endpoints/endpoints.schemas.js';
 import { Endpoints } from '../../endpoints/endpoints.service.js';
 import { MASK } from '../../http/masks.js';
@@ -79,6 +79,6 @@ export class EndpointKind implements Kind<Entry> {
 
   async remove(caller: Caller, { id }: Thing): Promise<void> {
     await this.endpoints.remove(caller, id);
-    await effect(caller, 'afterCommit', () => this.bulk.endWaiting(null, id));
+    await runOrDefer(caller, 'afterCommit', () => this.bulk.endWaiting(null, id));
   }
 }

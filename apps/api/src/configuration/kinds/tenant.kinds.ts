@@ -8,8 +8,11 @@ import { newAccount, newStore, type NewAccount, type NewStore } from '../../tena
 import { valuesOf, type Kind, type Thing } from '../kind.js';
 import { blanksOf } from '../values.js';
 
-const rowsOf = <Row extends AccountRow | StoreRow>({ batch }: Caller, entity: new () => Row, id: string | undefined) =>
-  rowsAmong(batch!.manager, entity, id ? [id] : null).getMany();
+const rowsOf = <Row extends AccountRow | StoreRow>(
+  { changeSet }: Caller,
+  entity: new () => Row,
+  id: string | undefined,
+) => rowsAmong(changeSet!.manager, entity, id ? [id] : null).getMany();
 
 @Injectable()
 export class AccountKind implements Kind<NewAccount> {

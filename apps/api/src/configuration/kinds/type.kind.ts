@@ -38,8 +38,8 @@ export class TypeKind implements Kind<NewVersion> {
     return `${type}@${schema_version}`;
   }
 
-  async read({ batch }: Caller, id?: string): Promise<Thing[]> {
-    const database = sqlIn(batch!.manager);
+  async read({ changeSet }: Caller, id?: string): Promise<Thing[]> {
+    const database = sqlIn(changeSet!.manager);
     const own = (await readCatalogue(database, id?.split('@')[0]))
       .entries()
       .filter((entry) => !entry.built_in && (!id || this.nameOf(entry) === id));

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { dataIn, idOfKey, kindOf, linksOf } from '#contracts';
 import { hashesOfId } from '#database';
-import { SearchIndex, type Stretch } from '../../storage/search-index.service.js';
+import { SearchIndex, type LogSlice } from '../../storage/search-index.service.js';
 import { EventsRepository, PAGE_BYTES, type EventFilter, type EventRow } from '../events.repository.js';
 import { leadsToOrder, ofOneShop, orderStory, type Linked } from './members.js';
 
@@ -10,7 +10,7 @@ const ROWS_AT_ONCE = 500;
 /** A short id is also that of products and customers, so a story stops looking after this much. */
 const MOST = { rows: 10_000, bytes: 8 * PAGE_BYTES };
 
-type Chapter = Linked & { row: EventRow };
+type LinkedRow = Linked & { row: EventRow };
 type Narrowing = Pick<EventFilter, 'entity_id' | 'type' | 'withoutStories'>;
 
 export interface Story {
@@ -19,7 +19,7 @@ export interface Story {
   isWhole: boolean;
 }
 
-function chapterOf(row: EventRow): Chapter {
+function withLinks(row: EventRow): LinkedRow {
   const { id, type, entity_id, source_id, body } = row;
   const data = dataIn(body).toString();
   return { row, source: source_id, data, links: linksOf(type, entity_id === id ? undefined : entity_id, data) };
@@ -35,7 +35,7 @@ export class Stories {
 
   /** Those that were logged before `before`: more than `limit`, if there are more. */
   async around(row: EventRow, before: number | undefined, limit: number): Promise<Story> {
-    const first = chapterOf(row);
+    const first = withLinks(row);
     const range = { ...WHOLE_LOG, last: (before ?? WHOLE_LOG.last) - 1 };
     const { rows, isWhole } = leadsToOrder(row.type, first.links)
       ? await this.ofOrder(first)
@@ -43,20 +43,21 @@ export class Stories {
     return { rows: rows.filter(({ seq }) => seq <= range.last).sort((a, b) => b.seq - a.seq), isWhole };
   }
 
-  private async ofEntity(first: Chapter, range: Stretch, limit: number): Promise<Story> {
+  private async ofEntity(first: LinkedRow, range: LogSlice, limit: number): Promise<Story> {
     const { type, entity_id, listed } = first.row;
     const narrowing = { entity_id, type: type.includes('.') ? `${kindOf(type)}.*` : type };
     const rows = listed ? [] : [first.row];
     let { source } = first;
     for await (const read of this.read(first.row, narrowing, range, limit + 1)) {
-      const own = ofOneShop({ ...first, source }, read.map(chapterOf));
+      const own = ofOneShop({ ...first, source }, read.map(withLinks));
       source ??= own.find((one) => one.source)?.source ?? null;
-      if (rows.push(...own.map(({ row }) => row)) > limit) break;
+      rows.push(...own.map(({ row }) => row));
+      if (rows.length > limit) break;
     }
     return { rows, isWhole: true };
   }
 
-  private async ofOrder(first: Chapter): Promise<Story> {
+  private async ofOrder(first: LinkedRow): Promise<Story> {
     const seen = new Map([[first.row.seq, first]]);
     const asked = new Set<string>();
     const spent = { rows: 0, bytes: 0 };
@@ -70,9 +71,10 @@ export class Stories {
       for await (const rows of this.candidates(first.row, ids, { withoutStories })) {
         for (const row of rows) {
           spent.bytes += row.body.length;
-          if (!seen.has(row.seq) && mayName(row, ids)) seen.set(row.seq, chapterOf(row));
+          if (!seen.has(row.seq) && mayName(row, ids)) seen.set(row.seq, withLinks(row));
         }
-        isWhole = (spent.rows += rows.length) < MOST.rows && spent.bytes < MOST.bytes;
+        spent.rows += rows.length;
+        isWhole = spent.rows < MOST.rows && spent.bytes < MOST.bytes;
         if (!isWhole) break;
       }
     }
@@ -82,14 +84,13 @@ export class Stories {
   private async *candidates(first: EventRow, ids: string[], others: Narrowing): AsyncGenerator<EventRow[]> {
     for (const entity_id of ids) yield* this.read(first, { entity_id }, WHOLE_LOG);
     const filter = { anyOf: ids.flatMap(hashesOfId), storeIds: [first.store_id] };
-    for await (const stretch of this.index.stretches(filter, WHOLE_LOG, 'asc'))
-      yield* this.read(first, others, stretch);
+    for await (const slice of this.index.slices(filter, WHOLE_LOG, 'asc')) yield* this.read(first, others, slice);
   }
 
-  private async *read({ store_id }: EventRow, narrowing: Narrowing, stretch: Stretch, limit = ROWS_AT_ONCE) {
+  private async *read({ store_id }: EventRow, narrowing: Narrowing, slice: LogSlice, limit = ROWS_AT_ONCE) {
     const filter = { ...narrowing, storeIds: [store_id], receiverId: null, order: 'desc' as const };
     for (let reached: number | undefined, more = true; more;) {
-      const { rows, isCut } = await this.events.read(filter, stretch, reached, limit);
+      const { rows, isCut } = await this.events.read(filter, slice, reached, limit);
       yield rows;
       [reached, more] = [rows.at(-1)?.seq, isCut];
     }

@@ -10,7 +10,7 @@ export const urlOf = (config: Config, { id, options }: Source): string =>
   `${(options.ingest_url ?? config.ingestUrl ?? '').replace(/\/+$/, '')}/ingest/sources/${id}`;
 
 /** Why Cartwire cannot tell at which address the shop reaches it, or undefined if it can. */
-export function addressDoubt({ ingestUrl }: Config, { options }: Source): string | undefined {
+export function addressProblem({ ingestUrl }: Config, { options }: Source): string | undefined {
   if (options.ingest_url) return undefined;
   if (!ingestUrl) return 'CARTWIRE_INGEST_URL is not set';
   if (isLocal(ingestUrl) && options.api_url && !isLocal(options.api_url))
@@ -18,6 +18,6 @@ export function addressDoubt({ ingestUrl }: Config, { options }: Source): string
   return undefined;
 }
 
-/** The address to give to the shop, unless it is in doubt. */
+/** The address to give to the shop, unless {@link addressProblem} finds a reason against it. */
 export const targetUrlOf = (config: Config, source: Source): string | undefined =>
-  addressDoubt(config, source) ? undefined : urlOf(config, source);
+  addressProblem(config, source) ? undefined : urlOf(config, source);

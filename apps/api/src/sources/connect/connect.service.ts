@@ -4,7 +4,7 @@ import type { Source } from '#contracts';
 import { CONFIG, describeError, log, within, type Config } from '#runtime';
 import { ADAPTERS, canLoad, hasApi, Shops, type Kit } from '#shops';
 import type { Caller } from '../../access/caller.js';
-import { effect } from '../../changes/batch.js';
+import { runOrDefer } from '../../changes/change-set.js';
 import { Changes } from '../../changes/changes.service.js';
 import { badField, conflict, notFound } from '../../http/problem.js';
 import { SourcesRepository } from '../sources.repository.js';
@@ -15,7 +15,7 @@ import { describeMissing, type Report } from '../watch/findings.js';
 import { SourceHealth } from '../watch/health.service.js';
 import { WatchLeases } from '../watch/leases.service.js';
 import { WatchRepository } from '../watch/watch.repository.js';
-import { addressDoubt, targetUrlOf, urlOf } from './address.js';
+import { addressProblem, targetUrlOf, urlOf } from './address.js';
 import type { ConnectRequest, ConnectView } from './connect.schemas.js';
 
 /** How long an answer waits for a shop to drop its webhooks. The request itself goes on. */
@@ -49,8 +49,8 @@ export class Connections {
     if (source.unreadable) throw conflict(source.unreadable);
     if (!ADAPTERS[source.platform].kit && !hasApi(source))
       throw conflict("Cartwire makes the webhooks through the shop's API, so the source needs api_url and credentials");
-    const doubt = addressDoubt(this.config, source);
-    if (doubt) throw badField('ingest_url', `must be the address at which the shop reaches ingest, as ${doubt}`);
+    const problem = addressProblem(this.config, source);
+    if (problem) throw badField('ingest_url', `must be the address at which the shop reaches ingest, as ${problem}`);
 
     await this.changes.announce(caller);
     const report = await this.checkNow(id, { connect: true });
@@ -66,8 +66,8 @@ export class Connections {
 
   async zip(caller: Caller, id: string): Promise<{ filename: string; bytes: Buffer }> {
     const source = await this.sources.find(caller, id);
-    const doubt = source.unreadable ?? addressDoubt(this.config, source);
-    if (doubt) throw conflict(`Connect the source first: ${doubt}`);
+    const problem = source.unreadable ?? addressProblem(this.config, source);
+    if (problem) throw conflict(`Connect the source first: ${problem}`);
     const kit = this.kitOf(source);
     if (!kit) throw conflict(`A ${source.platform} shop needs nothing installed`);
     const files = Object.entries(kit.files).map(([path, content]) => [path, Buffer.from(content)] as const);
@@ -93,14 +93,14 @@ export class Connections {
     const old = await this.sources.find(caller, id);
     const view = await this.service.update(caller, id, change);
     if (view.api_url && view.api_url !== old.options.api_url)
-      await effect(caller, 'afterCommit', () => this.unsubscribe(old));
+      await runOrDefer(caller, 'afterCommit', () => this.unsubscribe(old));
     return view;
   }
 
   async remove(caller: Caller, id: string): Promise<void> {
     const source = await this.sources.find(caller, id);
     await this.sources.remove(caller, source.id);
-    await effect(caller, 'afterCommit', () => this.unsubscribe(source));
+    await runOrDefer(caller, 'afterCommit', () => this.unsubscribe(source));
   }
 
   private async checkNow(id: string, options: { connect: boolean }): Promise<Report> {

@@ -59,12 +59,12 @@ export class KnownEntities {
   }
 
   /**
-   * Up to a page of others that the shop should have, if it is the one that had the missing ones. Where the source has
-   * got another address since those were seen, only an entity from the former address shows that. First come those that
-   * the shop has just shown, then those read since a time. The rest are drawn by lot, because entities that were made or
-   * read together are often deleted together.
+   * Controls for a deletion: up to a page of other ids that the shop must have if it is still the same shop.
+   * If the source got another address since the missing ones were seen, only an entity from the former address counts.
+   * First come those that the shop has just shown, then those read since a time. The rest are drawn by lot, because
+   * entities that were made or read together are often deleted together.
    */
-  async witnesses(
+  async controlIds(
     sourceId: string,
     kind: SyncedKind,
     { missing, shown, readSince }: { missing: string[]; shown: string[]; readSince: number },

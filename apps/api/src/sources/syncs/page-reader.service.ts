@@ -7,7 +7,7 @@ import type { Round } from './plan.js';
 /** Before any shop, and within what every shop's database takes for a time. */
 const EVER = new Date('1980-01-01T00:00:00Z');
 
-const WITNESSES = 3;
+const CONTROLS_ASKED = 3;
 
 /** The shop answers, but shows too little to believe that entities are deleted. Asking again soon would not help. */
 export class UnprovenDeletions extends Error {}
@@ -72,18 +72,19 @@ export class PageReader {
     const client = this.shops.clientOf(source);
     const idsOf = (entities: Entity[]) => entities.flatMap((entity) => idOf(source, kind, entity) ?? []);
     const showsOneOf = async (ids: string[]) => {
-      for (const id of ids.slice(0, WITNESSES)) if (await this.find(source, kind, id).catch(unlessBusy)) return true;
+      for (const id of ids.slice(0, CONTROLS_ASKED))
+        if (await this.find(source, kind, id).catch(unlessBusy)) return true;
       return false;
     };
     const facts = { missing: page.deleted, shown: idsOf(page.entities), readSince: round.startedAt };
-    const witnesses = await this.known.witnesses(source.id, kind, facts);
-    if (await showsOneOf(witnesses)) return;
+    const controlIds = await this.known.controlIds(source.id, kind, facts);
+    if (await showsOneOf(controlIds)) return;
     // The first may be deleted too. One list shows which of the others are worth asking for.
-    const others = witnesses.slice(WITNESSES);
+    const others = controlIds.slice(CONTROLS_ASKED);
     const left = others.length > 0 ? idsOf((await client.loadMany(kind, others).catch(unlessBusy)) ?? []) : [];
     if (await showsOneOf(left.filter((id) => others.includes(id)))) return;
     await client.probe();
-    if (witnesses.length === 0 && page.deleted.length === 1) return;
+    if (controlIds.length === 0 && page.deleted.length === 1) return;
     throw new UnprovenDeletions(
       `The shop lacks ${kind} ${page.deleted[0]}, and also the other known ${kind}s that it was asked for, so no ` +
         'deletion is told. Check api_url and the permissions.',

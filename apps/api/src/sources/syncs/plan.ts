@@ -48,7 +48,7 @@ const listOf = (source: Source, kind: SyncedKind): Pass => ({
   kind,
 });
 
-/** Everything, in one go. */
+/** The plan of a sync that reads all changes and all known entities, with no limit on its pages. */
 export function fullPlan(source: Source, kinds: readonly SyncedKind[]): Plan {
   const passes = [...kinds.map((kind) => listOf(source, kind)), ...passesOver('known', kinds)];
   return { rounds: [{ passes, startedAt: Date.now() }] };

@@ -18,7 +18,7 @@ const PAGE_DEADLINE_MS = 300_000;
 const WEBHOOK_DELAY_MS = 300_000;
 
 /** What the observations of one page have in common. Times are in milliseconds. */
-interface Look {
+interface PageContext {
   source: Source;
   sync: Sync;
   pass: Pass;
@@ -47,19 +47,22 @@ export class Reconciler {
     const readAt = Date.now();
     turn.waitFor('shop');
     const page = await this.reader.read(source, round, sync.since);
-    const look = { source, sync, pass, readAt, overdueBefore: await this.overdueBefore(source, sync, pass, readAt) };
+    const context = { source, sync, pass, readAt, overdueBefore: await this.overdueBefore(source, sync, pass, readAt) };
 
     const { failures } = page;
     const observed = page.entities.map((entity) =>
-      this.observe(look, entity).catch((error: Error) => {
+      this.observe(context, entity).catch((error: Error) => {
         failures.push(error);
-        return retryOf(look, entity);
+        return retryOf(context, entity);
       }),
     );
-    const records = [...(await Promise.all(observed)).flat(), ...page.deleted.flatMap((id) => deletionOf(look, id))];
-    await this.blameEntities(source, failures);
+    const records = [...(await Promise.all(observed)).flat(), ...page.deleted.flatMap((id) => deletionOf(context, id))];
+    await this.throwUnlessOfEntities(source, failures);
     turn.waitFor('pipeline');
-    if (records.length > 0) await this.tell(source, sync.id, ++sync.told_pages, records, signal);
+    if (records.length > 0) {
+      sync.told_pages++;
+      await this.tell(source, sync.id, sync.told_pages, records, signal);
+    }
 
     sync.skipped += failures.length;
     sync.error = failures.at(-1)?.message ?? sync.error;
@@ -75,21 +78,21 @@ export class Reconciler {
     return (await this.known.hasWaitingLoads(source.id, time)) ? -Infinity : time;
   }
 
-  private async observe(look: Look, listed: Entity): Promise<ObservationRecord[]> {
-    const { source, sync, pass, readAt } = look;
+  private async observe(context: PageContext, listed: Entity): Promise<ObservationRecord[]> {
+    const { source, sync, pass, readAt } = context;
     const client = this.shops.clientOf(source);
     const entity = await client.locate(pass.kind, await client.complete(pass.kind, listed));
     const placesOf = (ids: string[]) => this.known.placesOf(source.id, ids);
     const levels = pass.kind === 'product' ? await client.stockOf(entity, placesOf) : [];
-    const context = { key: sync.id, evidence: [], readAt };
+    const origin = { key: sync.id, evidence: [], readAt };
     return [
-      observeEntity(source, pass.kind, entity, context),
-      ...levels.map((level) => observeEntity(source, 'inventory', level, context)),
-    ].flatMap((seen) => (seen ? marked(look, seen) : []));
+      observeEntity(source, pass.kind, entity, origin),
+      ...levels.map((level) => observeEntity(source, 'inventory', level, origin)),
+    ].flatMap((seen) => (seen ? withSyncMarks(context, seen) : []));
   }
 
   /** Throws unless each failure is its entity's own. One bad entity is skipped, but a shop that is down fails the page. */
-  private async blameEntities(source: Source, failures: Error[]): Promise<void> {
+  private async throwUnlessOfEntities(source: Source, failures: Error[]): Promise<void> {
     for (const failure of failures) if (!isOfEntity(failure)) throw failure;
     if (failures.some((failure) => failure instanceof ShopError)) await this.shops.clientOf(source).probe();
   }
@@ -108,7 +111,7 @@ export class Reconciler {
 const remainingAfter = (remaining: number | null, done: number): number | null =>
   remaining === null ? null : Math.max(0, remaining - done);
 
-function marked({ sync, pass, overdueBefore }: Look, seen: Observation): Observation {
+function withSyncMarks({ sync, pass, overdueBefore }: PageContext, seen: Observation): Observation {
   const time = seen.state?.time ?? -Infinity;
   const newsSince = Math.min(sync.since.getTime(), sync.synced_from.getTime());
   // Shops cut their times to the second.
@@ -126,7 +129,7 @@ function marked({ sync, pass, overdueBefore }: Look, seen: Observation): Observa
   };
 }
 
-const requestFor = ({ sync, readAt }: Look, kind: SyncedKind, id: string): LoadRequest => ({
+const requestFor = ({ sync, readAt }: PageContext, kind: SyncedKind, id: string): LoadRequest => ({
   form: 'load',
   reference: { kind, id },
   key: sync.id,
@@ -134,15 +137,15 @@ const requestFor = ({ sync, readAt }: Look, kind: SyncedKind, id: string): LoadR
   readAt,
 });
 
-function deletionOf(look: Look, id: string): Observation | [] {
-  const { source, sync, pass } = look;
-  const seen = observeId(source, { ...requestFor(look, pass.kind, id), deleted: true });
+function deletionOf(context: PageContext, id: string): Observation | [] {
+  const { source, sync, pass } = context;
+  const seen = observeId(source, { ...requestFor(context, pass.kind, id), deleted: true });
   return seen ? { ...seen, sync: { id: sync.id, since: sync.since.getTime() } } : [];
 }
 
 /** No later scheduled sync lists this change again. A load tries for longer, and is kept as rejected if it fails. */
-function retryOf(look: Look, entity: Entity): ObservationRecord[] {
-  const { source, sync, pass } = look;
+function retryOf(context: PageContext, entity: Entity): ObservationRecord[] {
+  const { source, sync, pass } = context;
   const id = sync.scheduled && pass.over === 'changes' ? idOf(source, pass.kind, entity) : undefined;
-  return id === undefined ? [] : [{ ...requestFor(look, pass.kind, id), inferred: true }];
+  return id === undefined ? [] : [{ ...requestFor(context, pass.kind, id), inferred: true }];
 }

@@ -14,16 +14,21 @@ import { Turn } from './turn.js';
 const POLL_MS = 500;
 const SCHEDULE_MS = 2000;
 const SYNCS_AT_ONCE = 8;
-/** With those that wait for a slow shop. */
+/** The limit on all open syncs, including those whose turn is over while they wait for a slow shop. */
 const MOST_SYNCS = 256;
 const RETRY_WAITS_MS = [1000, 2000, 5000, 10_000, 20_000];
 
-const mayPass = (error: unknown): boolean =>
+const isTransient = (error: unknown): boolean =>
   error instanceof ShopError
     ? error.status === undefined || error.status === 429 || error.status >= 500
     : !(error instanceof UnprovenDeletions || error instanceof MessageFault);
 
-/** Runs syncs in turns. Progress is saved by the page, so any API process can carry one on. */
+/**
+ * Runs syncs in turns of a few seconds. Progress is saved by the page, so any API process can carry one on.
+ *
+ * A sync is not a job of `JobRunner`, whose steps each lock their row in an open transaction. A page may wait minutes
+ * for a shop, and ingest updates the sync's row meanwhile. So a sync is leased, and its pages are safe to repeat.
+ */
 @Injectable()
 export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
   /** By lease. */
@@ -67,7 +72,7 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
     this.turns.set(lease, turn);
     try {
       await this.settings.confirm();
-      do sync = settled(await this.advance(sync, turn));
+      do sync = withStatusOfPlan(await this.advance(sync, turn));
       while ((await this.repository.save(sync)) && sync.status === 'running' && !turn.isOver);
       await this.repository.release(sync);
     } catch (error) {
@@ -89,7 +94,7 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
       } catch (error) {
         signal.throwIfAborted();
         const wait = RETRY_WAITS_MS[tries];
-        if (wait === undefined || !mayPass(error)) return this.giveUp(source, sync, error);
+        if (wait === undefined || !isTransient(error)) return this.giveUp(source, sync, error);
         turn.failure = describeError(error);
         await sleep(wait, undefined, { signal });
       }
@@ -110,8 +115,8 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
   }
 }
 
-/** With the kind that is under way, or with its end. */
-function settled(sync: Sync): Sync {
+/** Sets the kind that the plan reads next. If the plan has no pass left, the sync ends. */
+function withStatusOfPlan(sync: Sync): Sync {
   if (sync.status !== 'running') return sync;
   const { failure } = sync.plan;
   const kind = roundOf(sync.plan)?.passes[0]!.kind;

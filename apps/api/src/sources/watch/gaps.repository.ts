@@ -35,7 +35,7 @@ export class GapsRepository {
   }
 
   /** The webhooks work. That opens the gap of a fault that has ended, and again one whose sync found the shop down. */
-  async noteOrder(watch: Watch): Promise<void> {
+  async noteWorking(watch: Watch): Promise<void> {
     if (watch.faulty_since !== null) await this.open(watch);
     await this.database.rows(
       `UPDATE source_watch SET in_order_at = now(), faulty_since = NULL, gap_since = least(gap_since, (

@@ -1,8 +1,8 @@
 import type { HealthStatus, NoticeType, Source, SourceProblem } from '#contracts';
 import type { Queryable } from '#database';
-import { AFTERMATH_MS, type Facts } from './problems.js';
+import { SHOWN_AFTER_MENDING_MS, type HealthFacts } from './problems.js';
 
-export interface HealthRow extends Facts, Omit<Source, 'secrets'> {
+export interface HealthRow extends HealthFacts, Omit<Source, 'secrets'> {
   secrets: string;
   problems: SourceProblem[];
   notified: Partial<Record<SourceProblem['code'], string>>;
@@ -33,7 +33,7 @@ export const readFacts = (database: Queryable, id: string | null): Promise<Healt
        (SELECT CASE status WHEN 'failed' THEN coalesce(error, '') END FROM source_syncs
         WHERE source_id = s.id AND status IN ('done', 'failed') ORDER BY started_at DESC LIMIT 1) AS sync_failure,
        (SELECT coalesce(sum(missed), 0) FROM source_syncs y
-        WHERE source_id = s.id AND finished_at > now() - interval '${AFTERMATH_MS} ms') AS missed
+        WHERE source_id = s.id AND finished_at > now() - interval '${SHOWN_AFTER_MENDING_MS} ms') AS missed
      FROM sources s JOIN source_watch w ON w.source_id = s.id, LATERAL (
        SELECT max(last_at) FILTER (WHERE outcome = 'signed') AS signed_at,
          max(last_at) FILTER (WHERE outcome IN ('signed', 'consumed')) AS heard_at,

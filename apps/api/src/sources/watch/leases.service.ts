@@ -12,7 +12,7 @@ const LONGEST_WAIT_MS = 60_000;
 /** Lets one process at a time work on a shop's webhooks, and holds no connection to Postgres while the shop answers. */
 @Injectable()
 export class WatchLeases implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly held = new Set<string>();
+  private readonly leases = new Set<string>();
   private readonly timers = new Timers();
   /** A request that fails from now on was cut off by us, and says nothing about the shop. */
   stopping = false;
@@ -24,23 +24,23 @@ export class WatchLeases implements OnApplicationBootstrap, OnModuleDestroy {
 
   onApplicationBootstrap(): void {
     this.timers.every('renew the leases on shops', RENEW_MS, async () => {
-      if (this.held.size > 0) await this.watches.renew([...this.held]);
+      if (this.leases.size > 0) await this.watches.renew([...this.leases]);
     });
   }
 
   async onModuleDestroy(): Promise<void> {
     this.stopping = true;
     void this.timers.stop();
-    if (this.held.size > 0) await this.settings.ask(() => this.watches.release([...this.held]));
+    if (this.leases.size > 0) await this.settings.ask(() => this.watches.release([...this.leases]));
   }
 
   /** Keeps a claim for as long as the work takes. */
   async keep<Result>({ lease }: Watch, work: () => Promise<Result>): Promise<Result> {
-    this.held.add(lease);
+    this.leases.add(lease);
     try {
       return await work();
     } finally {
-      this.held.delete(lease);
+      this.leases.delete(lease);
       await this.watches.release([lease]);
     }
   }

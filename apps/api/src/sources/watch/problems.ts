@@ -3,13 +3,13 @@ import { ADAPTERS, hasApi } from '#shops';
 import type { Finding } from './findings.js';
 
 /** How long something that has been mended stays on show. */
-export const AFTERMATH_MS = HOUR_MS;
+export const SHOWN_AFTER_MENDING_MS = HOUR_MS;
 const LONGEST_LOAD_WAIT_MS = 300_000;
 const LONGEST_SILENCE_MS = 900_000;
 const REFUSALS_COUNT_MS = 24 * HOUR_MS;
 
 /** What Postgres knows about how a source is doing. */
-export interface Facts {
+export interface HealthFacts {
   now: Date;
   findings: Finding[];
   subscribed_at: Date | null;
@@ -26,12 +26,12 @@ export interface Facts {
   load_failure: string | null;
   /** Set if the last sync that ended has failed. */
   sync_failure: string | null;
-  /** What the syncs that ended within {@link AFTERMATH_MS} found, and webhooks had not told. */
+  /** What the syncs that ended within {@link SHOWN_AFTER_MENDING_MS} found, and webhooks had not told. */
   missed: number;
 }
 
 /** What is wrong with a source now. */
-export function findingsOf(source: Source, facts: Facts): Finding[] {
+export function findingsOf(source: Source, facts: HealthFacts): Finding[] {
   if (source.unreadable) return [{ code: 'secrets_unreadable', severity: 'broken', message: source.unreadable }];
   const findings = [...facts.findings];
   const add = (code: Finding['code'], message: string, severity: Finding['severity'] = 'warning') =>
@@ -49,7 +49,7 @@ export function findingsOf(source: Source, facts: Facts): Finding[] {
     );
   if (facts.load_queued_at && age(facts.load_queued_at) > LONGEST_LOAD_WAIT_MS)
     add('loads_waiting', `Messages have waited over 5 minutes for the shop's API. ${facts.load_failure ?? ''}`.trim());
-  if (age(facts.restored_at) < AFTERMATH_MS)
+  if (age(facts.restored_at) < SHOWN_AFTER_MENDING_MS)
     add(
       'webhooks_restored',
       `The shop had switched off or deleted these webhooks: ${facts.restored_topics.join(', ')}. ` +

@@ -49,9 +49,11 @@ export class Subscriber {
     const restored = watch.faulty_since === null ? lost : found.restored;
     if (restored.length > 0) await this.watches.restored(watch, restored);
 
-    const isInDoubt = connect || renews || lost.length > 0 || watch.faulty_since !== null;
-    if (isInDoubt && found.problems.length === 0) found.problems.push(...(await this.pingProblems(watch, target)));
-    await (found.problems.length > 0 ? this.gaps.noteFault(watch, { hasWebhooks: true }) : this.gaps.noteOrder(watch));
+    const needsPing = connect || renews || lost.length > 0 || watch.faulty_since !== null;
+    if (needsPing && found.problems.length === 0) found.problems.push(...(await this.pingProblems(watch, target)));
+    await (found.problems.length > 0
+      ? this.gaps.noteFault(watch, { hasWebhooks: true })
+      : this.gaps.noteWorking(watch));
     return found;
   }
 

@@ -46,7 +46,7 @@ export class WatchRepository {
   }
 
   /** Makes each source due that has been checked before. */
-  async hurry(): Promise<void> {
+  async makeAllDue(): Promise<void> {
     await this.database.rows('UPDATE source_watch SET next_check_at = now() WHERE checked_at IS NOT NULL');
   }
 

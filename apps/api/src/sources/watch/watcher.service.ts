@@ -42,7 +42,7 @@ export class Watcher implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async poll(): Promise<void> {
     // Shops switch webhooks off while Cartwire is away.
-    if (!this.hasStarted) await this.watches.hurry();
+    if (!this.hasStarted) await this.watches.makeAllDue();
     this.hasStarted = true;
     for (const watch of await this.watches.claimDue(STARTED_PER_POLL)) void this.check(watch);
     for (const { id, since } of await this.gaps.list()) await this.syncGap(id, since);

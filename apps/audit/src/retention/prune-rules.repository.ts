@@ -4,7 +4,7 @@ import type { Config } from '#runtime';
 const BATCH = 5000;
 const CHANGES_DAYS = 400;
 
-export interface Leftover {
+export interface PruneRule {
   table: string;
   /** Which of its rows `t` can go. */
   condition: string;
@@ -13,7 +13,7 @@ export interface Leftover {
 const olderThan = (column: string, days: number) => `${column} < now() - ${days} * interval '24 hours'`;
 
 /** What ages in the tables that have no partitions. */
-export const leftoversOf = ({ retentionDays, kafkaRetentionDays }: Config): Leftover[] => [
+export const pruneRulesOf = ({ retentionDays, kafkaRetentionDays }: Config): PruneRule[] => [
   ...['event_marks', 'event_hours'].map((table) => ({ table, condition: 'last_seq < (SELECT min(seq) FROM events)' })),
   ...['delivery_stats', 'store_stats'].flatMap((table) => [
     { table, condition: `grain = 'minute' AND ${olderThan('bucket', 3)}` },
@@ -32,7 +32,7 @@ export const leftoversOf = ({ retentionDays, kafkaRetentionDays }: Config): Left
 ];
 
 /** Deletes one batch, and says whether there may be more. */
-export async function deleteLeftovers(database: Queryable, { table, condition }: Leftover): Promise<boolean> {
+export async function pruneBatch(database: Queryable, { table, condition }: PruneRule): Promise<boolean> {
   const deleted = await database.rows(
     `DELETE FROM ${table} WHERE ctid = ANY(ARRAY(SELECT ctid FROM ${table} t WHERE ${condition} LIMIT ${BATCH} FOR UPDATE SKIP LOCKED)) RETURNING 1`,
   );

@@ -16,7 +16,7 @@ export interface UnindexedEvent {
   body: Buffer;
 }
 
-export interface Batch extends Extent {
+export interface IndexBatch extends Extent {
   postings: Postings;
 }
 
@@ -31,14 +31,17 @@ function hashRoute(route: string): number[] {
 }
 
 /** All that some events, in the order of the log, can be searched and filtered by. */
-export function batchOf(events: readonly UnindexedEvent[]): Batch {
+export function batchOf(events: readonly UnindexedEvent[]): IndexBatch {
   const postings = new Postings(events.length * USUAL_TERMS);
   const routes = new Map<string, number[]>();
   let [first_accepted, last_accepted] = [Infinity, 0];
   for (const { seq, accepted, route, entity_id, body } of events) {
     const add = (hash: number) => postings.add(hash, seq);
     let hashes = routes.get(route);
-    if (!hashes) routes.set(route, (hashes = hashRoute(route)));
+    if (!hashes) {
+      hashes = hashRoute(route);
+      routes.set(route, hashes);
+    }
     hashes.forEach(add);
     if (entity_id !== null) hashEntityId(entity_id, add);
     hashData(dataIn(body), add);

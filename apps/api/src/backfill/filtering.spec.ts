@@ -1,4 +1,4 @@
-import { settledPart } from './judging.js';
+import { settledPart } from './filtering.js';
 
 test('while the log catches up, a page ends before the first event that fanout may still match', () => {
   const events = [10, 20, 15].map((time, index) => ({ accepted_at: new Date(time), seq: 5 * (index + 1) }));

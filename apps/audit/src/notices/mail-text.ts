@@ -30,7 +30,7 @@ function headlineOf(notices: readonly Notice[]): string {
 }
 
 /** One plain-text mail for all of a recipient's notices. Nothing that a user wrote goes into a header. */
-export function letterOf(notices: readonly Notice[], dashboardUrl?: string): { subject: string; text: string } {
+export function mailOf(notices: readonly Notice[], dashboardUrl?: string): { subject: string; text: string } {
   const paragraphs = notices.slice(0, MOST_LISTED).map(paragraphOf);
   if (notices.length > MOST_LISTED) paragraphs.push(`And ${notices.length - MOST_LISTED} more.`);
   if (dashboardUrl) paragraphs.push(`Dashboard: ${dashboardUrl}`);
