@@ -98,6 +98,10 @@ components:
         properties:
           traceparent: { $ref: '#/components/schemas/traceparent' }
           cartwire-source: { type: string, description: 'The id of the source, if a shop platform sent it' }
+          cartwire-screened: { type: string, description: 'A checksum of the erasures that ingest knew of, if any' }
+          cartwire-erased: { enum: [blanked, emptied, suppressed], description: 'Set if erased data was taken out' }
+          cartwire-fingerprint:
+            { type: string, description: 'With `cartwire-erased`, the CRC-32 of `data` as published' }
           cartwire-clock-behind:
             type: string
             description: "Milliseconds to add to the record's timestamp for Postgres's time, if the clocks may differ"

@@ -2,6 +2,7 @@ import { Webhook } from 'standardwebhooks';
 import { readEnvelope, sourceOptions, writeEnvelope } from '#contracts';
 import { Shops } from '#shops';
 import { LatestObjects } from '#webhook';
+import { clientOf } from './api/client.js';
 import { closeReceivers, dataOf, inTurn, subscribe } from './flows/subscribe.js';
 import { templates } from './flows/templates.js';
 import { install, receive, type Installation, type Served } from './rig/index.js';
@@ -90,7 +91,7 @@ test.concurrent(
 );
 
 const orderAt = (load: number) =>
-  `{"entity_id":7,"increment_id":"1007","state":"new","grand_total":10.0,"order_currency_code":"EUR","customer_email":"ada@shop.test","load":${load}}`;
+  `{"entity_id":7,"increment_id":"1007","state":"new","grand_total":10.0,"order_currency_code":"EUR","customer_email":"ada@shop.test","customer_note":"For bea@shop.test","load":${load}}`;
 
 /** A shop whose one order changes with every load. */
 async function changingShop(status: () => number = () => 200) {
@@ -128,6 +129,21 @@ test.concurrent('latest loads once for all endpoints, and for a reader of the lo
   expect((await cw.api('GET', '/v1/events?store_id=shared&payload=latest')).body.data[0].data.object.load).toBe(3);
 });
 
+test.concurrent("latest does not bring back an address that was erased from somebody else's order", async () => {
+  const root = clientOf(cw);
+  const store = await storeWithShop('gift');
+  const endpoint = await store.subscribe({ payload: 'latest', status: 'paused' });
+  await store.changeOrder();
+  await endpoint.logged({ held: 1 });
+  await root.finished(await root.post('/v1/erasures', { store_id: 'gift', email: 'bea@shop.test' }));
+  await endpoint.change({ status: 'active' });
+  await endpoint.arrived(1);
+  const order = { customer_email: 'ada@shop.test', customer_note: '*'.repeat(17) };
+  expect(dataOf(endpoint.requests[0]).object).toMatchObject({ ...order, load: 2 });
+  const { data } = await root.get('/v1/events?store_id=gift&payload=latest');
+  expect(data[0].data.object).toMatchObject({ ...order, load: 3 });
+});
+
 test.concurrent('latest waits for a shop that is down, and sends a deleted object as published', async () => {
   const store = await storeWithShop('gone', inTurn(200, 503, 404));
   const endpoint = await store.subscribe({ payload: 'latest', retry_schedule_seconds: [] });
@@ -154,7 +170,7 @@ test.concurrent('latest replaces the object alone, and never by a load from befo
   const head = { id: 'evt_1', type: 'order.updated', schema_version: 1, store_id: 's', created_at: '2027-01-01' };
   const dataWith = (object: string) => `{"status":"sold", "object":${object}, "previous_status":"live","n":1.0}`;
   const body = writeEnvelope(head, dataWith('{"id":7}'));
-  const latest = new LatestObjects(shops);
+  const latest = new LatestObjects(shops, { catchUpIfPossible: () => Promise.resolve(), in: () => () => undefined });
   for (const load of [1, 2]) {
     const refreshed = await latest.refresh(source, { entityId: '7', acceptedAt: Date.now(), body });
     expect(textOf({ body: refreshed })).toBe(dataWith(orderAt(load)));

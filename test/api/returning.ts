@@ -3,6 +3,7 @@ import { dataOf, range, subscribe } from '../flows/subscribe.js';
 import { tablesWith } from '../privacy/crawl.js';
 import { eventually, kcat, type Installation } from '../rig/index.js';
 import { newSource } from '../shops/harness.js';
+import { shopifyOrder } from '../shops/shopify-order.js';
 import { clientOf } from './client.js';
 import { indexed } from './search.js';
 
@@ -30,6 +31,7 @@ export function returning(installation: () => Installation): void {
     await erp.logged({ delivered: 6 });
     await root.finished(await root.post('/v1/erasures', { store_id, email }));
     erp.requests.length = 0;
+    const erasedAt = Date.now();
 
     // The first is a conflict, since its key has been used with other data.
     await erp.publishAll([event('order.taken', { id: 701, customer, again: true }, { idempotency_key: 'first' })]);
@@ -51,11 +53,55 @@ export function returning(installation: () => Installation): void {
     });
     expect(await tablesWith(cw, 'zqxr')).toEqual([]);
 
+    // Teams that read the topics get none of it either, and the first copy of an event is still known by its repeat.
+    await erp.publishAll([events[0]]);
+    const topics = ['order', 'customer', 'other'].map((kind) => kcat.consume(cw.brokers, cw.topic(`events.${kind}`)));
+    const records = (await Promise.all(topics)).flat().filter(({ key }) => key?.startsWith(`${store_id}/`));
+    const later = records.filter(({ timestamp }) => timestamp >= erasedAt);
+    expect(later.map(({ headers }) => headers['cartwire-erased']).sort()).toEqual([
+      'blanked',
+      ...Array(5).fill('emptied'),
+      ...Array(3).fill('suppressed'),
+    ]);
+    expect(JSON.stringify(later)).not.toMatch(/zqxr/i);
+    const signUps = records.filter(({ value }) => value!.includes('newsletter.joined'));
+    expect(signUps[1]!.partition).toBe(signUps[0]!.partition);
+
+    // As if an ingest that did not know of the erasure yet had accepted it.
+    const { key, value, headers, partition } = records.find(({ value }) => value!.includes('{"id":701,'))!;
+    const stale = { key: key!, partition, headers: { traceparent: headers.traceparent!, 'cartwire-screened': '1' } };
+    await kcat.produce(
+      cw.brokers,
+      cw.topic('events.order'),
+      [value!.replace(/evt_\w+/, `evt_${'7'.repeat(24)}`)],
+      stale,
+    );
+    await erp.arrived(5);
+    expect(dataOf(erp.requests[4])).toEqual({ object: { id: '701' }, erased: true });
+
     const anew = [event('order.taken', { id: 703, customer }), event('shipment.created', { order_id: 703, email })];
     await erp.publishAll(anew);
     await shop.send({ id: 7003, customer, created_at: new Date().toISOString() }, 'checkouts/create');
-    await erp.arrived(7);
-    expect(erp.requests.slice(4).map(({ body }) => body.includes(email))).toEqual([true, true, true]);
+    await erp.arrived(8);
+    expect(erp.requests.slice(5).map(({ body }) => body.includes(email))).toEqual([true, true, true]);
+    expect(await cw.sql(`SELECT FROM rejected WHERE store_id = $1 AND code = 'conflict'`, [store_id])).toHaveLength(1);
+  });
+
+  test.concurrent("a publisher's order flows although a source's erased order had its id", async () => {
+    const cw = installation();
+    const root = clientOf(cw);
+    const store_id = 'namesakes';
+    await root.post('/v1/stores', { id: store_id });
+    await (await newSource(cw, 'shopify', store_id)).send(shopifyOrder('5601'), 'orders/create');
+    const { email } = await eventually(
+      async () => (await root.get(`/v1/events?store_id=${store_id}&type=order.placed`)).data[0].data.object.customer,
+    );
+    await root.finished(await root.post('/v1/erasures', { store_id, order_ids: ['5601'] }));
+    const erp = await subscribe(cw, undefined, { store_ids: [store_id], ordering: 'entity' });
+    const orders = [email, 'other@example.com'].map((address) => ({ object: { id: 5601, email: address } }));
+    await erp.publishAll(orders.map((data) => ({ store_id, data })));
+    await erp.arrived(2);
+    expect(erp.requests.map(dataOf)).toEqual([{ object: { id: '5601' }, erased: true }, orders[1]]);
   });
 
   test.concurrent(

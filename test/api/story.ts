@@ -29,8 +29,9 @@ export function story(installation: () => Installation): void {
         event('product.updated', { id: 5501 }),
         event('order.picked', { id: 5502, lines: [{ product_id: 5501 }] }),
         event('shipment.created', { id: 'P2', order_id: 5502 }),
+        event('invoice.drafted', { id: 'I1', order_id: 5503 }),
       ]);
-      await erp.logged({ delivered: 1 });
+      await erp.logged({ delivered: 2 });
       const from = async ({ id }) => (await root.get(`/v1/events?source_id=${id}`)).data;
       const [own, foreign] = await eventually(async () => {
         const both = [await from(shop), await from(other)];
@@ -47,7 +48,7 @@ export function story(installation: () => Installation): void {
           expect(await told(id)).toEqual([...own, ...published.slice(0, 4)].sort());
         expect(await told(foreign[0])).toEqual([...foreign, ...published.slice(1, 4)].sort());
         expect(await told(published[4])).toEqual([published[4]]);
-        expect(await told(published[6])).toEqual(published.slice(5).sort());
+        expect(await told(published[6])).toEqual(published.slice(5, 7).sort());
       };
       await eventually(expectStories);
       await indexed(cw);

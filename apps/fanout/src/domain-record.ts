@@ -1,5 +1,5 @@
-import { crc32 } from 'node:zlib';
-import { CLOCK_HEADER, entityIdOf, readEnvelope, SOURCE_HEADER, type CarriedEvent, type Topic } from '#contracts';
+import { CLOCK_HEADER, dataFingerprint, entityIdOf, ERASED_HEADER, FINGERPRINT_HEADER } from '#contracts';
+import { readEnvelope, SOURCE_HEADER, type CarriedEvent, type Topic } from '#contracts';
 import { headerOf, type KafkaRecord } from '#kafka';
 import type { Occurrence } from './repeats/repeats.js';
 
@@ -10,8 +10,8 @@ export interface DomainEvent {
   /** Its acceptance by the clock that dates endpoints, in milliseconds. Where the clocks differ it errs on the late side. */
   sharedTime: number;
   occurrence: Occurrence & { topic: Topic };
-  /** Set on an event of an erased person, which is logged and goes to no endpoint. */
-  isSuppressed?: boolean;
+  /** What screening has done to it. One that is `suppressed` is logged, and goes to no endpoint. */
+  erased?: string;
 }
 
 const NAME = /^[\w.:*-]+$/;
@@ -34,8 +34,11 @@ export function readDomainEvent(record: KafkaRecord): DomainEvent | undefined {
       isNaN(Date.parse(created_at))
     )
       return undefined;
+    const erased = headerOf(record, ERASED_HEADER);
+    const fingerprint = erased ? Number(headerOf(record, FINGERPRINT_HEADER)) | 0 : dataFingerprint(data);
     return {
       record,
+      erased,
       event: {
         id,
         type,
@@ -50,7 +53,7 @@ export function readDomainEvent(record: KafkaRecord): DomainEvent | undefined {
       },
       createdAt: created_at,
       sharedTime: accepted_at + (Number(headerOf(record, CLOCK_HEADER)) || 0),
-      occurrence: { id, topic: record.topic, partition, offset, accepted_at, fingerprint: crc32(data) | 0 },
+      occurrence: { id, topic: record.topic, partition, offset, accepted_at, fingerprint },
     };
   } catch {
     return undefined;

@@ -92,8 +92,9 @@ export class FanoutConsumer {
       fingerprint: occurrence.fingerprint,
       endpoint_ids: [],
     };
-    if (one.isSuppressed) this.gate.markErased(event);
-    for (const { endpoint, unfiltered } of one.isSuppressed ? [] : await this.matching.match(one)) {
+    const isSuppressed = one.erased === 'suppressed';
+    if (isSuppressed) this.gate.markErased(event);
+    for (const { endpoint, unfiltered } of isSuppressed ? [] : await this.matching.match(one)) {
       const { id, ordering } = endpoint;
       const delivery: Delivery = {
         event,

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { DatabaseModule } from '#database';
+import { DatabaseModule, ErasedEntities } from '#database';
 import { KafkaModule } from '#kafka';
 import { Intake } from './events/intake.service.js';
 import { Rejections } from './events/rejections.service.js';
@@ -31,6 +31,7 @@ import { StoryEvents } from './stories/story-events.service.js';
   providers: [
     Activity,
     Durability,
+    ErasedEntities,
     ErasedStories,
     EventsRoute,
     Inbox,

@@ -28,7 +28,17 @@ const ADDRESS = new RegExp(
 );
 const ADDRESS_CORE = new RegExp(`(?<!${NAME_PART})${NAME_PART}*@${HOST_PART}*`, 'gu');
 
-export const addressesIn = (text: string): string[] => unescaped(text).match(ADDRESS) ?? [];
+/** The pattern is slow, so it is given only the text between the quotes around an `@`. */
+export function addressesIn(text: string): string[] {
+  const plain = unescaped(text);
+  const addresses: string[] = [];
+  for (let at = 0; (at = plain.indexOf('@', at)) >= 0;) {
+    const [start, quote] = [plain.lastIndexOf('"', at) + 1, plain.indexOf('"', at)];
+    at = quote < 0 ? plain.length : quote;
+    for (const address of plain.slice(start, at).match(ADDRESS) ?? []) addresses.push(address);
+  }
+  return addresses;
+}
 
 /** What stands around each `@`, up to the first dot of the host. Wherever an address is mentioned, its own is among them. */
 export const addressCoresIn = (text: string): string[] => unescaped(text).match(ADDRESS_CORE) ?? [];

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { joined, Parts, type Bytes } from './parts.js';
 
 /** The value of a record on a domain topic, and the body of a webhook. */
@@ -50,3 +51,14 @@ export const RESUBMITS_HEADER = 'cartwire-resubmits';
 
 /** On a domain topic: the milliseconds by which the record's timestamp may lie behind Postgres's clock, if they differ. */
 export const CLOCK_HEADER = 'cartwire-clock-behind';
+
+/** On a domain topic: a checksum of all that ingest knew to be erased when it screened the event. */
+export const SCREENED_HEADER = 'cartwire-screened';
+
+/** On a domain topic: what screening did to the event, if anything. */
+export const ERASED_HEADER = 'cartwire-erased';
+
+/** Beside {@link ERASED_HEADER}: the fingerprint of `data` as it was published, by which a repeat is known. */
+export const FINGERPRINT_HEADER = 'cartwire-fingerprint';
+
+export const dataFingerprint = (data: Buffer | string): number => crc32(data) | 0;

@@ -26,15 +26,17 @@ export const EVERY_STORE = '*';
 /**
  * Names an erased entity without its id or address. A guess can be tested against it, so it is keyed before it is kept.
  * `scope` is a store or a source, and `key` is one of an event's links, `email/<address>`, `guest/<address>` for an
- * address that counts only on guests' orders, or what `contentKeyOf` or `mentionKeyOf` gives.
+ * address that counts only on guests' orders, or what `contentKeyOf`, `mentionKeyOf` or `addressedKeyOf` gives.
  */
 export const erasedDigest = (scope: string, key: string): string => hash('sha256', `${scope}\n${key}`).slice(0, 32);
 
 /** The digests under which a key may have been remembered for a store and a source. */
-export const erasedDigestsOf = (key: string, storeId: string, sourceId: string | undefined): string[] =>
-  [storeId, sourceId ?? [], key.startsWith('email/') ? EVERY_STORE : []]
-    .flat()
-    .map((scope) => erasedDigest(scope, key));
+export function erasedDigestsOf(key: string, storeId: string, sourceId: string | undefined): string[] {
+  const digests = [erasedDigest(storeId, key)];
+  if (sourceId !== undefined) digests.push(erasedDigest(sourceId, key));
+  if (key.startsWith('email/')) digests.push(erasedDigest(EVERY_STORE, key));
+  return digests;
+}
 
 /** The member of `data` that marks an event of an erased order. No endpoint may be given that order's latest state. */
 export const ERASED_MEMBER = 'erased';

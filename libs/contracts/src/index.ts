@@ -19,6 +19,7 @@ export * from './rejected-messages.js';
 export * from './returning.js';
 export * from './scalars.js';
 export * from './scope.js';
+export * from './screening.js';
 export * from './storable-text.js';
 export * from './template-starters.js';
 export * from './template.js';

@@ -1,6 +1,6 @@
 // Finds the person that an event belongs to, in a DTO, in a platform's own object and in a publisher's data alike.
-import { IN_ARRAY, scalarsIn } from './scalars.js';
-import { parseTime } from './time.js';
+import { CREATION_FIELDS, visitLinkFields } from './link-fields.js';
+import { parseRoughTime, type RoughTime } from './time.js';
 import { kindOf } from './topics.js';
 
 /**
@@ -33,20 +33,6 @@ const OF_ACCOUNT =
 const OF_ORDER =
   /^orders?[._:-](note|comment|line|item|payment|transaction|refund|shipment|fulfillment|invoice|return)s?[._:-]/;
 
-const WRAPPERS = /^(data\.)?(payload\.|reference\.)?(object\.)?/;
-const OWN_ID = /^(entity)?id$/;
-const OWN_NUMBER = /^(order\.)?(ordernumber|incrementid|number)$/;
-const OWN_ORDER = /^order(id|\.id|\.entityid)$/;
-const OWNER_ID = /^(order\.)?(ordercustomer\.)?customer(id|\.id|\.entityid)?$/;
-const OWNER_EMAIL = /^(order\.)?((order)?customer\.?|contact)?email(address)?$|^customer$/;
-const BILLING_EMAIL = /^(order\.)?billing(address\.|\.)?email$/;
-const REFERENCES = [
-  ['order', /(^|\.)order(s|ids?|s?\.id|s?\.entityid)?$/],
-  ['number', /(^|\.)orders?\.?(number|incrementid)$/],
-  ['customer', /(^|\.)customer(s|ids?|s?\.id|s?\.entityid)?$/],
-] as const;
-/** No field of interest lies deeper, but for references, which are known by their last names. */
-const DEEPEST = 7;
 const LONGEST_ID = 255;
 
 const EMAIL = /^[^\s@]{1,64}@[^\s@]{1,255}$/;
@@ -69,36 +55,38 @@ function mayBeId(field: string, value: string, isQuoted: boolean): boolean {
 }
 
 type Found = Pick<Links, 'customerId' | 'emails' | 'named' | 'otherEmails'> &
-  Partial<Record<'id' | 'parentId' | 'orderId' | 'number' | 'billingEmail', string>>;
+  Partial<Record<'id' | 'parentId' | 'orderId' | 'number' | 'billingEmail', string>> & {
+    /** The values of the {@link CREATION_FIELDS}. */
+    created: (string | undefined)[];
+  };
 
 function read(data: string): Found {
-  const found: Found = { emails: [], named: [], otherEmails: [] };
-  for (const { path, value, form } of scalarsIn(data)) {
-    if (form === 'name') continue;
-    const names = path.slice(-DEEPEST);
-    const field = path.length > DEEPEST ? '' : names.join('.').replace(WRAPPERS, '');
+  const found: Found = { emails: [], named: [], otherEmails: [], created: [] };
+  visitLinkFields(data, (field, value, isQuoted) => {
+    if (field.creationRank >= 0) found.created[field.creationRank] = value;
     if (value.includes('@') && EMAIL.test(value.trim())) {
       const email = plainEmail(value);
-      (OWNER_EMAIL.test(field) ? found.emails : found.otherEmails).push(email);
-      if (BILLING_EMAIL.test(field)) found.billingEmail = email;
-      continue;
+      (field.isOwnerEmail ? found.emails : found.otherEmails).push(email);
+      if (field.isBillingEmail) found.billingEmail = email;
+    } else if (field.matters) {
+      const { own, references, tail } = field;
+      const id = plainId(value);
+      if (id === undefined || !mayBeId(tail, id, isQuoted)) return;
+      // Shopify's own object has a `number` that counts from 1, beside the `order_number` that the customer sees.
+      if (own === 'bareNumber') found.number ??= id;
+      else if (own === 'id' || own === 'customerId') found[own] ??= id;
+      else if (own) found[own] = id;
+      for (const kind of references) found.named.push(`${kind}/${id}`);
     }
-    const tail = names.filter((name) => name !== IN_ARRAY).join('.');
-    const id = plainId(value);
-    if (id === undefined || !mayBeId(tail, id, form === 'string')) continue;
-    if (OWN_ID.test(field)) found.id ??= id;
-    else if (field === 'parentid') found.parentId = id;
-    else if (OWN_ORDER.test(field)) found.orderId = id;
-    else if (OWNER_ID.test(field)) found.customerId ??= id;
-    // Shopify's own object has a `number` that counts from 1, beside the `order_number` that the customer sees.
-    else if (OWN_NUMBER.test(field)) found.number = field === 'number' ? (found.number ?? id) : id;
-    for (const [kind, pattern] of REFERENCES) if (pattern.test(tail)) found.named.push(`${kind}/${id}`);
-  }
+  });
   return found;
 }
 
-const keysOf = (kind: string, ...ids: (string | undefined)[]): string[] =>
-  [...new Set(ids)].flatMap((id) => (id === undefined ? [] : `${kind}/${id}`));
+function keysOf(kind: string, id: string | undefined, other?: string): string[] {
+  const keys = id === undefined ? [] : [`${kind}/${id}`];
+  if (other !== undefined && other !== id) keys.push(`${kind}/${other}`);
+  return keys;
+}
 
 function partOfCustomer(type: string): string | undefined {
   const thing = THING_CHANGED.exec(type)?.[1];
@@ -107,32 +95,38 @@ function partOfCustomer(type: string): string | undefined {
 
 /** `entityId` is left out where the event names no entity. `data` may be broken JSON. */
 export function linksOf(type: string, entityId: string | undefined, data: string): Links {
-  const { id, parentId, orderId, number, billingEmail, ...found } = read(data);
+  const { id, parentId, orderId, number, billingEmail, customerId: ownerId, emails, named, otherEmails } = read(data);
   const entity = plainId(entityId);
-  if (entity && EMAIL.test(entity)) found.emails.push(plainEmail(entity));
-  if (found.emails.length === 0 && billingEmail) found.emails.push(billingEmail);
+  if (entity && EMAIL.test(entity)) emails.push(plainEmail(entity));
+  if (emails.length === 0 && billingEmail) emails.push(billingEmail);
   // A publisher may name the entity apart from the object, as the order of a note or the customer of an address.
   const apart = entity === id ? undefined : entity;
   const kind = kindOf(type);
 
   const part = partOfCustomer(type);
   if (part) {
-    const customerId = found.customerId ?? parentId ?? (id && apart);
-    return { ...found, customerId, keys: /group|segment|tag/.test(part) ? [] : keysOf(`customer.${part}`, id) };
+    const customerId = ownerId ?? parentId ?? (id && apart);
+    return {
+      emails,
+      named,
+      otherEmails,
+      customerId,
+      keys: /group|segment|tag/.test(part) ? [] : keysOf(`customer.${part}`, id),
+    };
   }
   if (/^customers?(_\w*consent)?$/.test(kind)) {
-    const customerId = found.customerId ?? id ?? entity;
-    return { ...found, subject: 'customer', customerId, keys: keysOf('customer', customerId, apart) };
+    const customerId = ownerId ?? id ?? entity;
+    return { emails, named, otherEmails, subject: 'customer', customerId, keys: keysOf('customer', customerId, apart) };
   }
   if (/^orders?$/.test(kind)) {
     // An event is of one order. With two ids it would join two people's orders, and an erasure would take both.
-    const alias = apart === found.customerId ? undefined : apart;
+    const alias = apart === ownerId ? undefined : apart;
     const own = orderId ?? (OF_ORDER.test(type) ? (alias ?? id) : (id ?? alias));
     const keys = [...keysOf('order', own), ...keysOf('number', number)];
-    (own === alias ? found.named : keys).push(...keysOf('alias', alias));
-    return { ...found, subject: 'order', keys };
+    (own === alias ? named : keys).push(...keysOf('alias', alias));
+    return { emails, named, otherEmails, subject: 'order', customerId: ownerId, keys };
   }
-  return { ...found, keys: PART.test(kind) ? keysOf(kind, id, entity) : [] };
+  return { emails, named, otherEmails, customerId: ownerId, keys: PART.test(kind) ? keysOf(kind, id, entity) : [] };
 }
 
 export const idOfKey = (key: string): string => key.slice(key.indexOf('/') + 1);
@@ -145,16 +139,16 @@ export function firmestKeys(keys: string[]): string[] {
   return ids.length > 0 ? ids : keys;
 }
 
-/** The best first: WooCommerce's `date_created` is in the shop's own zone. */
-const CREATION_FIELDS = ['datecreatedgmt', 'createdat', 'order.createdat', 'datecreated', 'placedat', 'orderdate'];
+/** The orders that an event refers to. */
+export const ordersNamedBy = ({ named }: Pick<Links, 'named'>): string[] =>
+  firmestKeys([...new Set(named.filter((key) => !isCustomerKey(key)))]);
 
-/** When the thing that an event is about was made, in milliseconds, if its `data` says so. */
-export function creationIn(data: string): number | undefined {
-  const times: (number | undefined)[] = [];
-  for (const { path, value, form } of scalarsIn(data)) {
-    if (form === 'name' || path.length > DEEPEST) continue;
-    const rank = CREATION_FIELDS.indexOf(path.join('.').replace(WRAPPERS, ''));
-    if (rank >= 0) times[rank] = parseTime(value)?.getTime();
-  }
-  return times.find((time) => time !== undefined);
-}
+/** Whether it is a shipment, an invoice or the like that gives its order's id. Its own may be counted for each order. */
+export const isPartWithOrderId = ({ subject, named }: Pick<Links, 'subject' | 'named'>): boolean =>
+  !subject && named.some((key) => key.startsWith('order/'));
+
+/** When the thing that an event is about was made, if its `data` says so. */
+export const creationIn = (data: string): RoughTime | undefined =>
+  read(data)
+    .created.map((text, rank) => text && parseRoughTime(text, CREATION_FIELDS[rank]!.endsWith('gmt')))
+    .find((time) => typeof time === 'object');

@@ -1,3 +1,5 @@
+import { Tokens } from './tokens.js';
+
 /** A string, a number, a literal or a member's name in JSON text. */
 export interface Scalar {
   /** The plain names of the members that lead to it, with {@link IN_ARRAY} for each array. Valid until the next scalar. */
@@ -13,36 +15,26 @@ export interface Scalar {
 
 export const IN_ARRAY = '[]';
 
-const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*"?)(\s*:)?|[{}[\]]|[^\s{}[\]:,"]+/gs;
-
 /** `customerid` for `customer_id`, `customerId` and `Customer-ID`. */
 export const plainName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
-
-function valueOf(quoted: string): string {
-  try {
-    if (quoted.includes('\\')) return JSON.parse(quoted) as string;
-  } catch {
-    // It was cut short or has a bad escape, and is taken as it was written.
-  }
-  return quoted.slice(1, quoted.endsWith('"') ? -1 : undefined);
-}
 
 /** Reads text of any depth in one pass. Of JSON that is broken or cut short it gives what can be made out. */
 export function* scalarsIn(text: string): Generator<Scalar> {
   const path: string[] = [];
   const parents: number[] = [];
-  for (const { 0: token, 1: quoted, 2: colon, index: start } of text.matchAll(TOKEN)) {
-    if (token === '{' || token === '[') {
-      path.push(token === '[' ? IN_ARRAY : '');
+  const tokens = new Tokens(text);
+  for (let form; (form = tokens.next());) {
+    const { start, end } = tokens;
+    if (form === 'object' || form === 'array') {
+      path.push(form === 'array' ? IN_ARRAY : '');
       parents.push(start);
-    } else if (token === '}' || token === ']') {
+    } else if (form === 'close') {
       path.pop();
       parents.pop();
     } else {
-      const value = quoted ? valueOf(quoted) : token;
-      if (colon && path.length > 0) path[path.length - 1] = plainName(value);
-      const form = colon ? 'name' : quoted ? 'string' : 'bare';
-      yield { path, value, form, start, end: start + (quoted ?? token).length, parent: parents.at(-1) ?? 0 };
+      const value = tokens.value();
+      if (form === 'name' && path.length > 0) path[path.length - 1] = plainName(value);
+      yield { path, value, form, start, end, parent: parents.at(-1) ?? 0 };
     }
   }
 }

@@ -1,45 +1,58 @@
 import { createHash } from 'node:crypto';
 import {
   CLOCK_HEADER,
+  dataFingerprint,
   domainTopicOf,
   entityKey,
   envelopeOf,
+  ERASED_HEADER,
+  FINGERPRINT_HEADER,
   kindOf,
   LIMITS,
   RESUBMITS_HEADER,
+  SCREENED_HEADER,
   SOURCE_HEADER,
-  type EnvelopeHead,
+  type ArrivingEvent,
+  type EventContent,
   type RejectedRecord,
+  type Screened,
 } from '#contracts';
 import { sharedClock } from '#runtime';
 import { headerOf, type KafkaRecord } from './consumer/batch.js';
 import type { OutgoingRecord, Producer } from './producer/producer.js';
 
-export interface AcceptedEvent {
-  head: EnvelopeHead;
-  /** JSON text, as it will reach receivers. */
-  data: string;
-  entityId: string;
-  /** In milliseconds. It travels as the record's timestamp. */
-  acceptedAt: number;
+export interface AcceptedEvent extends ArrivingEvent {
   traceparent: string;
-  /** Set for a shop platform's event. Its key is ours, so a repeat with other `data` is no conflict. */
-  sourceId?: string;
 }
 
+/** Which erasures an event was screened for, and what is left of it if it had erased data. */
+export interface Screening {
+  checksum: string;
+  screened: Screened | undefined;
+}
+
+const keyOf = ({ head, entityId }: EventContent) => entityKey(head.store_id, kindOf(head.type), entityId);
+
 /** The one way onto a domain topic. */
-export function publishEvent(
-  producer: Producer,
-  { head, data, entityId, acceptedAt, traceparent, sourceId }: AcceptedEvent,
-): Promise<void> {
+export function publishEvent(producer: Producer, event: AcceptedEvent, screening?: Screening): Promise<void> {
+  const { acceptedAt, traceparent, sourceId } = event;
   const headers: Record<string, string> = { traceparent };
   if (sourceId) headers[SOURCE_HEADER] = sourceId;
   // Fanout gives an endpoint the events that are younger than it, and has to compare the two on one clock.
   const { behindMs } = sharedClock;
   if (Math.abs(behindMs) > 1) headers[CLOCK_HEADER] = String(behindMs);
-  return producer.send(domainTopicOf(head.type), {
-    key: entityKey(head.store_id, kindOf(head.type), entityId),
-    value: envelopeOf(head, data),
+  if (screening) headers[SCREENED_HEADER] = screening.checksum;
+  const screened = screening?.screened;
+  if (screened) {
+    headers[ERASED_HEADER] = screened.outcome;
+    headers[FINGERPRINT_HEADER] = String(dataFingerprint(event.data));
+  }
+  const content = screened ?? event;
+  return producer.send(domainTopicOf(event.head.type), {
+    key: keyOf(content),
+    // A repeat is known only in the partition of the first, also where screening has taken an address out of its key.
+    partitionKey: screened && keyOf(event),
+    value: envelopeOf(content.head, content.data),
     headers,
     timestamp: acceptedAt,
   });

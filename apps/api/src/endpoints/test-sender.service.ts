@@ -1,7 +1,15 @@
-import { crc32 } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
-import { covers, deliveryIdFor, entityKey, eventIdFor, kindOf, writeEnvelope, type CarriedEvent } from '#contracts';
+import {
+  dataFingerprint,
+  covers,
+  deliveryIdFor,
+  entityKey,
+  eventIdFor,
+  kindOf,
+  writeEnvelope,
+  type CarriedEvent,
+} from '#contracts';
 import { Database, Settings } from '#database';
 import { Producer } from '#kafka';
 import { beginTrace } from '#runtime';
@@ -63,7 +71,7 @@ export class TestSender {
       void this.producer.pack('attempts', 'events', {
         event,
         created_at,
-        fingerprint: crc32(data) | 0,
+        fingerprint: dataFingerprint(data),
         endpoint_ids: [endpoint.id],
         test: true,
       });

@@ -1,7 +1,7 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { Catalogue, readEnvelope, type EnvelopeHead } from '#contracts';
-import { Settings } from '#database';
+import { ErasedEntities, Settings } from '#database';
 import { CONFIG, describeError, VERSION, type Config } from '#runtime';
 import { Shops } from '#shops';
 import { LatestObjects, shapeFor, ShapeError } from '#webhook';
@@ -33,9 +33,10 @@ export class EventBodies implements OnApplicationShutdown {
   constructor(
     @Inject(CONFIG) config: Config,
     private readonly settings: Settings,
+    erased: ErasedEntities,
   ) {
     this.shops = new Shops({ ...config, userAgent: `Cartwire/${VERSION}` });
-    this.latest = new LatestObjects(this.shops);
+    this.latest = new LatestObjects(this.shops, erased);
     this.catalogue = new Catalogue(settings.eventTypes);
   }
 

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { ErasedEntities } from '#database';
 import { DeliveriesModule } from '../deliveries/deliveries.module.js';
 import { EndpointsModule } from '../endpoints/endpoints.module.js';
 import { EventBodies } from './event-bodies.service.js';
@@ -13,7 +14,7 @@ import { Stories } from './story/stories.service.js';
 @Module({
   imports: [DeliveriesModule, EndpointsModule],
   controllers: [EventsController],
-  providers: [EventsRepository, EventBodies, EventPages, Events, FilterOutcomes, Matches, Stories],
+  providers: [ErasedEntities, EventsRepository, EventBodies, EventPages, Events, FilterOutcomes, Matches, Stories],
   exports: [Events, EventBodies],
 })
 export class EventsModule {}

@@ -1,10 +1,10 @@
 // What audit is told to erase and to remember. No record names a person.
-import { contentKeyOf, erasedDigest, EVERY_STORE, linksOf, mentionKeyOf } from '#contracts';
+import { addressedKeyOf, contentKeyOf, erasedDigest, EVERY_STORE, linksOf, mentionKeyOf } from '#contracts';
 import type { ErasureRecord, ErasureWork } from '#contracts';
 import type { Keying } from '#database';
 import type { EventKey } from './erasure.repository.js';
-import type { Identity } from './identity.js';
-import type { Place } from './placed-keys.js';
+import { Identity, type Claim } from './identity.js';
+import { PlacedKeys, type Place } from './placed-keys.js';
 import type { Finds } from './search.js';
 import { asIncoming, placeOf } from './relevance.js';
 
@@ -26,15 +26,32 @@ export const targetsIn = ({ rejected, theirs, mentions, echoes }: Finds): Target
 type PlacedKey = Place & { key: string };
 
 /** The customer, and all that has an id and is theirs. An alias is left out, since other people's orders may have it. */
-export function keysOfIdentity(identity: Identity, { storeIds }: ErasureWork): PlacedKey[] {
+export function keysOfIdentity(work: ErasureWork, claims: readonly Claim[]): PlacedKey[] {
+  const identity = new Identity(work, claims);
   const { email, entities, otherEmails } = identity;
   return [
     ...entities.list().filter(({ key }) => !key.startsWith('alias/')),
     ...otherEmails
       .list()
       .flatMap((one) => (identity.hasEmail(one, one.key) ? { ...one, key: `guest/${one.key}` } : [])),
-    ...(email ? (storeIds ?? [EVERY_STORE]).map((store) => ({ store, key: `email/${email}` })) : []),
+    ...(email ? (work.storeIds ?? [EVERY_STORE]).map((store) => ({ store, key: `email/${email}` })) : []),
+    ...keysOfAddressed(identity, claims),
   ];
+}
+
+/** The addresses of their orders and accounts that only a source has told of. A publisher may use those ids for others. */
+function keysOfAddressed(identity: Identity, claims: readonly Claim[]): PlacedKey[] {
+  const published = new PlacedKeys();
+  const keysIn = ({ keys, customerId }: Claim) => (customerId ? [...keys, `customer/${customerId}`] : keys);
+  for (const claim of claims)
+    if (!claim.source) for (const key of [...keysIn(claim), ...claim.named]) published.add(claim, key);
+  return claims.flatMap((claim) => {
+    const { store, source, subject, emails } = claim;
+    if (!source || !subject || emails.length === 0) return [];
+    return keysIn(claim)
+      .filter((key) => identity.entities.has(claim, key) && !published.has(claim, key))
+      .flatMap((key) => [undefined, ...emails].map((email) => ({ store, key: addressedKeyOf(key, email) })));
+  });
 }
 
 /** Their events that have no id to be known by, and the other people's things that mention them. */

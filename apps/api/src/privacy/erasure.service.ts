@@ -16,7 +16,6 @@ import { Stores } from '../tenants/stores.service.js';
 import { entitiesOf, keysOfFinds, keysOfIdentity, targetsIn, type Target } from './erasure-records.js';
 import * as log from './erasure.repository.js';
 import type { ErasureRequest } from './erasure.schemas.js';
-import { Identity } from './identity.js';
 import { eventsToRead } from './candidates.js';
 import { searchOn, startSearch, type Finds, type Search } from './search.js';
 
@@ -78,7 +77,7 @@ export class Erasure {
     }
     const { finds, next } = await searchOn({ database: transaction, index: this.index }, work, search, limit);
     const isTraced = search.at.stage === 'tracing' && next.at.stage !== 'tracing';
-    const keys = isTraced ? keysOfIdentity(new Identity(work, next.claims), work) : keysOfFinds(finds);
+    const keys = isTraced ? keysOfIdentity(work, next.claims) : keysOfFinds(finds);
     await this.tellAudit(transaction, entitiesOf(keys, await this.key.keying(), startedAt));
     await this.erase(transaction, finds, jobId);
 

@@ -54,6 +54,7 @@ test.each([{ email: 'Ann@Example.com' }, { store_id: 'de', customer_id: '7' }])(
     ['theirs', event('customer.address_updated', { id: 8, street: 'Kai 1' })],
     ['theirs', event('ticket.opened', { text: `From: <${ANN}>` })],
     ['mention', order(6, 8, 'bob@example.com', { note: `A gift for ${ANN}.` })],
+    ['unrelated', event('shipment.created', { id: 'S1', order_id: 5 })],
     ['unrelated', order(5, 8, 'bob@example.com')],
     ['unrelated', order(7, 8, 'bob@example.com', { number: '#1001' })],
     ['unrelated', order(8, null, `jo${ANN}`)],

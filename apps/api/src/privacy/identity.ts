@@ -1,13 +1,5 @@
-import {
-  firmestKeys,
-  idOfKey,
-  isCustomerKey,
-  escapeRegExp,
-  AddressMatcher,
-  plainEmail,
-  plainId,
-  unescaped,
-} from '#contracts';
+import { firmestKeys, idOfKey, isCustomerKey, isPartWithOrderId, escapeRegExp, AddressMatcher } from '#contracts';
+import { plainEmail, plainId, unescaped } from '#contracts';
 import type { ErasureWork, Links } from '#contracts';
 import { PlacedKeys, type Place } from './placed-keys.js';
 
@@ -77,7 +69,8 @@ export class Identity {
 
   judge(place: Place, links: Links, text: string): Relevance {
     const isKnown = (key: string) => this.entities.has(place, key);
-    if (firmestKeys(links.keys).some(isKnown) || this.owns(place, links)) return 'theirs';
+    const isKnownById = !isPartWithOrderId(links) && firmestKeys(links.keys).some(isKnown);
+    if (isKnownById || this.owns(place, links)) return 'theirs';
     const isMentioned = this.mentionsAt(place).areIn(text);
     if (links.customerId !== undefined || links.emails.length > 0) return isMentioned ? 'mention' : 'unrelated';
     return isMentioned || links.named.some(isKnown) ? 'theirs' : 'unrelated';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { erasedIn, erasedMentionsIn, messagesOf, type ErasureRecord, type RejectedRecord } from '#contracts';
+import { erasedIn, messagesOf, type ErasureRecord, type RejectedRecord } from '#contracts';
 import { ErasedEntities, Settings, type Queryable } from '#database';
 import { addErasures } from './erasures.repository.js';
 import { applyErasures } from './scrubbing.repository.js';
@@ -14,7 +14,7 @@ export class ReturnedRejections {
 
   async among(records: readonly RejectedRecord[]): Promise<RejectedRecord[]> {
     await this.settings.confirm();
-    if (!this.erased.isCurrent) await this.erased.refresh();
+    await this.erased.catchUp();
     return this.erased.isEmpty ? [] : records.filter((record) => this.hasErased(record));
   }
 
@@ -34,9 +34,8 @@ export class ReturnedRejections {
   private hasErased(record: RejectedRecord): boolean {
     return messagesOf(record, Buffer.from(record.value_base64, 'base64').toString()).some(
       ({ type, storeId, entityId, text }) => {
-        const event = { type, entityId, data: text };
-        const erasedAt = this.erased.in(storeId, record.source_id ?? undefined);
-        return erasedIn(event, erasedAt) !== undefined || erasedMentionsIn(event, erasedAt).length > 0;
+        const event = { type, entityId, data: text, isOfSource: record.source_id !== null };
+        return erasedIn(event, this.erased.in(storeId, record.source_id ?? undefined)) !== undefined;
       },
     );
   }

@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Catalogue, entityIdOf, type CarriedEvent, type Endpoint, type Envelope } from '#contracts';
-import { Settings } from '#database';
+import { ErasedEntities, Settings } from '#database';
 import { CONFIG, describeError, VERSION, within, type Config } from '#runtime';
 import { Shops } from '#shops';
 import { applyFilter, LatestObjects, shapeFor, thinEnvelope } from '#webhook';
@@ -24,10 +24,11 @@ export class Payloads implements OnApplicationShutdown {
     @Inject(CONFIG) private readonly config: Config,
     private readonly settings: Settings,
     private readonly logged: LoggedEvents,
+    erased: ErasedEntities,
   ) {
     this.catalogue = new Catalogue(settings.eventTypes);
     this.shops = new Shops({ ...config, userAgent: `Cartwire/${VERSION}` });
-    this.latest = new LatestObjects(this.shops);
+    this.latest = new LatestObjects(this.shops, erased);
   }
 
   /** A plain endpoint gets the event's own buffer. An error holds the delivery, and spends no attempt. */

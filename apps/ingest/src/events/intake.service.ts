@@ -7,11 +7,12 @@ import {
   domainTopicOf,
   eventIdFor,
   isUnlimited,
+  screen,
   type Scope,
   type Store,
 } from '#contracts';
-import { Settings } from '#database';
-import { Producer, publishEvent } from '#kafka';
+import { ErasedEntities, Settings } from '#database';
+import { Producer, publishEvent, type AcceptedEvent } from '#kafka';
 import { beginTrace, eventAttributes, Tally } from '#runtime';
 import type { PublishedEvent } from './event.parser.js';
 import { badField, Refusal } from './refusal.js';
@@ -44,6 +45,7 @@ export class Intake {
 
   constructor(
     private readonly settings: Settings,
+    private readonly erased: ErasedEntities,
     private readonly producer: Producer,
   ) {}
 
@@ -87,7 +89,7 @@ export class Intake {
         created_at: event.createdAt ?? this.timeText(acceptedAt),
       };
       const { traceparent, span } = beginTrace('ingest', arrival.traceparent, { kind: SpanKind.PRODUCER });
-      const sent = publishEvent(this.producer, {
+      const sent = this.send({
         head,
         data: event.data,
         entityId: event.entityId ?? id,
@@ -103,6 +105,13 @@ export class Intake {
     });
     this.accepted.add(arrival.via, ids.length);
     return ids;
+  }
+
+  /** Erased data reaches no domain topic. Fanout screens an event again if it knows of other erasures than these. */
+  private send(event: AcceptedEvent): Promise<void> {
+    if (this.erased.isEmpty) return publishEvent(this.producer, event);
+    const screened = screen(event, this.erased.in(event.head.store_id, event.sourceId));
+    return publishEvent(this.producer, event, { checksum: this.erased.checksum, screened });
   }
 
   private timeText(ms: number): string {

@@ -1,8 +1,9 @@
-import { createHmac, createSecretKey, hkdfSync } from 'node:crypto';
+import { hkdfSync } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { CONFIG, log, SecretBox, type Config } from '#runtime';
 import { Database } from '../database.js';
 import { addErased, hasUnkeyed, keepErasureKey, takeUnkeyed } from './erased.repository.js';
+import { shortHmac } from './short-hmac.js';
 
 /** Keys an `erasedDigest`. One that is keyed already stays as it is. */
 export type Keying = (digest: string) => string;
@@ -47,8 +48,7 @@ export class ErasureKey {
     const sealed = await keepErasureKey(this.database, this.box.seal(derived.toString('hex')));
     const { secrets, unreadable } = this.box.openOr(sealed, () => derived.toString('hex'));
     if (unreadable) log.error({ error: unreadable }, 'the key of earlier erasures is lost; their data can come back');
-    const key = createSecretKey(secrets, 'hex');
-    return (digest) =>
-      digest.startsWith(KEYED) ? digest : KEYED + createHmac('sha256', key).update(digest).digest('hex').slice(0, 32);
+    const hmac = shortHmac(Buffer.from(secrets, 'hex'));
+    return (digest) => (digest.startsWith(KEYED) ? digest : KEYED + hmac(digest).slice(0, 32));
   }
 }

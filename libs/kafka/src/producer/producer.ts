@@ -16,6 +16,8 @@ const STALLED_MS = 3000;
 
 export interface OutgoingRecord {
   key?: string;
+  /** Chooses the partition in the key's place. */
+  partitionKey?: string;
   value: Bytes;
   headers?: Record<string, string>;
   /** In milliseconds. */
@@ -67,8 +69,8 @@ export class Producer implements OnApplicationShutdown {
     return (key === undefined ? this.rounds : crc32(key)) % this.counts.partitionsOf(topic);
   }
 
-  send(topic: Topic, { key, value, headers, timestamp }: OutgoingRecord): Promise<void> {
-    const partition = this.partitionFor(topic, key);
+  send(topic: Topic, { key, partitionKey = key, value, headers, timestamp }: OutgoingRecord): Promise<void> {
+    const partition = this.partitionFor(topic, partitionKey);
     const bytes = value.length + RECORD_OVERHEAD_BYTES;
     this.noteAttempt(topic);
     const request = this.requestWithRoom(bytes);

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { ERASED_MEMBER, kindOf, readEnvelope, spanOf, writeEnvelope, type EnvelopeHead, type Source } from '#contracts';
+import { blanked, ERASED_MEMBER, kindOf, mentionIn, readEnvelope, spanOf, writeEnvelope } from '#contracts';
+import type { EnvelopeHead, ErasedAt, Source } from '#contracts';
 
 /** How long one load serves further endpoints and events. */
 const SHARED_MS = 2000;
@@ -11,14 +12,22 @@ interface ShopLoader {
   latest(source: Source, head: EnvelopeHead, entityId: string): Promise<string | undefined>;
 }
 
-/** Replaces an event's `data.object` by what its shop holds now. */
+export interface Erasures {
+  catchUpIfPossible(): Promise<void>;
+  in(storeId: string, sourceId: string): ErasedAt;
+}
+
+/** Replaces an event's `data.object` by what its shop holds now, without the addresses that an erasure has blanked in it. */
 export class LatestObjects {
   private readonly loads = new LRUCache<string, { startedAt: number; data: Promise<string | undefined> }>({
     max: SHARED_LOADS,
     ttl: SHARED_MS,
   });
 
-  constructor(private readonly shops: ShopLoader) {}
+  constructor(
+    private readonly shops: ShopLoader,
+    private readonly erased: Erasures,
+  ) {}
 
   /** `body` itself if the object is gone, erased or cannot be loaded from this source. `acceptedAt` is in milliseconds. */
   async refresh(source: Source, event: { entityId: string; acceptedAt: number; body: Buffer }): Promise<Buffer> {
@@ -39,6 +48,10 @@ export class LatestObjects {
     const fresh = loaded && spanOf(loaded, OBJECT);
     if (!fresh) return event.body;
     const object = loaded.slice(fresh.start, fresh.end);
-    return writeEnvelope(head, published.slice(0, old.start) + object + published.slice(old.end));
+    const renewed = published.slice(0, old.start) + object + published.slice(old.end);
+    await this.erased.catchUpIfPossible();
+    const erasedAt = this.erased.in(head.store_id, source.id);
+    const isMention = mentionIn({ type: head.type, entityId: event.entityId, data: renewed }, erasedAt);
+    return writeEnvelope(head, isMention ? blanked(renewed, erasedAt) : renewed);
   }
 }

@@ -1,5 +1,5 @@
 // Decides which of some events tell one order's story.
-import { builtInEntries, creationIn, firmestKeys, isCustomerKey, type Links } from '#contracts';
+import { builtInEntries, creationIn, firmestKeys, isPartWithOrderId, ordersNamedBy, type Links } from '#contracts';
 
 export interface Linked {
   /** Null for a publisher's event. */
@@ -8,7 +8,6 @@ export interface Linked {
   data: string;
 }
 
-const ordersNamedBy = ({ named }: Links) => firmestKeys([...new Set(named.filter((key) => !isCustomerKey(key)))]);
 const isOfOrder = (key: string) => /^(order|number)\//.test(key);
 
 /** Whether an event's story is that of an order, and not of a product or a customer of its own. */
@@ -33,14 +32,17 @@ function linkedTo<Event extends Linked>(first: Event, events: readonly Event[]) 
   };
   const belongs = ({ links }: Event): boolean => {
     if (links.subject === 'customer') return false;
+    if (isPartWithOrderId(links) && has(/^order\//)) return ordersNamedBy(links).some(isKnown);
     if (!links.subject) return [...links.keys, ...ordersNamedBy(links)].some(isKnown);
     const own = has(/^order\//) ? firmestKeys(links.keys) : links.keys;
     return [...own, ...links.named.filter((key) => key.startsWith('alias/'))].some(isKnown);
   };
   add(first);
+  // An order that is known by its number gives its id, which tells its invoice 1 from another order's.
+  const ordersFirst = events.toSorted((a, b) => Number(!a.links.subject) - Number(!b.links.subject));
   for (let count = 0; count < members.size;) {
     count = members.size;
-    for (const event of events) if (!members.has(event) && belongs(event)) add(event);
+    for (const event of ordersFirst) if (!members.has(event) && belongs(event)) add(event);
   }
   return { members: [...members], keys: [...keys] };
 }
@@ -52,7 +54,7 @@ function linkedTo<Event extends Linked>(first: Event, events: readonly Event[]) 
 export function ofOneShop<Event extends Linked>(first: Event, events: readonly Event[]): Event[] {
   const orders = new Map<string | null, { number?: string; createdAt?: number }>();
   for (const { source, links, data } of [first, ...events].filter(({ links }) => links.subject === 'order')) {
-    const { number = links.keys.find((key) => key.startsWith('number/')), createdAt = creationIn(data) } =
+    const { number = links.keys.find((key) => key.startsWith('number/')), createdAt = creationIn(data)?.stated } =
       orders.get(source) ?? {};
     orders.set(source, { number, createdAt });
   }
