@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import { DatabaseModule } from '#database';
 import { KafkaModule } from '#kafka';
+import { CatchUp } from './catch-up/catch-up.service.js';
+import { WaitingJobs } from './catch-up/waiting-jobs.service.js';
 import { Eraser } from './erasure/eraser.service.js';
 import { GaugesModule } from './gauges/gauges.module.js';
 import { NoticesModule } from './notices/notices.module.js';
@@ -17,6 +19,6 @@ import { StoriesStart } from './upgrade/stories-start.service.js';
 @Module({
   imports: [DatabaseModule, KafkaModule, GaugesModule, NoticesModule, RejectedModule, RetentionModule],
   controllers: [ProjectionConsumer],
-  providers: [Eraser, Indexer, LogWriter, Recovery, Stats, StoriesStart, WrittenBatches],
+  providers: [CatchUp, Eraser, Indexer, LogWriter, Recovery, Stats, StoriesStart, WaitingJobs, WrittenBatches],
 })
 export class AuditModule {}

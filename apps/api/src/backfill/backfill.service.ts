@@ -8,8 +8,8 @@ import { badField, Problem } from '../http/problem.js';
 import { JobRunner } from '../jobs/job-runner.service.js';
 import { JobsRepository, type Progress } from '../jobs/jobs.repository.js';
 import { FASTEST_PACE, type JobView } from '../jobs/jobs.schemas.js';
+import { awaitLog } from '../jobs/log-wait.repository.js';
 import { purposeOf } from '../jobs/purpose.js';
-import { awaitLog } from '../privacy/erasure.repository.js';
 import { LogReader } from '../storage/log-reader.service.js';
 import { confirmSettings } from '../storage/availability.js';
 import {

@@ -1,9 +1,9 @@
 // Reads the events that a backfill is for.
 import { OWN_TYPE_PREFIX } from '#contracts';
 import type { Queryable } from '#database';
-import { Conditions } from '../storage/conditions.js';
+import { Conditions, likeOf } from '../storage/conditions.js';
+import { headOfLog, PAGE_BYTES } from '../storage/log.js';
 
-const PAGE_BYTES = 8 << 20;
 /** A page looks at no more of the log than this, however few of its events are wanted. */
 const PAGE_SEQS = 100_000;
 
@@ -28,7 +28,6 @@ export interface PastEvent {
 
 /** The events of a history that the endpoint has no delivery of. Its filter is still to be asked. */
 export function missingIn({ endpointId, eventTypes, storeIds, type, since, until }: History): Conditions {
-  const likeOf = (pattern: string) => pattern.replaceAll('_', '\\_').replace('*', '%');
   // As in `patternsMatching`, a pattern that begins with `*` leaves Cartwire's own types out.
   const [named, unnamed] = [false, true].map((isWild) =>
     eventTypes.filter((pattern) => pattern.startsWith('*') === isWild).map(likeOf),
@@ -67,8 +66,8 @@ export async function readHistory(
   history: History,
   { after, limit, bodies }: { after: number; limit: number; bodies: boolean },
 ): Promise<HistoryPage> {
-  const [log] = await database.rows<{ head: number }>('SELECT coalesce(max(seq), 0) AS head FROM events');
-  const end = Math.min(log!.head, after + PAGE_SEQS);
+  const head = await headOfLog(database);
+  const end = Math.min(head, after + PAGE_SEQS);
   const where = missingIn(history).add('seq > ? AND seq <= ?', after, end);
   const events = await database.rows<PastEvent & { found: number }>(
     `SELECT id AS event_id, accepted_at, seq, found, ${bodies ? 'body' : 'NULL AS body'}
@@ -79,7 +78,7 @@ export async function readHistory(
   );
   const last = events.at(-1);
   const isCut = last !== undefined && (last.found === limit || last.found > events.length);
-  return { events, reached: isCut ? last.seq : Math.max(after, end), isLast: !isCut && end === log!.head };
+  return { events, reached: isCut ? last.seq : Math.max(after, end), isLast: !isCut && end === head };
 }
 
 /** The `seq` of those events that are older than one of their entity which the endpoint has already got. */

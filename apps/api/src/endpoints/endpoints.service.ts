@@ -13,8 +13,9 @@ import type { Page } from '../http/fields.js';
 import { conflict, forbidden } from '../http/problem.js';
 import { EndpointRow } from '../storage/entities.js';
 import { oneOf, pageThrough, rowsWithin, sqlIn } from '../storage/settings.repository.js';
-import { patchSecrets, rotateSecret, shownSecrets } from './endpoint-secrets.js';
-import { checkPins, versionsFor } from './endpoint-versions.js';
+import { patchSecrets, rotateSecret } from './endpoint-secrets.js';
+import { checkPins } from './endpoint-versions.js';
+import { presentEndpoint } from './endpoint-view.js';
 import type {
   EndpointPatch,
   EndpointQuery,
@@ -167,21 +168,7 @@ export class Endpoints {
 
   /** Its `versions` come from the copy of the settings, so confirm that first. */
   private present(row: EndpointRow): EndpointView {
-    const { secrets, unreadable = null } = openEndpointSecrets(this.box, row.secrets);
-    const options = endpointOptions.parse(row.options);
-    return {
-      id: row.id,
-      url: row.url,
-      status: row.status,
-      disabled_reason: row.disabled_reason,
-      ...scopeOf(row),
-      ...options,
-      versions: versionsFor({ ...options, created_at: row.created_at }, new Catalogue(this.settings.eventTypes)),
-      ...shownSecrets(secrets),
-      secrets_error: unreadable,
-      created_at: row.created_at.toISOString(),
-      enabled_at: row.enabled_at.toISOString(),
-    };
+    return presentEndpoint(row, this.box, new Catalogue(this.settings.eventTypes));
   }
 
   /** Secrets that cannot be decrypted may still be readable with another key, so only a full set replaces them. */

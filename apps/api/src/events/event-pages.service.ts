@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { waitUntil } from '../jobs/wait-until.js';
+import { PAGE_BYTES } from '../storage/log.js';
 import type { SeqRange } from '../storage/search-index.repository.js';
 import { needsIndex, SearchIndex, type LogSlice } from '../storage/search-index.service.js';
-import { EventsRepository, PAGE_BYTES, type EventFilter, type EventRow } from './events.repository.js';
+import { EventsRepository, type EventFilter, type EventRow } from './events.repository.js';
 import type { TextSearch } from './text-search.js';
 
 /** A search for text reads through this many events that are not indexed yet. */

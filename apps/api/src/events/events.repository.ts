@@ -2,11 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { builtInEntries } from '#contracts';
 import { Conditions } from '../storage/conditions.js';
 import { LogReader } from '../storage/log-reader.service.js';
+import { PAGE_BYTES } from '../storage/log.js';
 import { limitToSlice, type LogSlice } from '../storage/search-index.service.js';
 import type { EventQuery } from './events.schemas.js';
-
-/** A page ends early once its bodies have passed this size. */
-export const PAGE_BYTES = 8 << 20;
 
 export interface EventRow {
   id: string;

@@ -8,6 +8,7 @@ import type { Page, PageQuery } from '../http/fields.js';
 import type { EndpointRow } from '../storage/entities.js';
 import { confirmSettings } from '../storage/availability.js';
 import { pageThrough } from '../storage/settings.repository.js';
+import { storeOf } from '../tenants/store-of.js';
 import type { EventRow } from './events.repository.js';
 import type { MatchView } from './events.schemas.js';
 import { FilterOutcomes } from './filter-outcomes.service.js';
@@ -43,11 +44,7 @@ export class Matches {
 
   private whyNot(endpoint: EndpointRow, event: EventRow, envelope: Envelope): string {
     const options = endpointOptions.parse(endpoint.options);
-    const store = this.settings.stores.get(event.store_id) ?? {
-      id: event.store_id,
-      account_id: null,
-      partner_id: null,
-    };
+    const store = storeOf(this.settings, event.store_id);
     if (!event.listed) return 'it was a test send to another endpoint';
     if (endpoint.created_at > event.accepted_at) return 'the endpoint was made after the event was accepted';
     if (!covers(endpoint, store)) return `the endpoint does not cover the store ${store.id}`;

@@ -1,5 +1,5 @@
 import { seesStore, type Caller } from '../access/caller.js';
-import { MASK } from '../privacy/masking/text.js';
+import { MASK } from '../http/masks.js';
 import { jobPurpose, type JobPurpose } from './jobs.schemas.js';
 
 type Request = { ids?: string[]; entity_id?: string; store_id?: string } & Record<string, unknown>;

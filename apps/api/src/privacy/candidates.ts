@@ -1,6 +1,7 @@
 // Narrows the log down to what may have something of a customer, a page at a time. Whoever gets a page must judge it.
 import { idOfKey, isCustomerKey } from '#contracts';
 import { hashesOfAddresses, hashesOfId, type Queryable } from '#database';
+import { headOfLog } from '../storage/log.js';
 import type { SearchIndex, LogSlice } from '../storage/search-index.service.js';
 import * as log from './erasure.repository.js';
 import type { Identity } from './identity.js';
@@ -23,7 +24,7 @@ const ESCAPED_LETTERS = '&#|(u00|%)([3567]|4[^0])';
 
 /** About how many events a search reads besides the customer's own: those that are not indexed yet. */
 export const eventsToRead = async ({ database, index }: Log): Promise<number> =>
-  PASSES * Math.max(0, (await log.headOfLog(database)) - (await index.indexedUpTo()));
+  PASSES * Math.max(0, (await headOfLog(database)) - (await index.indexedUpTo()));
 
 /** The next events that have one of their ids or addresses, or are not indexed. `last` is where the next page begins. */
 export async function candidatesAfter(

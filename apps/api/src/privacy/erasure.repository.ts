@@ -1,6 +1,7 @@
 import type { DeliveryStatus, ErasureWork } from '#contracts';
 import { sameDelivery, type DeliveryKey, type Queryable } from '#database';
 import { Conditions } from '../storage/conditions.js';
+import { PAGE_BYTES } from '../storage/log.js';
 import { limitToSlice, type LogSlice } from '../storage/search-index.service.js';
 
 export interface EventKey {
@@ -20,8 +21,6 @@ export interface LoggedEvent extends EventKey {
   exchanged: string[];
 }
 
-const PAGE_BYTES = 8 << 20;
-
 const liveSource = (row: string) =>
   `(SELECT s.id FROM sources s WHERE s.id = ${row}.source_id COLLATE "C" AND s.deleted_at IS NULL) AS source_id`;
 
@@ -36,10 +35,6 @@ const MAY_NAME_SOMEBODY = `steps @? '$[*] ? (${['attempt.response', 'attempt.req
   .join(' || ')})'`;
 
 const COLUMNS = `id, accepted_at, type, store_id, ${liveSource('e')}, entity_id, erased_at, body`;
-
-export async function headOfLog(database: Queryable): Promise<number> {
-  return (await database.rows<{ head: number }>('SELECT coalesce(max(seq), 0) AS head FROM events'))[0]!.head;
-}
 
 /** The first events of a slice, and fewer where their bodies are large. `last` is how far the slice has been read. */
 export async function eventsIn(
@@ -106,20 +101,6 @@ export async function countErased(database: Queryable, requestId: string): Promi
     requestId,
   ]);
   return row!.count;
-}
-
-/** Asks audit to say when the log has all that Kafka holds now. */
-export async function awaitLog(transaction: Queryable, jobId: string): Promise<void> {
-  await transaction.rows('UPDATE jobs SET awaits_log = true WHERE id = $1', [jobId]);
-}
-
-/** Whether audit has yet to say so. The job then rests for a second, or until audit wakes it. */
-export async function restsForLog(transaction: Queryable, jobId: string): Promise<boolean> {
-  const rows = await transaction.rows(
-    `UPDATE jobs SET due_at = now() + interval '1 s' WHERE id = $1 AND awaits_log RETURNING 1`,
-    [jobId],
-  );
-  return rows.length > 0;
 }
 
 export interface StoredInput {

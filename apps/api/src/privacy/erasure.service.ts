@@ -9,6 +9,7 @@ import { Problem, unavailable } from '../http/problem.js';
 import { JobRunner } from '../jobs/job-runner.service.js';
 import { JobsRepository, type Progress } from '../jobs/jobs.repository.js';
 import { FASTEST_PACE, type JobView } from '../jobs/jobs.schemas.js';
+import { awaitLog, restsForLog } from '../jobs/log-wait.repository.js';
 import { waitUntil } from '../jobs/wait-until.js';
 import { writeToKafka } from '../storage/availability.js';
 import { SearchIndex } from '../storage/search-index.service.js';
@@ -71,7 +72,7 @@ export class Erasure {
     jobId: string,
   ): Promise<Progress<Position>> {
     const { search, startedAt, firstRoundEndedAt } = position;
-    if (firstRoundEndedAt && (await log.restsForLog(transaction, jobId))) {
+    if (firstRoundEndedAt && (await restsForLog(transaction, jobId))) {
       if (Date.now() - firstRoundEndedAt < PATIENCE_MS) return { processed: 0, affected: 0, position };
       throw new Problem(503, 'unavailable', 'Ingest, fanout or audit has yet to handle events from before the erasure');
     }
@@ -85,7 +86,7 @@ export class Erasure {
     const progress = { processed: finds.read, affected };
     if (next.at.stage !== 'done') return { ...progress, position: { ...position, search: next } };
     if (firstRoundEndedAt) return { ...progress, position: null };
-    await log.awaitLog(transaction, jobId);
+    await awaitLog(transaction, jobId);
     return { ...progress, position: { startedAt, search: startSearch(next), firstRoundEndedAt: Date.now() } };
   }
 

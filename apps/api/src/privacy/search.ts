@@ -1,5 +1,6 @@
 // Goes through what may be one customer's, a page at a time. A preview counts what this finds, and an erasure removes it.
 import { ERASURE_REQUEST_TYPE, type ErasureWork } from '#contracts';
+import { headOfLog } from '../storage/log.js';
 import { candidatesAfter, exchangesAfter, type ExchangePosition, type Log } from './candidates.js';
 import * as log from './erasure.repository.js';
 import { Identity, type Claim } from './identity.js';
@@ -68,7 +69,7 @@ export function learn(work: ErasureWork, known: readonly Claim[], events: readon
 }
 
 async function trace(source: Log, work: ErasureWork, search: Search, at: Tracing, limit: number) {
-  const until = at.until ?? (await log.headOfLog(source.database));
+  const until = at.until ?? (await headOfLog(source.database));
   const known = new Identity(work, search.claims);
   const { events, last } = await candidatesAfter(source, work.storeIds, known, { after: at.after, until, limit });
   const claims = learn(work, search.claims, events);

@@ -1,3 +1,6 @@
+/** A pattern of event types, such as `order.*`, as one for SQL's LIKE. */
+export const likeOf = (pattern: string): string => pattern.replaceAll('_', '\\_').replace('*', '%');
+
 /** Builds the WHERE of a query on the log. Every value becomes a parameter, so users' text is never SQL. */
 export class Conditions {
   readonly values: unknown[] = [];
@@ -27,7 +30,7 @@ export class Conditions {
   typed(column: string, pattern: string | undefined): this {
     if (pattern === '*') return this;
     if (!pattern?.includes('*')) return this.add(`${column} = ?`, pattern);
-    return this.add(`${column} LIKE ?`, pattern.replaceAll('_', '\\_').replace('*', '%'));
+    return this.add(`${column} LIKE ?`, likeOf(pattern));
   }
 
   get sql(): string {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { hashOf, type TermKind } from '#database';
 import type { Conditions } from './conditions.js';
+import { WHOLE_LOG } from './log.js';
 import { SearchIndexRepository, type AcceptedSpan, type Coverage, type SeqRange } from './search-index.repository.js';
 
 /** The log is gone through in windows that grow, since a frequent term fills its page from the first. */
@@ -93,7 +94,7 @@ export class SearchIndex {
   /** Whether at most this many of the indexed events may pass the filter. */
   async hasAtMost(count: number, filter: IndexFilter): Promise<boolean> {
     let found = 0;
-    for await (const { seqs } of this.slices(filter, { first: 0, last: Number.MAX_SAFE_INTEGER }, 'desc')) {
+    for await (const { seqs } of this.slices(filter, WHOLE_LOG, 'desc')) {
       found += seqs?.length ?? 0;
       if (found > count) return false;
     }

@@ -12,6 +12,7 @@ import { Events } from '../events/events.service.js';
 import { badField, conflict } from '../http/problem.js';
 import type { EndpointRow } from '../storage/entities.js';
 import { confirmSettings } from '../storage/availability.js';
+import { storeOf } from '../tenants/store-of.js';
 import type { BodyPreviewRequest, BodyPreview } from './templates.schemas.js';
 
 interface Sample {
@@ -77,11 +78,7 @@ export class Previews {
     stored?: EndpointRow,
   ): Promise<Sample> {
     const event = await this.events.find(caller, id);
-    const store = this.settings.stores.get(event.store_id) ?? {
-      id: event.store_id,
-      account_id: null,
-      partner_id: null,
-    };
+    const store = storeOf(this.settings, event.store_id);
     if (stored && !covers(stored, store)) throw badField('event_id', 'must be of a store that the endpoint covers');
     if (event.erased_at) throw conflict("The event's data is erased");
     if (payload !== 'latest') return event;

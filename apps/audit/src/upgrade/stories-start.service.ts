@@ -1,18 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { DEFAULT_SYNC_INTERVAL_SECONDS, DOMAIN_TOPICS } from '#contracts';
+import { DEFAULT_SYNC_INTERVAL_SECONDS } from '#contracts';
 import { Database, Settings } from '#database';
-import { LagReader, memberCounts, type Reading } from '#kafka';
+import { memberCounts } from '#kafka';
 import { Batcher, CONFIG, keepTrying, type Config } from '#runtime';
+import { CatchUp } from '../catch-up/catch-up.service.js';
 
 const POLL_MS = 250;
 
 /** The way of an event into the log. A sync of version 0.1.0 published through the inbox. */
-const STAGES: Reading[] = [
-  { group: 'ingest', topics: ['inbox'] },
-  { group: 'fanout', topics: DOMAIN_TOPICS },
-  { group: 'audit', topics: ['attempts'] },
-];
+const EVENT_GROUPS = ['ingest', 'fanout', 'audit'];
 
 /**
  * Version 0.1.0 kept no stories, so those of its sources are filled from the log. This lets them start once no
@@ -29,6 +26,7 @@ export class StoriesStart implements OnApplicationBootstrap, OnModuleDestroy {
     @Inject(CONFIG) private readonly config: Config,
     private readonly database: Database,
     private readonly settings: Settings,
+    private readonly catchUp: CatchUp,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -44,12 +42,9 @@ export class StoriesStart implements OnApplicationBootstrap, OnModuleDestroy {
   private async startWaiting(): Promise<void> {
     const waiting = await this.database.rows<{ id: string }>('SELECT id FROM sources WHERE stories_since IS NULL');
     if (waiting.length === 0) return;
-    // Every ingest process is in the first group, and only those that keep stories are in the second.
-    await this.until(async () => {
-      const [all, current] = await memberCounts(this.config, ['ingest', 'ingest.stories']);
-      return current! > 0 && all! <= current!;
-    });
-    for (const stage of STAGES) await this.caughtUp(stage);
+
+    while (!(await this.isIngestUpgraded())) await sleep(POLL_MS, undefined, { signal: this.stopping.signal });
+    await this.catchUp.waitFor(EVENT_GROUPS);
     // Reconciliation is switched on here and not by a migration, or that version would run the syncs by its own rules.
     await this.database.rows(
       `UPDATE sources SET stories_since = now(),
@@ -60,23 +55,9 @@ export class StoriesStart implements OnApplicationBootstrap, OnModuleDestroy {
     );
   }
 
-  /** Resolves once a group has committed all that its topics hold now. */
-  private async caughtUp(stage: Reading): Promise<void> {
-    const reader = new LagReader(this.config);
-    try {
-      const ends = await reader.read([stage]);
-      await this.until(async () => {
-        const now = await reader.read([stage]);
-        return ends.every(({ topic, partition, position, lag }) =>
-          now.some((one) => one.topic === topic && one.partition === partition && one.position >= position + lag),
-        );
-      });
-    } finally {
-      await reader.close();
-    }
-  }
-
-  private async until(holds: () => Promise<boolean>): Promise<void> {
-    while (!(await holds())) await sleep(POLL_MS, undefined, { signal: this.stopping.signal });
+  private async isIngestUpgraded(): Promise<boolean> {
+    // Every ingest process is in the first group, and only those that keep stories are in the second.
+    const [all, current] = await memberCounts(this.config, ['ingest', 'ingest.stories']);
+    return current! > 0 && all! <= current!;
   }
 }

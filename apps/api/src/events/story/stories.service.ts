@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { dataIn, idOfKey, kindOf, linksOf } from '#contracts';
 import { hashesOfId } from '#database';
+import { PAGE_BYTES, WHOLE_LOG } from '../../storage/log.js';
 import { SearchIndex, type LogSlice } from '../../storage/search-index.service.js';
-import { EventsRepository, PAGE_BYTES, type EventFilter, type EventRow } from '../events.repository.js';
+import { EventsRepository, type EventFilter, type EventRow } from '../events.repository.js';
 import { leadsToOrder, ofOneShop, orderStory, type Linked } from './members.js';
 
-const WHOLE_LOG = { first: 0, last: Number.MAX_SAFE_INTEGER };
 const ROWS_AT_ONCE = 500;
 /** A short id is also that of products and customers, so a story stops looking after this much. */
 const MOST = { rows: 10_000, bytes: 8 * PAGE_BYTES };

@@ -1,7 +1,8 @@
 // Masks an event for a viewer. It works on the text, so every byte that is shown stays as it was published.
 import { readEnvelope, scalarsIn, writeEnvelope } from '#contracts';
+import { MASK } from '../../http/masks.js';
 import { isHarmless } from './harmless-fields.js';
-import { isKnown, MASK, maskText } from './text.js';
+import { isKnown, maskText } from './text.js';
 
 /** What a programmer would call a field. An address, a full name or a phone number used as a key is none. */
 const FIELD_NAME = /^_*[a-z][a-zA-Z_-]*\d{0,2}$/;

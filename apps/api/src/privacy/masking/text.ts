@@ -1,6 +1,5 @@
+import { MASK } from '../../http/masks.js';
 import { ALSO_NAMES, WORDS } from './vocabulary.js';
-
-export const MASK = '***';
 
 /** A backslash stays with what it escapes, so that `M\u00fcller` is one word, and so is any part of it. */
 const TOKEN = /[^\s"'`,:;=()[\]{}<>!?&|]+/g;

@@ -1,12 +1,13 @@
 import { Injectable, type CallHandler, type ExecutionContext, type NestInterceptor } from '@nestjs/common';
 import { map, type Observable } from 'rxjs';
+import { MASK } from '../../http/masks.js';
 import { withoutPathSecrets } from '../../http/path-secrets.js';
 import { forbidden } from '../../http/problem.js';
 import { RawJson, writeJson } from '../../http/raw-json.js';
 import type { ApiRequest } from '../../http/route.js';
 import { maskBody, maskData } from './event-data.js';
 import { isId, isLabel, isTime } from './harmless-fields.js';
-import { MASK, maskText } from './text.js';
+import { maskText } from './text.js';
 
 /** Fields that Cartwire fills, or that staff choose as settings. They are shown with all that is inside them. */
 const SHOWN = new Set([
