@@ -266,6 +266,12 @@ test("a short secret in any URL's path stays out of a difference, an export and 
   const seen = [await viewer.get('/v1/endpoints/zap'), await viewer.get('/v1/sources/loader')];
   expect(made.text + JSON.stringify([configuration, seen])).not.toContain('MARK');
   expect(seen).toMatchObject([{ url: `${HERE}/catch/***` }, { url: expect.stringContaining(seen[1].id) }]);
+  const found = async (client, text: string) => (await client.get(`/v1/endpoints?search=${text}`)).data.length;
+  expect([
+    await found(root, 'catch/mark7'),
+    await found(viewer, 'catch/mark7'),
+    await found(viewer, '/CATCH/'),
+  ]).toEqual([1, 0, 1]);
 
   const before = (await storedIn(cw)).zap;
   const { sources, endpoints } = configuration;
@@ -293,6 +299,18 @@ test("where one endpoint's uid is another's id, a path means the id and a file t
   const { body } = await post({ endpoints: [{ uid: id, url: HERE, description: 'Second' }] });
   expect(body.changes).toMatchObject([{ id: second.id }]);
   expect(body.unlisted).toContainEqual({ kind: 'endpoints', name: 'first', id });
+});
+
+test('the address with which a shop was connected stays until a file names another, or null', async () => {
+  const ingest_url = 'https://hooks.example.com';
+  const entry = { uid: 'connected', platform: 'magento' };
+  await post({ sources: [entry] });
+  await root.patch('/v1/sources/connected', { ingest_url });
+  expect((await post({ sources: [entry] })).body.changes).toEqual([]);
+  await post({ sources: [{ ...entry, name: 'Renamed' }] });
+  expect(await root.get('/v1/sources/connected')).toMatchObject({ name: 'Renamed', ingest_url });
+  await post({ sources: [{ ...entry, ingest_url: null }] });
+  expect((await root.get('/v1/sources/connected')).ingest_url).toBeNull();
 });
 
 test('a configuration may be larger than other bodies', async () => {

@@ -25,6 +25,8 @@ export interface Kind<Entry extends Values = Values> {
   readonly key: readonly string[];
   /** What a field is reset to if an entry leaves it out. A field that is not here keeps its value. */
   readonly defaults: Values;
+  /** Fields that keep their value if an entry leaves them out, although they have a default. */
+  readonly kept?: readonly string[];
   /** Fields whose numbers count as they are written. */
   readonly exact?: readonly string[];
   nameOf(entry: Entry): string;

@@ -19,7 +19,7 @@ export interface Plan {
 
 /** The fields to save, or undefined if the thing has them already. */
 function wantedOf(kind: Kind, { values: given }: Entry, { values, shown, state = [] }: Thing): Values | undefined {
-  const defaults = filtered(kind.defaults, (name) => !state.includes(name));
+  const defaults = filtered(kind.defaults, (name) => !state.includes(name) && !kind.kept?.includes(name));
   const wanted = filtered({ ...defaults, ...given }, (name) => !kind.key.includes(name));
   const isUnchanged = (name: string) =>
     !(name in values) ||

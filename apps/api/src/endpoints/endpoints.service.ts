@@ -13,6 +13,7 @@ import type { Page } from '../http/fields.js';
 import { conflict, forbidden } from '../http/problem.js';
 import { EndpointRow } from '../storage/entities.js';
 import { oneOf, pageThrough, rowsWithin, sqlIn } from '../storage/settings.repository.js';
+import { idsMatching } from './endpoint-search.js';
 import { patchSecrets, rotateSecret } from './endpoint-secrets.js';
 import { checkPins } from './endpoint-versions.js';
 import { presentEndpoint } from './endpoint-view.js';
@@ -88,10 +89,7 @@ export class Endpoints {
     if (status) rows.andWhere('row.status = :status', { status });
     if (uid) rows.andWhere(`coalesce(row.options ->> 'uid', row.id) = :uid`, { uid });
     if (search)
-      rows.andWhere(
-        `strpos(lower(concat_ws(' ', row.id, row.options ->> 'uid', row.url, row.options ->> 'description')), lower(:search)) > 0`,
-        { search },
-      );
+      rows.andWhere('row.id = ANY(:found)', { found: await idsMatching(this.visibleTo(caller), caller, search) });
     await this.settings.confirm();
     return pageThrough(rows, page, (row) => this.present(row));
   }

@@ -26,6 +26,8 @@ export class SourceKind implements Kind<Entry> {
   readonly entry = entry;
   readonly key = ['uid'];
   readonly defaults = { ...blanksOf(entry), ...sourceOptions.parse({}), store_id: DEFAULT_STORE_ID };
+  /** Connecting a shop sets it outside the file. A reset would move the webhooks to an address that the shop may not reach. */
+  readonly kept = ['ingest_url'];
 
   constructor(
     private readonly sources: SourcesRepository,
