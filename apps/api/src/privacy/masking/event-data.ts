@@ -1,11 +1,9 @@
 // Masks an event for a viewer. It works on the text, so every byte that is shown stays as it was published.
 import { readEnvelope, scalarsIn, writeEnvelope } from '#contracts';
 import { MASK } from '../../http/masks.js';
-import { isHarmless } from './harmless-fields.js';
+import { isHarmless, isHarmlessKey } from './harmless-fields.js';
 import { isKnown, maskText } from './text.js';
 
-/** What a programmer would call a field. An address, a full name or a phone number used as a key is none. */
-const FIELD_NAME = /^_*[a-z][a-zA-Z_-]*\d{0,2}$/;
 const PERSON_NAME = /^(customer)?(first|last|middle|full|sur)name$/;
 const SHORTEST_NAME = 3;
 
@@ -27,7 +25,7 @@ export function maskData(type: string, data: string): string {
   for (const { path, value, form, start, end } of scalarsIn(data)) {
     const isShown =
       form === 'name'
-        ? FIELD_NAME.test(value) || isKnown(value)
+        ? isHarmlessKey(value)
         : value === (form === 'bare' ? 'null' : '') || isHarmless(type, path, value);
     if (isShown && !wordsOf(value).some((word) => names.has(word))) continue;
     // Keys are numbered, since a parser keeps only the last of those that are alike.

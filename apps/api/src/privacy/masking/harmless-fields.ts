@@ -1,5 +1,6 @@
 // The fields of an event that a viewer may read, by their plain names. A field that is not here is masked.
-import { IN_ARRAY, kindOf, NOTICE_DATA } from '#contracts';
+import { builtInEntries, IN_ARRAY, kindOf, NOTICE_DATA, plainName, scalarsIn } from '#contracts';
+import { withoutPathSecrets } from '../../http/path-secrets.js';
 import { isKnown, maskText } from './text.js';
 
 /** Whether a value is what its field's name promises. */
@@ -69,7 +70,9 @@ const PERSONAL: [parent: RegExp, name: RegExp, Shape][] = [
 ];
 
 const NOTICES: [RegExp, Shape][] = [
-  [oneOf('url name description platform reason code severity deadlettered since'), () => true],
+  // A chat's webhook has its secret in the path of its URL.
+  [/^url$/, (value) => withoutPathSecrets(value) === value],
+  [oneOf('name description platform reason code severity deadlettered since'), () => true],
   [/^message$/, isWording],
 ];
 
@@ -87,4 +90,28 @@ export function isHarmless(type: string, path: readonly string[], value: string)
     fields.some(([field, fits]) => field.test(name) && fits(value)) ||
     fitsIn(parent.endsWith('object') ? kindOf(type) : parent, WITHIN)
   );
+}
+
+const LISTED_NAMES = [
+  CONTAINERS,
+  ...[...ANYWHERE, ...NOTICES].map(([name]) => name),
+  ...[...WITHIN, ...PERSONAL].flatMap(([parent, name]) => [parent, name]),
+];
+
+/** The fields of the built-in types. */
+function builtInNames(): Set<string> {
+  const names = new Set<string>();
+  for (const { schema } of builtInEntries().values())
+    for (const { path, form } of scalarsIn(JSON.stringify(schema)))
+      if (form === 'name' && path.at(-2) === 'properties') names.add(path.at(-1)!);
+  return names;
+}
+
+let builtIn: Set<string> | undefined;
+
+/** Whether a viewer may read a key. A key can be data too, as in a map of guests by name, so it must be a known one. */
+export function isHarmlessKey(key: string): boolean {
+  builtIn ??= builtInNames();
+  const name = plainName(key);
+  return builtIn.has(name) || LISTED_NAMES.some((listed) => listed.test(name)) || isKnown(key);
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { builtInEntries, scalarsIn } from '#contracts';
 import { maskBody, maskData } from './event-data.js';
 import { maskText } from './text.js';
 import { maskReply } from './viewer-replies.js';
@@ -13,7 +14,7 @@ test.each([
   [
     'order.placed',
     '{"engraving":"Ada","Customer-EMail":"a","lucky":7,"vegan":true}',
-    '{"engraving":"***","Customer-EMail":"***","lucky":"***","vegan":"***"}',
+    '{"***1":"***","Customer-EMail":"***","***2":"***","***3":"***"}',
   ],
   [
     'order.placed',
@@ -23,7 +24,7 @@ test.each([
   [
     'order.placed',
     '{"passport":{"id":"C01X00T47"},"card":{"number":"4242"}}',
-    '{"passport":{"id":"***"},"card":{"number":"***"}}',
+    '{"***1":{"id":"***"},"***2":{"number":"***"}}',
   ],
   [
     'order.placed',
@@ -51,6 +52,17 @@ test.each([
     'order.placed',
     '{"items":[{"sku":"SEAT-1","name":"Ada","title":"Dr Ada","label":"Ada"}]}',
     '{"items":[{"sku":"SEAT-1","name":"***","title":"***","label":"***"}]}',
+  ],
+  ['order.placed', '{"options":{"ada":"M","grace_hopper":"S"}}', '{"options":{"***1":"***","***2":"***"}}'],
+  [
+    'cartwire.endpoint.disabled',
+    '{"object":{"url":"https://chat.example.com/hooks/T0X9/k3Jd8Qw"}}',
+    '{"object":{"url":"***"}}',
+  ],
+  [
+    'cartwire.endpoint.disabled',
+    '{"object":{"url":"https://erp.example.com/orders"}}',
+    '{"object":{"url":"https://erp.example.com/orders"}}',
   ],
   ['payments.made', '{"object":{"name":"Ada"}}', '{"object":{"name":"***"}}'],
   ['phone.verified', '{"object":{"number":"030123456"}}', '{"object":{"number":"***"}}'],
@@ -94,4 +106,12 @@ test('a field that nobody has thought of is masked, and every value that the API
   });
   expect(listed.length).toBeGreaterThan(10);
   expect(listed.map(([name, values]) => [name, maskReply(values, name)])).toEqual(listed);
+});
+
+test('a viewer reads every key of the built-in examples', () => {
+  const keysIn = (text: string) => [...scalarsIn(text)].filter(({ form }) => form === 'name').map(({ value }) => value);
+  for (const { type, example } of builtInEntries().values()) {
+    const data = JSON.stringify(example);
+    expect(keysIn(maskData(type, data))).toEqual(keysIn(data));
+  }
 });
