@@ -1,15 +1,19 @@
-// Brings a checkout up to date: dependencies, then dist/. Each step is skipped while its output is current.
+// Brings a checkout up to date: `npm ci`, `nest build`, then the dashboard. A step whose output is current is skipped.
 import { execFileSync } from 'node:child_process';
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const changedSince = (output, inputs) => Math.max(...inputs.map(changedAt)) > changedAt(output);
 const filesIn = (folder) =>
-  existsSync(folder) ? readdirSync(folder, { recursive: true }).map((name) => join(folder, name)) : [];
+  statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+    ? readdirSync(folder, { recursive: true }).map((name) => join(folder, name))
+    : [];
 const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 2, 2] });
+const runNode = (script, ...args) => run(process.execPath, join('node_modules', script), ...args);
 
 const packagesIn = (lockFile) => (existsSync(lockFile) ? JSON.parse(readFileSync(lockFile, 'utf8')).packages : {});
 
@@ -38,36 +42,33 @@ if (!dependenciesAreCurrent()) {
   );
 }
 
-const { transformFile } = await import('@swc/core');
-const isSource = (path) => path.endsWith('.ts') && !/\.(spec|d)\.ts$|^apps\/dashboard\//.test(path);
-const RECORDED_SHOP = ['test/shops/listing-shop.ts', 'test/shop-day/recording.ts'];
-// The benchmarks use the tests' rig and a recorded shop.
-const sources = [...['apps', 'libs', 'bench', 'test/rig'].flatMap(filesIn), ...RECORDED_SHOP].filter(isSource);
-const outputOf = (source) => join('dist', source.replace(/\.ts$/, '.js'));
+// Nest compiles the apps and libs, and the parts of test/ that the benchmarks use.
+const { filenames } = JSON.parse(readFileSync('nest-cli.json', 'utf8')).compilerOptions.builder.options;
+const sources = filenames
+  .flatMap((path) => [path, ...filesIn(path)])
+  .filter((path) => path.endsWith('.ts') && !/\.(spec|d)\.ts$|^apps\/dashboard\//.test(path));
+const outputs = new Set(sources.map((source) => join('dist', source.replace(/\.ts$/, '.js'))));
 
-const outputs = new Set(sources.map(outputOf));
+// Nest leaves the output of a deleted source behind, and a migration that is left behind would still run.
 for (const path of ['dist/apps', 'dist/libs', 'dist/bench', 'dist/test'].flatMap(filesIn))
   if (path.endsWith('.js') && !outputs.has(path)) rmSync(path);
 
-await Promise.all(
-  sources
-    .filter((source) => changedAt(source) > changedAt(outputOf(source)))
-    .map(async (source) => {
-      const { code } = await transformFile(source);
-      mkdirSync(dirname(outputOf(source)), { recursive: true });
-      writeFileSync(outputOf(source), code);
-    }),
-);
-
+// Nest does not touch an output that comes out the same, so this file's time says when the last build began.
+const STAMP = 'dist/.built';
 if (
-  ['apps/dashboard', 'libs/client']
-    .flatMap(filesIn)
-    .some((path) => changedAt(path) > changedAt('dist/dashboard/index.html'))
+  changedSince(STAMP, [...sources, '.swcrc', 'nest-cli.json', 'tsconfig.build.json']) ||
+  ![...outputs].every(existsSync)
 ) {
+  const began = new Date();
+  runNode('@nestjs/cli/bin/nest.js', 'build', '--silent');
+  writeFileSync(STAMP, '');
+  utimesSync(STAMP, began, began);
+}
+
+if (changedSince('dist/dashboard/index.html', ['apps/dashboard', 'libs/client'].flatMap(filesIn))) {
   console.error('Building the dashboard…');
-  run(process.execPath, 'node_modules/vite/bin/vite.js', 'build', 'apps/dashboard', '--logLevel', 'warn');
+  runNode('vite/bin/vite.js', 'build', 'apps/dashboard', '--logLevel', 'warn');
 }
 
 // Declarations of the libs that the package exports. Only a package needs them, and tsc is slow.
-if (process.argv.includes('--types'))
-  run(process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'scripts/tsconfig.types.json');
+if (process.argv.includes('--types')) runNode('typescript/bin/tsc', '-p', 'scripts/tsconfig.types.json');

@@ -9,6 +9,7 @@ export * from './metrics.js';
 export * from './problem-details.js';
 export * from './runtime.module.js';
 export * from './secret-box.js';
+export * from './serve.js';
 export * from './services.js';
 export * from './shared-clock.js';
 export * from './timers.js';

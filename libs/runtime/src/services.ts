@@ -12,7 +12,7 @@ import { within } from './waiting.js';
 export const SERVICES = ['ingest', 'fanout', 'delivery', 'audit', 'api'] as const;
 export type ServiceName = (typeof SERVICES)[number];
 
-/** What each app's `main.ts` exports as `start`. */
+/** What each app's `start.ts` exports as `start`. */
 export type StartService = (config: Config) => Promise<{ close(): Promise<void> }>;
 
 /** Services get longer than the longest send to stop. After that, what is not committed is simply read again by the next owner. */

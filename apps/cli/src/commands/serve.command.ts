@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { readConfig, runServices, SERVICES, SetupError, type ServiceName, type StartService } from '#runtime';
+import { serveAndExit, SERVICES, SetupError, type ServiceName, type StartService } from '#runtime';
 
 const isService = (name: string): name is ServiceName => (SERVICES as readonly string[]).includes(name);
 
 /** Only the named apps are loaded, so a process carries no other service's code. */
 async function load(name: ServiceName): Promise<[ServiceName, StartService]> {
-  const { start } = (await import(`../../../${name}/src/main.js`)) as { start: StartService };
+  const { start } = (await import(`../../../${name}/src/start.js`)) as { start: StartService };
   return [name, start];
 }
 
@@ -15,9 +15,5 @@ export async function serve(names: string[], { onCue = false }): Promise<void> {
     throw new SetupError(`There is no service "${unknown}". Name any of: ${SERVICES.join(', ')}.`);
   const services = new Map(await Promise.all(names.filter(isService).map(load)));
   if (onCue) Object.assign(process.env, (await once(process, 'message'))[0]);
-  const forApi = names.includes('api') ? (['adminToken'] as const) : [];
-  const config = readConfig(process.env, ['kafkaBrokers', 'databaseUrl', 'encryptionKey', ...forApi]);
-  await runServices(services, config);
-  // A drain that ran out of time leaves sockets open.
-  process.exit(0);
+  await serveAndExit(services);
 }

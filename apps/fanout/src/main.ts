@@ -1,0 +1,4 @@
+import { serveAlone } from '#runtime';
+import { start } from './start.js';
+
+await serveAlone('fanout', start);
