@@ -14,9 +14,9 @@ const rows = Object.entries(configSchema.shape).map(([key, { description }]) => 
 
 const markdown = `<!-- Made by \`npm run docs:settings\` from libs/runtime/src/config.ts. -->
 
-# Settings
+# Environment variables
 
-Every setting is an environment variable. A list is comma-separated, and an empty variable counts as not set.
+A list is comma-separated, and an empty variable counts as not set.
 A process names every bad or missing variable when it starts, and never shows a value.
 
 \`cartwire serve\` needs \`CARTWIRE_KAFKA_BROKERS\`, \`CARTWIRE_DATABASE_URL\` and \`CARTWIRE_ENCRYPTION_KEY\`, and for the API
