@@ -1,5 +1,5 @@
 import { receive } from '../../test/rig/index.js';
-import type { Arrived, Box, FarSide, SqsSide } from '../../test/rig/destinations/index.js';
+import type { Arrived, Box, DestinationServer, SqsServer } from '../../test/rig/destinations/index.js';
 
 interface Entry {
   Id: string;
@@ -11,7 +11,7 @@ interface Entry {
  * moto forgets its queues when it is killed, where SQS keeps what it has confirmed. So this stands in front of moto
  * and notes each message that moto confirms. It shows that Cartwire gives up no message unconfirmed, and nothing of SQS.
  */
-export async function withLedger(moto: SqsSide): Promise<FarSide> {
+export async function withLedger(moto: SqsServer): Promise<DestinationServer> {
   const confirmed: Arrived[] = [];
   let hasQueues = true;
   const pass = async (headers: Record<string, string>, body: Buffer) => {

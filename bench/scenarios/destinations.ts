@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startFarSides, type Box, type FarSide } from '../../test/rig/destinations/index.js';
+import { startDestinationServers, type Box, type DestinationServer } from '../../test/rig/destinations/index.js';
 import type { Installation } from '../../test/rig/index.js';
 import { ask, countLogged, createAll, range, untilLogged } from '../load/endpoints.js';
 import { orderMaker } from '../load/orders.js';
@@ -15,7 +15,7 @@ const POLL_MS = 200;
 const countIn = async (box: Box) => box.count?.() ?? (await box.read()).length;
 
 /** As the plain trial, but the log counts the deliveries, so that no reader takes the processor meanwhile. */
-async function rateTo(cw: Installation, name: string, side: FarSide): Promise<number> {
+async function rateTo(cw: Installation, name: string, side: DestinationServer): Promise<number> {
   const storeIds = await createAll(cw, '/v1/stores', ENDPOINTS, (index) => ({ id: `${name}-${index}`, name }));
   const boxes: Box[] = [];
   for (const id of storeIds) boxes.push(await side.box(id));
@@ -64,7 +64,7 @@ async function rateTo(cw: Installation, name: string, side: FarSide): Promise<nu
 }
 
 export async function destinations({ cw }: Stack): Promise<void> {
-  const { kafka, rabbitmq, sqs, sftp, stop } = await startFarSides();
+  const { kafka, rabbitmq, sqs, sftp, stop } = await startDestinationServers();
   await compare(cw, {
     'to Kafka topics': () => rateTo(cw, 'kafka', kafka),
     'to durable RabbitMQ queues': () => rateTo(cw, 'rabbitmq', rabbitmq),

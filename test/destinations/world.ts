@@ -1,7 +1,7 @@
 import type { Endpoint, EndpointOptions, EndpointSecrets } from '#contracts';
 import type { Message } from '#webhook';
 import { certificate, type Certificate } from '../deploy/rig/certificates.js';
-import { startFarSides, startKafkaSide, startRabbit, type Box } from '../rig/destinations/index.js';
+import { startDestinationServers, startKafkaServer, startRabbit, type Box } from '../rig/destinations/index.js';
 import { freePort, scratchDir } from '../rig/index.js';
 import { endpointAt, message } from '../sending/fixtures.js';
 
@@ -19,7 +19,7 @@ function kafkaWith(
 ) {
   const { username, password } = KAFKA_LOGIN;
   const secured = `SECURED://127.0.0.1:${ports.secured}`;
-  return startKafkaSide({
+  return startKafkaServer({
     dir,
     formatArgs: ['--add-scram', `SCRAM-SHA-512=[name=${username},password=${password}]`],
     properties: ({ listeners }) => ({
@@ -70,7 +70,7 @@ export async function startWorld() {
     advertised: await freePort(),
     amqps: await freePort(),
   };
-  const sides = await startFarSides({
+  const sides = await startDestinationServers({
     kafka: (data) => kafkaWith(data, warehouse, ports),
     rabbitmq: (data) => rabbitWith(data, ca, warehouse, ports.amqps),
   });

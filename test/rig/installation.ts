@@ -36,7 +36,7 @@ export interface Served {
   kill(): Promise<unknown>;
 }
 
-/** This process's environment, without the developer's own Cartwire settings. */
+/** This process's environment, without the developer's own Cartwire variables. */
 export const cleanEnv = (): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(CARTWIRE_|OTEL_|NODE_ENV$)/.test(name)));
 

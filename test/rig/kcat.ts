@@ -25,7 +25,7 @@ type KcatLine = Omit<ConsumedRecord, 'timestamp' | 'value' | 'headers'> & {
   headers?: string[];
 };
 
-/** Between records, so that a value may hold line breaks. */
+/** Separates records in place of a line break, which a value may hold. */
 const DELIMITER = '~~next-record~~';
 
 async function run(brokers: string[], args: string[], input?: Buffer): Promise<string> {

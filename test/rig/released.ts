@@ -5,7 +5,7 @@ import { execute } from './execute.js';
 import { scratchDir } from './servers.js';
 
 /** What this commit stored must open in every later version. */
-export const RELEASED_COMMIT = '8c7ef3e';
+const RELEASED_COMMIT = '8c7ef3e';
 
 export interface Released {
   /** Its `bin/cartwire.js`. */

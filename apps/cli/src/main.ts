@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import { ApiError } from '../../../libs/client/src/api-error.js';
 import { VERSION } from '../../../libs/runtime/src/version.js';
 import { register as registerClient } from './client/index.js';
-import { plain } from './client/output.js';
+import { printable } from './client/output.js';
 import { register as registerConfiguration } from './configuration/index.js';
 import { SetupError } from './setup.js';
 import { register as registerSources } from './sources/index.js';
@@ -27,8 +27,8 @@ program
   .command('serve')
   .description('run services in this process')
   .argument('<service...>', 'ingest, fanout, delivery, audit or api')
-  .addOption(new Option('--on-cue').hideHelp())
-  .action(async (names: string[], options: { onCue?: boolean }) =>
+  .addOption(new Option('--wait-for-env').hideHelp())
+  .action(async (names: string[], options: { waitForEnv?: boolean }) =>
     (await import('./commands/serve.command.js')).serve(names, options),
   );
 
@@ -44,6 +44,8 @@ registerConfiguration(program);
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(error instanceof ApiError ? plain(error.message) : error instanceof SetupError ? error.message : error);
+  console.error(
+    error instanceof ApiError ? printable(error.message) : error instanceof SetupError ? error.message : error,
+  );
   process.exit(1);
 }

@@ -14,7 +14,7 @@ import { Pages } from './app/pages.js';
 import { theme, variables } from './app/theme.js';
 import { PORTAL_STORE_ID, portalPath } from './session/portal.js';
 import { SessionGate } from './session/session-gate.js';
-import { followAddress } from './session/signing.js';
+import { followAddress } from './session/sign-in.js';
 
 ignoreDoubleClicks();
 const fault = await followAddress();

@@ -1,4 +1,9 @@
-import { KINDS, startFarSides, type Box, type FarSide } from '../../../test/rig/destinations/index.js';
+import {
+  KINDS,
+  startDestinationServers,
+  type Box,
+  type DestinationServer,
+} from '../../../test/rig/destinations/index.js';
 import type { Installation } from '../../../test/rig/index.js';
 import { countLogged, createAll, untilLogged } from '../../load/endpoints.js';
 import { orderNumbers } from '../../load/orders.js';
@@ -39,7 +44,7 @@ async function judge(cw: Installation, name: string, box: Box, endpointId: strin
 }
 
 /** Each fault comes in the middle of a round of load, once the destinations have caught up with the round before. */
-async function harm(cluster: Cluster, sides: FarSide[]): Promise<Checks> {
+async function harm(cluster: Cluster, sides: DestinationServer[]): Promise<Checks> {
   const { cw } = cluster;
   const boxes = await Promise.all(sides.map((side) => side.box('orders')));
   const ids = await createAll(cw, '/v1/endpoints', boxes.length, (index) => ({
@@ -47,12 +52,12 @@ async function harm(cluster: Cluster, sides: FarSide[]): Promise<Checks> {
     event_types: [`order.kind${index}`],
     ...quickRetries(1),
   }));
-  const killFarSides = () => Promise.all(sides.map((side) => side.kill().then(() => side.restart())));
+  const killDestinations = () => Promise.all(sides.map((side) => side.kill().then(() => side.restart())));
   const killDelivery = () => cluster.restart('delivery', 0, 'kill');
   const faults: Fault[] = [
-    ['kill -9 every destination', killFarSides],
+    ['kill -9 every destination', killDestinations],
     ['kill -9 delivery', killDelivery],
-    ['kill -9 every destination and delivery', () => Promise.all([killFarSides(), killDelivery()])],
+    ['kill -9 every destination and delivery', () => Promise.all([killDestinations(), killDelivery()])],
   ];
 
   let published = 0;
@@ -70,7 +75,7 @@ async function harm(cluster: Cluster, sides: FarSide[]): Promise<Checks> {
 }
 
 export async function destinations(): Promise<Checks> {
-  const { kafka, rabbitmq, sqs, sftp, stop } = await startFarSides();
+  const { kafka, rabbitmq, sqs, sftp, stop } = await startDestinationServers();
   const ledger = await withLedger(sqs);
   try {
     return await Cluster.run({ brokers: 1, copies: 1 }, (cluster) => harm(cluster, [kafka, rabbitmq, ledger, sftp]));

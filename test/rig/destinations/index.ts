@@ -1,6 +1,6 @@
-export type { Arrived, Box, FarSide } from './far-side.js';
+export type { Arrived, Box, DestinationServer } from './server.js';
 export * from './kafka.js';
 export * from './moto.js';
 export * from './rabbitmq.js';
 export * from './sshd.js';
-export * from './far-sides.js';
+export * from './servers.js';

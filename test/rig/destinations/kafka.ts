@@ -2,14 +2,14 @@ import kafkajs from 'kafkajs';
 import { startKafka, type KafkaOptions } from '../../../apps/cli/src/local/kafka.js';
 import { eventually } from '../eventually.js';
 import { kcat } from '../kcat.js';
-import type { Box, FarSide } from './far-side.js';
+import type { Box, DestinationServer } from './server.js';
 
-export interface KafkaSide extends FarSide {
+export interface KafkaServer extends DestinationServer {
   box(topic: string, settings?: Record<string, string>): Promise<Box>;
 }
 
 /** A broker that is not Cartwire's own. */
-export async function startKafkaSide(options: KafkaOptions): Promise<KafkaSide> {
+export async function startKafkaServer(options: KafkaOptions): Promise<KafkaServer> {
   const { brokers, nodes } = await startKafka(options);
   const node = nodes[0]!;
   return {

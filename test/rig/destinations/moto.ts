@@ -6,12 +6,12 @@ import { progress, run } from '../../../apps/cli/src/local/run.js';
 import { Server } from '../../../apps/cli/src/local/server.js';
 import { execute } from '../execute.js';
 import { program } from '../program.js';
-import type { Arrived, Box, FarSide } from './far-side.js';
+import type { Arrived, Box, DestinationServer } from './server.js';
 
 const MOTO_VERSION = '5.2.1';
 const REGION = 'eu-central-1';
 
-export interface SqsSide extends FarSide {
+export interface SqsServer extends DestinationServer {
   port: number;
   /** A name that ends in `.fifo` makes a FIFO queue. */
   box(queue: string, attributes?: Record<string, string>): Promise<Box>;
@@ -60,7 +60,7 @@ async function motoPython(): Promise<string> {
 }
 
 /** moto's SQS. It checks no signature and keeps its queues in memory, so a restart brings them back empty. */
-export async function startMoto(dir: string): Promise<SqsSide> {
+export async function startMoto(dir: string): Promise<SqsServer> {
   const port = await freePort();
   const args = ['-m', 'moto.server', '-H', '127.0.0.1', '-p', String(port)];
   mkdirSync(dir, { recursive: true });

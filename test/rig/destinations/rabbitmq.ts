@@ -5,9 +5,9 @@ import amqplib, { type Channel, type Message, type Options } from 'amqplib';
 import { freePort } from '../../../apps/cli/src/local/ports.js';
 import { Server } from '../../../apps/cli/src/local/server.js';
 import { program } from '../program.js';
-import { withoutService, type Arrived, type Box, type FarSide } from './far-side.js';
+import { withoutService, type Arrived, type Box, type DestinationServer } from './server.js';
 
-export interface RabbitSide extends FarSide {
+export interface RabbitServer extends DestinationServer {
   box(queue: string, options?: Options.AssertQueue): Promise<Box>;
   withChannel<Result>(work: (channel: Channel) => Promise<Result>): Promise<Result>;
 }
@@ -30,7 +30,7 @@ export interface RabbitOptions {
 }
 
 /** Its one user is `warehouse`, who may do anything in every virtual host. */
-export async function startRabbit(dir: string, options: RabbitOptions = {}): Promise<RabbitSide> {
+export async function startRabbit(dir: string, options: RabbitOptions = {}): Promise<RabbitServer> {
   const { settings = [], plugins = [], virtualHosts = [] } = options;
   const script = await program('rabbitmq-server', {
     debian: ['rabbitmq-server'],
@@ -100,7 +100,7 @@ export async function startRabbit(dir: string, options: RabbitOptions = {}): Pro
     throw error;
   });
 
-  const withChannel: RabbitSide['withChannel'] = async (work) => {
+  const withChannel: RabbitServer['withChannel'] = async (work) => {
     const connection = await amqplib.connect({ hostname: '127.0.0.1', port, ...auth });
     return connection
       .createChannel()
@@ -116,7 +116,14 @@ export async function startRabbit(dir: string, options: RabbitOptions = {}): Pro
         const all = arrived.length + (await channel.checkQueue(queue)).messageCount;
         if (arrived.length < all)
           await new Promise<void>((resolve) => {
-            void channel.consume(queue, (got) => arrived.push(arrivedOf(got!)) >= all && resolve(), { noAck: true });
+            void channel.consume(
+              queue,
+              (message) => {
+                arrived.push(arrivedOf(message!));
+                if (arrived.length >= all) resolve();
+              },
+              { noAck: true },
+            );
           });
         return arrived;
       };

@@ -8,7 +8,7 @@ import { Server } from '../../../apps/cli/src/local/server.js';
 import type { EndpointAuth } from '#contracts';
 import { execute } from '../execute.js';
 import { program } from '../program.js';
-import { withoutService, type Box, type FarSide } from './far-side.js';
+import { withoutService, type Box, type DestinationServer } from './server.js';
 
 /** A key for each kind of account, with the flags of its SFTP server. */
 const ACCOUNTS = { usual: '', readOnly: '-R', withoutExtensions: '-P posix-rename,fsync' };
@@ -16,7 +16,7 @@ const HOST_KEYS = ['ed25519', 'ecdsa', 'rsa'] as const;
 /** OpenSSH 9.8 and later shut out an address after a few failed logins. Earlier ones refuse this option. */
 const NO_PENALTIES = ['-o', 'PerSourcePenalties=no'];
 
-export interface SftpSide extends FarSide {
+export interface SftpServer extends DestinationServer {
   box(name: string): Promise<Box & { folder: string }>;
   logins: Record<keyof typeof ACCOUNTS | 'unknown', EndpointAuth>;
   fingerprints: Record<(typeof HOST_KEYS)[number], string>;
@@ -31,7 +31,7 @@ async function descendantsOf(pid: number, ps: string): Promise<number[]> {
 }
 
 /** OpenSSH, which lets the present user in by keys made here, and only to SFTP. */
-export async function startSshd(dir: string): Promise<SftpSide> {
+export async function startSshd(dir: string): Promise<SftpServer> {
   const openssh = { conda: ['openssh'], brew: 'openssh' };
   const sshd = await program('sshd', {
     ...openssh,
@@ -48,9 +48,9 @@ export async function startSshd(dir: string): Promise<SftpSide> {
   };
   const read = (name: string) => readFileSync(join(dir, name), 'utf8');
 
-  const fingerprints = {} as SftpSide['fingerprints'];
+  const fingerprints = {} as SftpServer['fingerprints'];
   for (const type of HOST_KEYS) fingerprints[type] = await makeKey(type, type);
-  const logins = {} as SftpSide['logins'];
+  const logins = {} as SftpServer['logins'];
   for (const name of [...Object.keys(ACCOUNTS), 'unknown'] as (keyof typeof logins)[]) {
     await makeKey(name);
     logins[name] = { type: 'ssh_key', username: userInfo().username, private_key: read(name) };

@@ -43,7 +43,10 @@ export async function listDlq(options: DlqOptions): Promise<void> {
   const api = connect(options);
   const query = { ...(await filterOf(api, options)), status: ['failed' as const] };
   const rows: Schemas['Delivery'][] = [];
-  for await (const row of api.all('/v1/deliveries', { query })) if (rows.push(row) > options.limit) break;
+  for await (const row of api.all('/v1/deliveries', { query })) {
+    rows.push(row);
+    if (rows.length > options.limit) break;
+  }
   const hasMore = rows.splice(options.limit).length > 0;
   if (options.json) printJson(rows);
   else if (rows.length === 0) remark('No failed deliveries.');

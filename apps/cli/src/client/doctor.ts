@@ -2,7 +2,7 @@ import { isForUser, type Api } from './api.js';
 import { connect, connectIngest, type IngestOptions } from './connection.js';
 import { counted, printJson, printTable } from './output.js';
 
-/** Receivers refuse a signature from five minutes away, so this leaves time to act. */
+/** Receivers refuse a signature from five minutes away, so a warning at one minute leaves time to act. */
 const CLOCK_SKEW_MS = 60_000;
 const STUCK_MS = 120_000;
 

@@ -7,7 +7,7 @@ import type { ClientOptions } from './options.js';
 import { print, printJson, printTable, Progress, remark } from './output.js';
 import { templateField, type TemplateOptions } from './template.js';
 
-/** The longest timeout of an endpoint, and time for the log to hear of it. */
+/** A test may take an endpoint's longest timeout, and then needs time to reach the log. */
 const TEST_WAIT_MS = 45_000;
 
 /** The API's name for each option. */
@@ -130,8 +130,8 @@ export async function test(id: string, { type, store, ...options }: TestOptions)
   if (options.json) return printJson(delivery);
   if (delivery.attempts.length === 0) return print(`Held: ${delivery.error}`);
   const { status_code, error, latency_ms, response } = delivery.attempts.at(-1)!;
-  const verdict = delivery.status === 'delivered' ? 'Delivered' : 'Failed';
-  print(`${verdict}: ${status_code ?? error} after ${Math.round(latency_ms)} ms`);
+  const result = delivery.status === 'delivered' ? 'Delivered' : 'Failed';
+  print(`${result}: ${status_code ?? error} after ${Math.round(latency_ms)} ms`);
   if (status_code !== null && error) print(error);
   response?.split(/\r?\n/).forEach(print);
 }

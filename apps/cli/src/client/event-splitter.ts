@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '#contracts';
 import { SetupError } from '../setup.js';
-import { plain } from './output.js';
+import { printable } from './output.js';
 
 export interface WrittenEvent {
   /** Exactly as it stands in the input. */
@@ -12,7 +12,7 @@ export interface WrittenEvent {
 const BOM = '\xef\xbb\xbf';
 const BETWEEN_EVENTS = ` \t\r\n,${BOM}`;
 
-const faultAt = (line: number, message: string) => new SetupError(plain(`Line ${line}: ${message}`));
+const faultAt = (line: number, message: string) => new SetupError(printable(`Line ${line}: ${message}`));
 
 /**
  * Cuts a stream of UTF-8 into its JSON objects, whether they stand in arrays, one to a line, or indented.
@@ -50,8 +50,10 @@ export class EventSplitter {
   }
 
   private readBetween(char: string): void {
-    if (char === '{') [this.depth, this.startLine] = [1, this.line];
-    else if (char === '[' && !this.arrayLine) this.arrayLine = this.line;
+    if (char === '{') {
+      this.depth = 1;
+      this.startLine = this.line;
+    } else if (char === '[' && !this.arrayLine) this.arrayLine = this.line;
     else if (char === ']' && this.arrayLine) this.arrayLine = undefined;
     else if (!BETWEEN_EVENTS.includes(char)) throw faultAt(this.line, 'an event must be a JSON object');
   }

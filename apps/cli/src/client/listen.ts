@@ -16,7 +16,7 @@ export interface ListenOptions extends ClientOptions {
   endpoint?: string;
 }
 
-const REFUSALS: Record<number, string> = {
+const REASONS: Record<number, string> = {
   400: 'its body is no event',
   401: 'its signature is missing, wrong or older than five minutes',
   413: 'its body is too large',
@@ -64,7 +64,7 @@ export async function listen(options: ListenOptions): Promise<void> {
   // A webhook can outrun the API's answer that holds its secret.
   server.on('request', (request, response) => {
     response.on('finish', () => {
-      const reason = REFUSALS[response.statusCode];
+      const reason = REASONS[response.statusCode];
       if (reason) remark(`Refused ${request.method} ${request.url} with ${response.statusCode}: ${reason}.`);
     });
     void receiver.then((receive) => receive(request, response));

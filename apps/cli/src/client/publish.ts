@@ -5,19 +5,20 @@ import { SetupError } from '../setup.js';
 import { isForUser, type Api } from './api.js';
 import { connectIngest, type IngestOptions } from './connection.js';
 import { EventSplitter, type WrittenEvent } from './event-splitter.js';
-import { counted, plain, print, Progress, remark } from './output.js';
+import { decoderFor } from './input.js';
+import { counted, printable, print, Progress, remark } from './output.js';
 
 /** With the start of an event that the chunk before it left, a chunk still fits into one request. */
 const CHUNK_BYTES = 4 * LIMITS.eventBytes;
 
-/** The input in UTF-8. PowerShell writes UTF-16, and says so in its first two bytes. */
+/** The input in UTF-8. What is UTF-8 already passes unchecked, so that the splitter can name the line of a bad byte. */
 async function* chunksOf(file: string | undefined): AsyncGenerator<Buffer> {
   const input = file === undefined ? process.stdin : createReadStream(file, { highWaterMark: CHUNK_BYTES });
-  let utf16: InstanceType<typeof TextDecoder> | false | undefined;
+  let decoder;
   try {
     for await (const chunk of input as AsyncIterable<Buffer>) {
-      utf16 ??= chunk[0] === 0xff && chunk[1] === 0xfe && new TextDecoder('utf-16le', { fatal: true });
-      yield utf16 ? Buffer.from(utf16.decode(chunk, { stream: true })) : chunk;
+      decoder ??= decoderFor(chunk);
+      yield decoder.encoding === 'utf-8' ? chunk : Buffer.from(decoder.decode(chunk, { stream: true }));
     }
   } catch (error) {
     throw new SetupError(`Cannot read ${file ?? 'standard input'}: ${(error as Error).message}`);
@@ -64,7 +65,7 @@ export async function publish(given: string | undefined, options: IngestOptions)
     if (!isForUser(error)) throw error;
     const state =
       count > 0 ? `${counted(count, 'event')} accepted, the last from line ${last.line}` : 'No event accepted';
-    throw new SetupError(`${plain(error.message)}\n${state}.`);
+    throw new SetupError(`${printable(error.message)}\n${state}.`);
   } finally {
     progress.clear();
   }

@@ -26,7 +26,7 @@ export async function tail(options: TailOptions): Promise<void> {
     printEvent(event, options.json);
   let cursor = first.tail_cursor;
   let hasMore = Boolean(created_after) && first.has_more;
-  let isAway = false;
+  let isApiDown = false;
   if (options.follow) remark('Following the log. Ctrl-C stops.');
 
   while (hasMore || options.follow) {
@@ -34,11 +34,14 @@ export async function tail(options: TailOptions): Promise<void> {
     try {
       const page = await read({ cursor });
       for (const event of page.events) printEvent(event, options.json);
-      [cursor, hasMore, isAway] = [page.tail_cursor, page.has_more, false];
+      cursor = page.tail_cursor;
+      hasMore = page.has_more;
+      isApiDown = false;
     } catch (error) {
       if (!(error instanceof ApiError && error.isOutage && options.follow)) throw error;
-      if (!isAway) remark(`${error.message} Waiting for it…`);
-      [hasMore, isAway] = [false, true];
+      if (!isApiDown) remark(`${error.message} Waiting for it…`);
+      hasMore = false;
+      isApiDown = true;
     }
   }
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { SetupError } from '../setup.js';
 import type { Api } from './api.js';
 import { connect } from './connection.js';
+import { decodeFile } from './input.js';
 import type { ClientOptions } from './options.js';
 import { print, printJson } from './output.js';
 
@@ -25,8 +26,7 @@ function fromFile(path: string, contentType?: string) {
   const content_type = contentType ?? (extension && CONTENT_TYPES[extension]);
   if (!content_type) throw new SetupError(`The name of ${path} does not tell its format. Give --content-type.`);
   try {
-    // The decoder drops a byte order mark, with which no JSON or XML could begin.
-    return { content_type, body: new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)) };
+    return { content_type, body: decodeFile(readFileSync(path)) };
   } catch (error) {
     throw new SetupError(`${path} cannot be read: ${(error as Error).message}`);
   }

@@ -9,7 +9,7 @@ import { welcome } from '../local/welcome.js';
 import { readConfig, variableOf, type Config } from '../setup.js';
 
 const PORTS = ['apiPort', 'ingestPort', 'localKafkaPort'] as const;
-/** The user's settings that the demo follows. Any other might name a real server, which must get no sample data. */
+/** The user's variables that the demo follows. Any other might name a real server, which must get no sample data. */
 const FOLLOWED: (keyof Config)[] = [...PORTS, 'localPostgresPort', 'host', 'adminToken', 'logLevel', 'traceUrl'];
 
 async function demoEnvironment(dataDir: string): Promise<NodeJS.ProcessEnv> {
@@ -30,8 +30,8 @@ export function demo(): Promise<never> {
     const dir = mkdtempSync(join(tmpdir(), 'cartwire-demo-'));
     lifetime.atEnd(() => rmSync(dir, { recursive: true, force: true }));
     const stack = await startStack(await demoEnvironment(dir), lifetime);
-    const { tellStory } = await import('../demo/story.js');
-    await tellStory(stack, lifetime);
+    const { runScenario } = await import('../demo/scenario.js');
+    await runScenario(stack, lifetime);
     console.log(`\nCartwire and the receivers stay up for you to explore. Ctrl-C stops them and removes the data.\n`);
     console.log(`${welcome(stack, stack.config.adminToken!)}\n`);
   });

@@ -5,7 +5,7 @@ import { describeError, log, readConfig, SetupError, type Config } from '#runtim
 import { recordedPartitions } from './partitions.repository.js';
 
 /** Names the server, since a driver's "connection refused" does not. */
-const blame = (what: string) => (error: unknown) => {
+const failedTo = (what: string) => (error: unknown) => {
   throw error instanceof SetupError ? error : new SetupError(`Could not ${what}: ${describeError(error)}`);
 };
 
@@ -21,8 +21,8 @@ async function checkPartitions(config: Config, actual: Record<string, number>): 
 
 /** Makes the topics and tables that are missing, and gives the names of the migrations that ran. */
 export async function migrateAll(config: Config): Promise<string[]> {
-  const partitions = await ensureTopics(config, TOPICS).catch(blame('set up the topics (CARTWIRE_KAFKA_BROKERS)'));
-  const ran = await migrateDatabase(config, partitions).catch(blame('set up the tables (CARTWIRE_DATABASE_URL)'));
+  const partitions = await ensureTopics(config, TOPICS).catch(failedTo('set up the topics (CARTWIRE_KAFKA_BROKERS)'));
+  const ran = await migrateDatabase(config, partitions).catch(failedTo('set up the tables (CARTWIRE_DATABASE_URL)'));
   await checkPartitions(config, partitions);
   return ran;
 }

@@ -9,11 +9,11 @@ async function load(name: ServiceName): Promise<[ServiceName, StartService]> {
   return [name, start];
 }
 
-export async function serve(names: string[], { onCue = false }): Promise<void> {
+export async function serve(names: string[], { waitForEnv = false }): Promise<void> {
   const unknown = names.find((name) => !isService(name));
   if (unknown !== undefined)
     throw new SetupError(`There is no service "${unknown}". Name any of: ${SERVICES.join(', ')}.`);
   const services = new Map(await Promise.all(names.filter(isService).map(load)));
-  if (onCue) Object.assign(process.env, (await once(process, 'message'))[0]);
+  if (waitForEnv) Object.assign(process.env, (await once(process, 'message'))[0]);
   await serveAndExit(services);
 }

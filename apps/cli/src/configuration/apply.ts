@@ -3,6 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { ApiError, stringifyJson } from '#client';
 import { LIMITS } from '#contracts';
 import { connect } from '../client/connection.js';
+import { decodeFile } from '../client/input.js';
 import type { ClientOptions } from '../client/options.js';
 import { print, printJson } from '../client/output.js';
 import { SetupError } from '../setup.js';
@@ -14,13 +15,9 @@ const TIMEOUT_MS = 300_000;
 
 export type ApplyOptions = ClientOptions & { dryRun?: boolean; delete?: boolean };
 
-/** Without its BOM. PowerShell writes UTF-16, and says so in its first two bytes. */
 async function textOf(path: string): Promise<string> {
   try {
-    const bytes = await (path === '-' ? buffer(process.stdin) : readFile(path));
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8', { fatal: true }).decode(
-      bytes,
-    );
+    return decodeFile(await (path === '-' ? buffer(process.stdin) : readFile(path)));
   } catch (error) {
     throw new SetupError(`Cannot read ${path}: ${(error as Error).message}`);
   }
@@ -37,7 +34,7 @@ export async function apply(path: string, options: ApplyOptions): Promise<void> 
     .post('/v1/configuration/apply', { body, signal: AbortSignal.timeout(TIMEOUT_MS) })
     .catch((error: unknown) => {
       if (!(error instanceof ApiError) || error.faults.length === 0) throw error;
-      throw file.refusal(
+      throw file.errorFor(
         error.faults.map((fault) => ({ ...fault, field: fault.field.replace(/^configuration\./, '') })),
       );
     });

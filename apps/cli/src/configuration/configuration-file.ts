@@ -1,13 +1,13 @@
 import { isNumber, LosslessNumber } from 'lossless-json';
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import type { FieldFault } from '#client';
-import { plain } from '../client/output.js';
+import { printable } from '../client/output.js';
 import { SetupError } from '../setup.js';
 import { expand, type Environment } from './references.js';
 import { fieldOf, mapTexts, type Path } from './tree.js';
 
-/** Enough for each entry to merge shared settings, and too few for aliases of aliases to fill the memory. */
-const ALIASES = 50_000;
+/** The most YAML aliases in a file: enough for each entry to merge shared settings, and too few to fill the memory. */
+const MAX_ALIASES = 50_000;
 const NAMED_FAULTS = 20;
 /** A shorter value is no secret, and replacing it would garble a message. */
 const SHORTEST_HIDDEN = 4;
@@ -38,25 +38,25 @@ export class ConfigurationFile {
     this.document = parseDocument(text.replace(/\r\n?/g, '\n'), options);
     const faults: FieldFault[] = [];
     this.configuration = mapTexts(this.parsed(), (written, path) => this.filledIn(written, path, faults));
-    if (faults.length > 0) throw this.refusal(faults);
+    if (faults.length > 0) throw this.errorFor(faults);
   }
 
   /** Tells each fault with its line, and without any value from the environment. */
-  refusal(faults: readonly FieldFault[]): SetupError {
+  errorFor(faults: readonly FieldFault[]): SetupError {
     const hidden = (message: string) =>
       [...this.used]
         .filter((name) => this.env[name]!.trim().length >= SHORTEST_HIDDEN)
         .reduce((text, name) => text.replaceAll(this.env[name]!.trim(), () => `\${${name}}`), message);
-    return this.refusalAt(faults.map(({ field, message }) => [this.offsetOf(field), `${field}: ${hidden(message)}`]));
+    return this.errorAt(faults.map(({ field, message }) => [this.offsetOf(field), `${field}: ${hidden(message)}`]));
   }
 
-  private refusalAt(faults: [offset: number, message: string][]): SetupError {
+  private errorAt(faults: [offset: number, message: string][]): SetupError {
     const lines = faults
       .sort(([one], [other]) => one - other)
       .slice(0, NAMED_FAULTS)
       .map(([offset, message]) => {
         const { line, col } = this.lines.linePos(offset);
-        return plain(`${this.name}:${line}:${col}: ${message}`);
+        return printable(`${this.name}:${line}:${col}: ${message}`);
       });
     const more = faults.length > lines.length ? [`And ${faults.length - lines.length} more.`] : [];
     return new SetupError([...lines, ...more, 'Nothing was changed.'].join('\n'));
@@ -65,14 +65,14 @@ export class ConfigurationFile {
   private parsed(): object {
     const { document } = this;
     const [error] = [...document.errors, ...document.warnings];
-    if (error?.code === 'MULTIPLE_DOCS') throw this.refusalAt([[error.pos[0], 'a file holds only one YAML document']]);
-    if (error) throw this.refusalAt([[error.pos[0], error.message.replace(/: \S.*/s, '')]]);
-    if (!isMap(document.contents)) throw this.refusalAt([[0, 'must have lists such as "stores:" and "endpoints:"']]);
+    if (error?.code === 'MULTIPLE_DOCS') throw this.errorAt([[error.pos[0], 'a file holds only one YAML document']]);
+    if (error) throw this.errorAt([[error.pos[0], error.message.replace(/: \S.*/s, '')]]);
+    if (!isMap(document.contents)) throw this.errorAt([[0, 'must have lists such as "stores:" and "endpoints:"']]);
 
     const anchors = new Set<string | undefined>();
     visit(document, {
       Node: (role, node, ancestors) => {
-        const refuse = (message: string) => this.refusalAt([[node.range![0], message]]);
+        const refuse = (message: string) => this.errorAt([[node.range![0], message]]);
         if (isAlias(node)) {
           if (!anchors.has(node.source)) throw refuse('text that begins with "*" must be in quotes, or name an anchor');
           if (ancestors.some((outer) => isNode(outer) && !isAlias(outer) && outer.anchor === node.source))
@@ -87,10 +87,10 @@ export class ConfigurationFile {
       },
     });
     try {
-      const sections = Object.entries(document.toJS({ maxAliasCount: ALIASES }) as object);
+      const sections = Object.entries(document.toJS({ maxAliasCount: MAX_ALIASES }) as object);
       return Object.fromEntries(sections.filter(([name]) => !name.startsWith('x-')));
     } catch (failure) {
-      throw this.refusalAt([[0, (failure as Error).message]]);
+      throw this.errorAt([[0, (failure as Error).message]]);
     }
   }
 

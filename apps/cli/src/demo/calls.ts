@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../setup.js';
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 export async function callJson<Reply>(method: string, url: string, token: string, body?: object): Promise<Reply> {
   const response = await fetch(url, {
@@ -15,7 +15,7 @@ export async function callJson<Reply>(method: string, url: string, token: string
 
 /** Asks until there is an answer. */
 export async function waitFor<Answer>(what: string, ask: () => Promise<Answer | undefined | false>): Promise<Answer> {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(100)) {
+  for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline; await sleep(100)) {
     const answer = await ask();
     if (answer) return answer;
   }

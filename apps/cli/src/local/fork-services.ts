@@ -14,15 +14,15 @@ export interface ServeOptions {
   bin?: string;
   nodeFlags?: string[];
   /** Has the process load its code, then wait for a message with the rest of its environment. */
-  onCue?: boolean;
+  waitForEnv?: boolean;
   /** Gets each line of output. Without it the output is this process's own. */
   onLine?: (line: string) => void;
 }
 
 /** Forks `cartwire serve`. Orphaned, it is killed outright: that loses nothing, and frees its ports at once. */
 export function forkServices(names: readonly string[], options: ServeOptions): ServeProcess {
-  const { env, bin = CARTWIRE_BIN, nodeFlags = [], onCue, onLine } = options;
-  const args = [...nodeFlags, bin, 'serve', ...names, ...(onCue ? ['--on-cue'] : [])];
+  const { env, bin = CARTWIRE_BIN, nodeFlags = [], waitForEnv, onLine } = options;
+  const args = [...nodeFlags, bin, 'serve', ...names, ...(waitForEnv ? ['--wait-for-env'] : [])];
   const forked = tether(process.execPath, args, 'KILL', {
     env,
     stdio: ['ignore', onLine ? 'pipe' : 1, onLine ? 'pipe' : 2, 'ipc'],

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const LEFTOVER_GRACE_MS = 10_000;
 
 /** When a live process began. With it, a recorded id is never mistaken for a later process that has the same id. */
-function birthOf(pid: number): string | undefined {
+function startTimeOf(pid: number): string | undefined {
   if (process.platform !== 'linux')
     return spawnSync('ps', ['-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim() || undefined;
   try {
@@ -16,12 +16,12 @@ function birthOf(pid: number): string | undefined {
   }
 }
 
-export const recordPid = (file: string, pid: number): void => writeFileSync(file, `${pid}\n${birthOf(pid)}\n`);
+export const recordPid = (file: string, pid: number): void => writeFileSync(file, `${pid}\n${startTimeOf(pid)}\n`);
 
 /** The process that {@link recordPid} wrote down, if it still runs. */
 export function livePid(file: string): number | undefined {
-  const [pid, birth] = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
-  return birth && birthOf(Number(pid)) === birth ? Number(pid) : undefined;
+  const [pid, startTime] = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
+  return startTime && startTimeOf(Number(pid)) === startTime ? Number(pid) : undefined;
 }
 
 /** Ends what an earlier run recorded and did not live to stop. */

@@ -4,7 +4,7 @@ import { IS_ROOT } from './paths.js';
 import { freePort, LOOPBACK } from './ports.js';
 import { postgresBin } from './postgres-program.js';
 import { run } from './run.js';
-import { keptSecret } from './secret-file.js';
+import { secretInFile } from './secret-file.js';
 import { endLeftoverServer, Server } from './server.js';
 
 const ROLE = 'cartwire';
@@ -46,7 +46,7 @@ export async function startPostgres(options: PostgresOptions): Promise<LocalPost
   const bin = await postgresBin(version);
   await endLeftoverPostgres(dir);
   mkdirSync(dir, { recursive: true, mode: 0o700 });
-  const password = keptSecret(join(dir, 'password'));
+  const password = secretInFile(join(dir, 'password'));
 
   const user = IS_ROOT ? await unprivilegedUser() : undefined;
   if (user) for (const path of [dir, join(dir, 'password')]) chownSync(path, user.uid, user.gid);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { endLeftover, recordPid } from './pid-file.js';
 import { forkServices, type ServeProcess } from './fork-services.js';
 
-/** A young generation that outlasts a round trip to Kafka, so that little is promoted. */
+/** V8's young generation is made large enough to outlast a round trip to Kafka, so that few objects become old. */
 const NODE_FLAGS = ['--min-semi-space-size=32', '--max-semi-space-size=32'];
 
 const pidFileOf = (dir: string, names: string[]) => join(dir, `${names.join('+')}.pid`);
@@ -26,14 +26,15 @@ export class ServiceProcess {
     return this.forked.exited;
   }
 
-  async cue(): Promise<void> {
+  /** Lets the waiting process start its services, and resolves when they are ready. */
+  async sendEnvironment(): Promise<void> {
     this.forked.child.send(this.env, () => undefined);
     await this.forked.ready;
   }
 
   start(): Promise<void> {
     this.fork();
-    return this.cue();
+    return this.sendEnvironment();
   }
 
   stop(): Promise<unknown> {
@@ -41,7 +42,7 @@ export class ServiceProcess {
   }
 
   private fork(): void {
-    this.forked = forkServices(this.names, { env: this.env, nodeFlags: NODE_FLAGS, onCue: true });
+    this.forked = forkServices(this.names, { env: this.env, nodeFlags: NODE_FLAGS, waitForEnv: true });
     this.forked.ready.catch(() => undefined);
     recordPid(pidFileOf(this.dir, this.names), this.forked.child.pid!);
   }

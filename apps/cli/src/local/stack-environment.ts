@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readConfig, variableOf, type Config } from '../setup.js';
 import { claimPort, LOOPBACK } from './ports.js';
-import { keptSecret } from './secret-file.js';
+import { secretInFile } from './secret-file.js';
 
 export const TOKEN_FILE = 'admin-token';
 /** `apiUrl` and `ingestUrl` as JSON, while `up` runs. */
@@ -37,8 +37,8 @@ export async function completeEnvironment(given: NodeJS.ProcessEnv, dir: string)
     // On every address, the API serves other machines too, and a link to loopback would be wrong for them.
     ...(!isWildcard && { publicUrl: config.publicUrl ?? apiUrl }),
     ingestUrl: config.ingestUrl ?? ingestUrl,
-    adminToken: config.adminToken ?? keptSecret(join(dir, TOKEN_FILE)),
-    encryptionKey: config.encryptionKey ?? keptSecret(join(dir, 'encryption-key')),
+    adminToken: config.adminToken ?? secretInFile(join(dir, TOKEN_FILE)),
+    encryptionKey: config.encryptionKey ?? secretInFile(join(dir, 'encryption-key')),
     ...(!isSet(given, 'kafkaPartitions') && { kafkaPartitions: 2 }),
     ...(!isSet(given, 'kafkaCompression') && !config.kafkaBrokers && { kafkaCompression: 'none' }),
     // Set but empty means that no private network is allowed.

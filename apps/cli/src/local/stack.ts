@@ -23,7 +23,9 @@ interface Restartable {
 }
 
 async function keepRunning(name: string, part: Restartable, lifetime: Lifetime): Promise<void> {
-  for (await part.exited; !lifetime.ending; await part.exited) {
+  for (;;) {
+    await part.exited;
+    if (lifetime.ending) return;
     progress(`${name} ended unexpectedly. Starting it again…`);
     await sleep(RESTART_MS);
     if (!lifetime.ending) await part.start().catch((error: Error) => progress(error.message));
@@ -94,12 +96,14 @@ export async function startStack(given: NodeJS.ProcessEnv, lifetime: Lifetime): 
     startServers(readConfig(env), dir, lifetime),
     import('../commands/migrate.command.js'),
   ]);
-  const config = readConfig(Object.assign(env, servers));
+  // The waiting processes hold this same object, and are sent it below.
+  Object.assign(env, servers);
+  const config = readConfig(env);
 
   progress('Setting up topics and tables…');
   await migrateAll(config);
   progress('Starting the services…');
-  await Promise.all(processes.map((services) => services.cue()));
+  await Promise.all(processes.map((services) => services.sendEnvironment()));
   for (const services of processes) void keepRunning(`The process of ${services.names.join(', ')}`, services, lifetime);
   return { ...environment, config, dir };
 }

@@ -85,7 +85,7 @@ export async function connectSource(id: string | undefined, options: ConnectOpti
     });
 
   const kitFile = outcome.kit ? (options.kit ?? outcome.kit.filename.replace(/[^\w.-]/g, '_')) : undefined;
-  // It may hold the source's secret.
+  // Only its owner may read the file, since the kit may hold the source's secret.
   if (kitFile)
     await writeFile(kitFile, await api.bytes('/v1/sources/{id}/kit', { id: source.id }), { mode: 0o600 }).catch(
       (error: Error) => {

@@ -2,11 +2,11 @@ import { Autocomplete, Button, Paper, Progress, SimpleGrid, Stack, Text, TextInp
 import { useForm } from '@mantine/form';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { api, settle } from '../api/client.js';
+import { api, queryValues } from '../api/client.js';
 import { useInstallation, useStoreIds } from '../api/lookups.js';
 import type { ErasurePreview, ErasureRequest } from '../api/types.js';
 import { CurrentJobs } from '../jobs/job-progress.js';
-import { Dialog, Opener } from '../parts/dialog.js';
+import { Dialog, DialogButton } from '../parts/dialog.js';
 import { Fault, Page, To } from '../parts/page.js';
 import { Links, linksOf, loadPreview, PreviewFacts } from './erasure-preview.js';
 
@@ -48,7 +48,7 @@ function WhatWillGo({ asked, at, onDone }: Shown & { onDone: () => void }) {
         {preview && (
           <>
             <PreviewFacts preview={preview} />
-            <Opener label="Erase…" variant="filled" color="red.8" mr="auto">
+            <DialogButton label="Erase…" variant="filled" color="red.8" mr="auto">
               {(onClose) => (
                 <Dialog
                   title="Erase this customer's data?"
@@ -64,7 +64,7 @@ function WhatWillGo({ asked, at, onDone }: Shown & { onDone: () => void }) {
                   <Text>Their events are never sent again, not even those that still wait. This cannot be undone.</Text>
                 </Dialog>
               )}
-            </Opener>
+            </DialogButton>
           </>
         )}
       </Stack>
@@ -77,7 +77,7 @@ export function ErasurePage() {
   const form = useForm({
     initialValues: { email: '', customer_id: '', order_ids: '', store_id: '' },
     transformValues: ({ email, customer_id, order_ids, store_id }): ErasureRequest => ({
-      ...settle({ email: email.trim(), customer_id: customer_id.trim(), store_id: store_id.trim() }),
+      ...queryValues({ email: email.trim(), customer_id: customer_id.trim(), store_id: store_id.trim() }),
       order_ids: order_ids.match(/[^\s,]+/g) ?? undefined,
     }),
     validate: ({ email, customer_id, order_ids, store_id }) => {

@@ -1,7 +1,7 @@
 import { Button, Text } from '@mantine/core';
 import { api } from '../api/client.js';
 import { useAction } from '../api/queries.js';
-import { Dialog, Opener } from '../parts/dialog.js';
+import { Dialog, DialogButton } from '../parts/dialog.js';
 import { useRights } from '../session/session.js';
 
 const setPaused = (paused: boolean) => api.patch('/v1/installation', { body: { paused } });
@@ -14,12 +14,12 @@ export function PauseSwitch({ isPaused, size }: { isPaused: boolean; size?: stri
       Resume deliveries
     </Button>
   ) : (
-    <Opener label="Pause all deliveries" size={size}>
+    <DialogButton label="Pause all deliveries" size={size}>
       {(onClose) => (
         <Dialog title="Pause all deliveries?" action="Pause" danger submit={() => setPaused(true)} onClose={onClose}>
           <Text>No endpoint of any store gets a webhook until you resume.</Text>
         </Dialog>
       )}
-    </Opener>
+    </DialogButton>
   );
 }

@@ -10,5 +10,5 @@ export class ApiError extends Error {
   }
 }
 
-/** A refusal that the form can make by itself. */
+/** An error about one field, which a form finds without asking the API. */
 export const badInput = (field: string, message: string) => new ApiError(422, message, [{ field, message }]);

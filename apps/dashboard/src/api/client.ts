@@ -9,7 +9,7 @@ export { ApiError, badInput } from './api-error.js';
 export type Query = Record<string, string | number | string[] | undefined>;
 
 /** A query's values as text, without the empty ones. */
-export const settle = (query: Query): Record<string, string> =>
+export const queryValues = (query: Query): Record<string, string> =>
   Object.fromEntries(
     Object.entries(query).flatMap(([name, value]) =>
       value === undefined || value === '' ? [] : [[name, String(value)]],
@@ -17,7 +17,7 @@ export const settle = (query: Query): Record<string, string> =>
   );
 
 export function withQuery(path: string, query: Query): string {
-  const search = new URLSearchParams(settle(query)).toString();
+  const search = new URLSearchParams(queryValues(query)).toString();
   return search ? `${path}?${search}` : path;
 }
 
@@ -38,7 +38,7 @@ async function fetchOnce(request: Request): Promise<Response> {
   return response;
 }
 
-/** Tells a refusal in the words of the dashboard's forms. */
+/** Tells the API's errors in the words of the dashboard's forms. */
 class DashboardClient extends Client {
   protected override jsonText(method: Method, path: string, call?: object): Promise<string> {
     return super.jsonText(method, path, call).catch(({ status, problem, faults }: ClientError) => {

@@ -2,7 +2,7 @@ import { notifications } from '@mantine/notifications';
 import { MutationCache, QueryCache, QueryClient, useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
 import type { InfiniteData, UseInfiniteQueryResult } from '@tanstack/react-query';
 import type { CallArguments, Item, ListPath, Path, Placeholders, Query as ApiQuery, Reply } from '#client';
-import { api, ApiError, settle, type Query } from './client.js';
+import { api, ApiError, queryValues, type Query } from './client.js';
 
 export const SESSION_KEY = ['session'];
 const REFRESH_MS = 5000;
@@ -27,7 +27,7 @@ export const queryClient: QueryClient = new QueryClient({
   },
 });
 
-interface Reading<Known> {
+interface RefreshOptions<Known> {
   enabled?: boolean;
   /** How long until it is read again, given what is known. */
   every?: (reply: Known | undefined) => number | false;
@@ -37,7 +37,7 @@ interface Reading<Known> {
 type Params<P extends Path<'get'>> = Placeholders<P> & { [Name in keyof ApiQuery<'get', P>]?: Query[string] };
 
 function read<P extends Path<'get'>>(path: P, params: object): Promise<Reply<'get', P>> {
-  const given = Object.entries(settle(params as Query));
+  const given = Object.entries(queryValues(params as Query));
   const those = (inPath: boolean) =>
     Object.fromEntries(given.filter(([name]) => path.includes(`{${name}}`) === inPath));
   return api.get(path, ...([{ ...those(true), query: those(false) }] as unknown as CallArguments<'get', P>));
@@ -46,7 +46,7 @@ function read<P extends Path<'get'>>(path: P, params: object): Promise<Reply<'ge
 export const useGet = <P extends Path<'get'>>(
   path: P,
   params?: Params<P>,
-  { enabled, every }: Reading<Reply<'get', P>> = {},
+  { enabled, every }: RefreshOptions<Reply<'get', P>> = {},
 ) =>
   useQuery<Reply<'get', P>>({
     queryKey: [path, params ?? {}],

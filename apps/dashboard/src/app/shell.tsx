@@ -8,7 +8,7 @@ import { useAction } from '../api/queries.js';
 import { Logo } from '../parts/logo.js';
 import { describeScope } from '../parts/scope.js';
 import { useSession } from '../session/session.js';
-import { signOut } from '../session/signing.js';
+import { signOut } from '../session/sign-in.js';
 import { Banners } from './banners.js';
 import { CrashGuard } from './crash-guard.js';
 import { Navigation } from './navigation.js';

@@ -2,13 +2,13 @@ import { Badge } from '@mantine/core';
 import { path } from '../api/client.js';
 import { useList } from '../api/queries.js';
 import type { CatalogueEntry } from '../api/types.js';
-import { Opener } from '../parts/dialog.js';
+import { DialogButton } from '../parts/dialog.js';
 import { Loaded, Page, To } from '../parts/page.js';
 import { More, Table, type Column } from '../parts/table.js';
 import { useRights } from '../session/session.js';
 import { VersionDialog } from './version.dialog.js';
 
-export const entryLink = ({ type, schema_version }: CatalogueEntry) => path`/catalogue/${type}/${schema_version}`;
+const entryLink = ({ type, schema_version }: CatalogueEntry) => path`/catalogue/${type}/${schema_version}`;
 
 export const Origin = ({ entry }: { entry: Pick<CatalogueEntry, 'built_in'> }) =>
   entry.built_in ? <Badge color="gray">Built in</Badge> : <Badge>Custom</Badge>;
@@ -24,9 +24,9 @@ export function CataloguePage() {
   const list = useList('/v1/event-types', { limit: 200 }, 60_000);
   const rows = list.rows.map((entry) => ({ ...entry, id: entryLink(entry) }));
   const add = (
-    <Opener label="Add event type" variant="filled">
+    <DialogButton label="Add event type" variant="filled">
       {(onClose) => <VersionDialog onClose={onClose} />}
-    </Opener>
+    </DialogButton>
   );
   return (
     <Page

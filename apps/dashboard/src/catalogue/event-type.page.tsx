@@ -3,7 +3,7 @@ import { useNavigate, useParams } from 'react-router';
 import { api } from '../api/client.js';
 import { useCatalogue } from '../api/lookups.js';
 import { CodeView } from '../parts/code-view.js';
-import { Dialog, Opener } from '../parts/dialog.js';
+import { Dialog, DialogButton } from '../parts/dialog.js';
 import { Loaded, Page } from '../parts/page.js';
 import { useRights } from '../session/session.js';
 import { Origin } from './catalogue.page.js';
@@ -20,7 +20,7 @@ function Actions({ entry }: { entry: WrittenEntry }) {
   return (
     <>
       {!entry.built_in && (
-        <Opener label="Withdraw">
+        <DialogButton label="Withdraw">
           {(onClose) => (
             <Dialog
               title="Withdraw this version?"
@@ -41,11 +41,11 @@ function Actions({ entry }: { entry: WrittenEntry }) {
               </Text>
             </Dialog>
           )}
-        </Opener>
+        </DialogButton>
       )}
-      <Opener label="Add next version">
+      <DialogButton label="Add next version">
         {(onClose) => <VersionDialog after={entry} onDone={leave} onClose={onClose} />}
-      </Opener>
+      </DialogButton>
     </>
   );
 }

@@ -1,10 +1,10 @@
 import { Checkbox, Text } from '@mantine/core';
 import { useState } from 'react';
-import { api, settle, type Query } from '../api/client.js';
+import { api, queryValues, type Query } from '../api/client.js';
 import type { DeliveryStatus, DeliveryView } from '../api/types.js';
 import { optionalAmountOf } from '../parts/amounts.js';
 import { Counting, useCountToConfirm } from '../parts/count-to-confirm.js';
-import { Dialog, Opener, type Closable } from '../parts/dialog.js';
+import { Dialog, DialogButton, type Closable } from '../parts/dialog.js';
 import { AmountInput } from '../parts/inputs.js';
 import type { Selection } from '../parts/selection.js';
 import { describeCount, useFailedOutside, withoutPeriod } from './counts.js';
@@ -60,7 +60,7 @@ function MatchingDialog({ onClose, ...props }: Props & Closable) {
   const submit = async () => {
     const per_second = optionalAmountOf('per_second', pace) ?? undefined;
     const { pinned } = matching.data!;
-    await api.post(`/v1/deliveries/${kind}`, { body: { ...settle(filter), ...pinned, per_second } });
+    await api.post(`/v1/deliveries/${kind}`, { body: { ...queryValues(filter), ...pinned, per_second } });
   };
   return (
     <Dialog
@@ -100,8 +100,8 @@ export function BulkAction({ disabled, ...props }: Props & { disabled: boolean }
   const label = `${KINDS[kind].verb} ${selection.ids.length > 0 ? `${selection.ids.length} selected` : 'all'}`;
   const BulkDialog = selection.ids.length > 0 ? SelectedDialog : MatchingDialog;
   return (
-    <Opener label={label} variant={kind === 'replay' ? 'filled' : 'default'} disabled={disabled}>
+    <DialogButton label={label} variant={kind === 'replay' ? 'filled' : 'default'} disabled={disabled}>
       {(onClose) => <BulkDialog {...props} onClose={onClose} />}
-    </Opener>
+    </DialogButton>
   );
 }

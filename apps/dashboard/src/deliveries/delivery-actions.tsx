@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { api } from '../api/client.js';
 import { useAction } from '../api/queries.js';
 import type { DeliveryStatus, DeliveryView } from '../api/types.js';
-import { Dialog, Opener, type Closable } from '../parts/dialog.js';
+import { Dialog, DialogButton, type Closable } from '../parts/dialog.js';
 import { useRights } from '../session/session.js';
 
 export const DISCARDABLE: DeliveryStatus[] = ['failed', 'held', 'retrying'];
@@ -40,8 +40,8 @@ function DiscardDialog({ delivery, onClose }: Closable & { delivery: DeliveryVie
 export function Discard({ delivery, ...look }: Props) {
   if (!useMayChange(delivery) || !DISCARDABLE.includes(delivery.status)) return null;
   return (
-    <Opener label="Discard" {...look}>
+    <DialogButton label="Discard" {...look}>
       {(onClose) => <DiscardDialog delivery={delivery} onClose={onClose} />}
-    </Opener>
+    </DialogButton>
   );
 }

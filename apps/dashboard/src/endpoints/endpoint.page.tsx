@@ -7,7 +7,7 @@ import { DELIVERY_COLUMNS } from '../deliveries/delivery-columns.js';
 import { deliveryLink } from '../deliveries/delivery-link.js';
 import { CurrentJobs } from '../jobs/job-progress.js';
 import { Traffic, TrafficPeriod } from '../overview/traffic.js';
-import { Dialog, Opener } from '../parts/dialog.js';
+import { Dialog, DialogButton } from '../parts/dialog.js';
 import { unlessChanged } from '../parts/edits.js';
 import { Empty, Loaded, Mono, Page, Section, To } from '../parts/page.js';
 import { Status } from '../parts/status.js';
@@ -33,16 +33,20 @@ function Actions({ endpoint }: { endpoint: EndpointView }) {
   const act = () => api.patch('/v1/endpoints/{id}', { id, body: unlessChanged({ status }, endpoint) });
   return (
     <>
-      <Opener label="Send test">{(onClose) => <TestDialog endpoint={endpoint} onClose={onClose} />}</Opener>
-      <Opener label="Send past events">{(onClose) => <BackfillDialog endpoint={endpoint} onClose={onClose} />}</Opener>
+      <DialogButton label="Send test">{(onClose) => <TestDialog endpoint={endpoint} onClose={onClose} />}</DialogButton>
+      <DialogButton label="Send past events">
+        {(onClose) => <BackfillDialog endpoint={endpoint} onClose={onClose} />}
+      </DialogButton>
       <SwitchButton variant={status === 'active' ? 'filled' : 'default'} {...{ act, done }}>
         {label}
       </SwitchButton>
       <Button variant="default" component={Link} to={`/endpoints/${id}/edit`}>
         Edit
       </Button>
-      <Opener label="Rotate secret">{(onClose) => <RotateDialog endpoint={endpoint} onClose={onClose} />}</Opener>
-      <Opener label="Delete">
+      <DialogButton label="Rotate secret">
+        {(onClose) => <RotateDialog endpoint={endpoint} onClose={onClose} />}
+      </DialogButton>
+      <DialogButton label="Delete">
         {(onClose) => (
           <Dialog
             title={`Delete ${nameOf(endpoint)}?`}
@@ -57,7 +61,7 @@ function Actions({ endpoint }: { endpoint: EndpointView }) {
             </Text>
           </Dialog>
         )}
-      </Opener>
+      </DialogButton>
     </>
   );
 }

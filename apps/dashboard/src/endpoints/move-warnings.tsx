@@ -1,6 +1,6 @@
 import { Alert } from '@mantine/core';
 import type { EndpointView } from '../api/types.js';
-import { leaves } from '../parts/edits.js';
+import { changesOrigin } from '../parts/edits.js';
 import type { EndpointForm } from './endpoint-values.js';
 
 type Props = EndpointForm & { endpoint: EndpointView | undefined };
@@ -8,7 +8,7 @@ type Props = EndpointForm & { endpoint: EndpointView | undefined };
 const together = new Intl.ListFormat('en');
 
 export function UrlMoveWarning({ form, endpoint }: Props) {
-  if (!endpoint || !leaves(form.values.url, endpoint.url)) return null;
+  if (!endpoint || !changesOrigin(form.values.url, endpoint.url)) return null;
   const stored = [
     endpoint.auth && 'credentials',
     Object.keys(endpoint.headers).length > 0 && 'custom headers',
@@ -24,7 +24,8 @@ export function UrlMoveWarning({ form, endpoint }: Props) {
 }
 
 export function TokenUrlMoveWarning({ form, endpoint }: Props) {
-  if (endpoint?.auth?.type !== 'oauth2' || !leaves(form.values.auth.token_url, endpoint.auth.token_url)) return null;
+  if (endpoint?.auth?.type !== 'oauth2' || !changesOrigin(form.values.auth.token_url, endpoint.auth.token_url))
+    return null;
   return (
     <Alert color="yellow" py="xs">
       The stored client id and secret do not go to another token server. Enter them again.

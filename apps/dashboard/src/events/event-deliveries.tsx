@@ -16,7 +16,7 @@ import { counted } from '../parts/words.js';
 const OPEN_AT_FIRST = 3;
 const REFRESH_MS = 2000;
 
-function Story({ id }: { id: string }) {
+function DeliveryDetails({ id }: { id: string }) {
   const query = useGet('/v1/deliveries/{id}', { id }, { every: () => REFRESH_MS });
   return (
     <Box p="md" pb="xs" style={{ borderTop: '1px solid var(--hairline)' }}>
@@ -57,7 +57,7 @@ export function DeliveryCard(props: { delivery: DeliveryView; startsOpen: boolea
         <Discard delivery={delivery} size="xs" />
         {!props.isErased && <Redeliver delivery={delivery} size="xs" />}
       </Group>
-      {isOpen && <Story id={delivery.id} />}
+      {isOpen && <DeliveryDetails id={delivery.id} />}
     </Paper>
   );
 }

@@ -38,7 +38,7 @@ function Unmatched({ eventId }: { eventId: string }) {
   );
 }
 
-/** The rest of the entity's story. */
+/** The other events of the same order, product or customer. */
 function Siblings({ event }: { event: EventDetail }) {
   const events = useGet('/v1/events/{id}/story', { id: event.id, limit: SIBLINGS }).data;
   if (!events || events.data.length < 2) return null;

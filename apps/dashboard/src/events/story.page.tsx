@@ -15,7 +15,7 @@ const EVENTS_AT_ONCE = 100;
 const inOrder = (newestFirst: StoryEvent[]) =>
   newestFirst.toReversed().sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
 
-const Chapter = ({ event }: { event: StoryEvent }) => (
+const StoryEntry = ({ event }: { event: StoryEvent }) => (
   <Stack component="section" aria-label={`${event.type} ${event.id}`} gap="xs">
     <Group justify="space-between" gap="xs">
       <Text fw={600} lh={1}>
@@ -59,7 +59,7 @@ function Story({ id }: { id: string }) {
           <Timeline bulletSize={12} lineWidth={2} maw="56rem">
             {events.map((event) => (
               <Timeline.Item key={event.id + event.accepted_at}>
-                <Chapter event={event} />
+                <StoryEntry event={event} />
               </Timeline.Item>
             ))}
           </Timeline>

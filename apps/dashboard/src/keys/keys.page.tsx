@@ -5,7 +5,7 @@ import { useEndpoints } from '../api/lookups.js';
 import { useList } from '../api/queries.js';
 import type { KeyView, NewKey, Role } from '../api/types.js';
 import { EndpointLabel, nameOf } from '../endpoints/endpoint-name.js';
-import { Dialog, IN_ROW, Opener, ShownOnce, type Closable } from '../parts/dialog.js';
+import { Dialog, IN_ROW, DialogButton, ShownOnce, type Closable } from '../parts/dialog.js';
 import { Choice } from '../parts/inputs.js';
 import { Empty, Mono, Page } from '../parts/page.js';
 import { describeScope, ScopeFields, scopeOf, scopeValues } from '../parts/scope.js';
@@ -75,7 +75,7 @@ function KeyDialog({ onClose }: Closable) {
 }
 
 const revoke = ({ id, name }: KeyView) => (
-  <Opener label="Revoke" {...IN_ROW} color="red">
+  <DialogButton label="Revoke" {...IN_ROW} color="red">
     {(onClose) => (
       <Dialog
         title={`Revoke ${name}?`}
@@ -87,7 +87,7 @@ const revoke = ({ id, name }: KeyView) => (
         <Text>It stops working, and so do its sign-ins and portal links. This cannot be undone.</Text>
       </Dialog>
     )}
-  </Opener>
+  </DialogButton>
 );
 
 const COLUMNS: Column<KeyView>[] = [
@@ -110,9 +110,9 @@ export const KeysPage = () => (
     title="Keys"
     lead="For people to sign in with, and for programs to call the API or publish."
     actions={
-      <Opener label="Make a key" variant="filled">
+      <DialogButton label="Make a key" variant="filled">
         {(onClose) => <KeyDialog onClose={onClose} />}
-      </Opener>
+      </DialogButton>
     }
   >
     <ListTable

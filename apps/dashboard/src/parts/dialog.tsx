@@ -61,7 +61,7 @@ interface DialogProps<Result> extends Closable {
 /** A form, or with only text inside a question to confirm. */
 export function Dialog<Result>(props: DialogProps<Result>) {
   const { title, action, danger, disabled, size, form, submit, outcome, onDone, onClose, children } = props;
-  // At once, so that the page of a deleted thing is gone before all that is shown is read again.
+  // Rendered at once, so that the page of a deleted record is gone before its queries are refreshed and find nothing.
   const finish = (result: Result) =>
     flushSync(() => {
       onClose();
@@ -109,10 +109,13 @@ export function Dialog<Result>(props: DialogProps<Result>) {
   );
 }
 
-type OpenerProps = Omit<ButtonProps, 'children'> & { label: string; children: (onClose: () => void) => ReactNode };
+type DialogButtonProps = Omit<ButtonProps, 'children'> & {
+  label: string;
+  children: (onClose: () => void) => ReactNode;
+};
 
 /** A button with its dialog, which is made afresh each time. Closing gives the focus back to the button. */
-export function Opener({ label, children, ...look }: OpenerProps) {
+export function DialogButton({ label, children, ...look }: DialogButtonProps) {
   const [button, setButton] = useState<HTMLElement>();
   const close = () => {
     setButton(undefined);

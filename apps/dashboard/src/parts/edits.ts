@@ -36,7 +36,7 @@ function originOf(url: string | null): string | undefined {
 }
 
 /** Whether a typed address lies on none of the origins for which the stored credentials were given. */
-export function leaves(typed: string, ...stored: (string | null)[]): boolean {
+export function changesOrigin(typed: string, ...stored: (string | null)[]): boolean {
   const origin = originOf(typed);
   return origin !== undefined && !stored.map(originOf).includes(origin);
 }

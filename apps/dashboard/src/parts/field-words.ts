@@ -73,7 +73,7 @@ export const withLabels = (text: string): string =>
     Object.hasOwn(LABELS, word) ? LABELS[word]! : word,
   );
 
-/** A refusal as the sentences that a person reads. */
+/** Turns an error of the API into sentences for a person. */
 export function inWords(detail: string, faults: readonly FieldFault[] = []): string {
   if (faults.length === 0) return withLabels(detail.replace(/^[a-z_]+(?=: )/, labelOf));
   return faults.map(({ field, message }) => `${labelOf(field)} ${withLabels(message).replace(/\.$/, '')}.`).join(' ');

@@ -25,7 +25,7 @@ function useWholeMask<Field extends { value?: unknown }>(field: Field) {
   return { ...field, onSelect };
 }
 
-/** For `amountOf` to read. A number input would take the comma of `1,000` for a decimal point. */
+/** A text input, whose value `amountOf` reads. A number input would take the comma of `1,000` for a decimal point. */
 export const AmountInput = (field: TextInputProps) => <TextInput inputMode="decimal" autoComplete="off" {...field} />;
 
 /** For a value that is shown as a mask once it is stored. */

@@ -10,11 +10,11 @@ type Props = ButtonProps & { act: () => Promise<unknown>; done: string };
 /** A button that turns into its opposite, such as Pause and Resume, where a second click would undo the first. */
 export function SwitchButton({ act, done, ...look }: Props) {
   const change = useAction(act, done);
-  const [isResting, setResting] = useState(false);
+  const [wasJustClicked, setJustClicked] = useState(false);
   const onClick = () => {
-    setResting(true);
-    setTimeout(() => setResting(false), DOUBLE_CLICK_MS);
+    setJustClicked(true);
+    setTimeout(() => setJustClicked(false), DOUBLE_CLICK_MS);
     change.mutate();
   };
-  return <Button {...look} loading={change.isPending || isResting} onClick={onClick} />;
+  return <Button {...look} loading={change.isPending || wasJustClicked} onClick={onClick} />;
 }

@@ -1,9 +1,9 @@
 import { Text } from '@mantine/core';
 import { useState } from 'react';
-import { api, settle, type Query } from '../api/client.js';
+import { api, queryValues, type Query } from '../api/client.js';
 import type { RejectedView } from '../api/types.js';
 import { Counting, useCountToConfirm } from '../parts/count-to-confirm.js';
-import { Dialog, Opener, type Closable } from '../parts/dialog.js';
+import { Dialog, DialogButton, type Closable } from '../parts/dialog.js';
 import type { Selection } from '../parts/selection.js';
 import { counted } from '../parts/words.js';
 import { RightStore, unknownStoreOf } from './resubmit.dialog.js';
@@ -22,7 +22,7 @@ function useChosen({ filter, selection: { ticked, ids, rows } }: Props, taken: '
     if (ids.length > 0) return { records: ticked };
     return {
       records: rows,
-      query: settle({ ...filter, until: new Date(Date.parse(rows[0]!.rejected_at) + 1).toISOString() }),
+      query: queryValues({ ...filter, until: new Date(Date.parse(rows[0]!.rejected_at) + 1).toISOString() }),
     };
   });
   const counting = useCountToConfirm(
@@ -92,12 +92,12 @@ export function BulkActions(props: Props) {
   const which = ids.length > 0 ? `${ids.length} selected` : 'all';
   return (
     <>
-      <Opener label={`Dismiss ${which}`} disabled={rows.length === 0}>
+      <DialogButton label={`Dismiss ${which}`} disabled={rows.length === 0}>
         {(onClose) => <DismissMany {...props} onClose={onClose} />}
-      </Opener>
-      <Opener label={`Resubmit ${which}`} variant="filled" disabled={rows.length === 0}>
+      </DialogButton>
+      <DialogButton label={`Resubmit ${which}`} variant="filled" disabled={rows.length === 0}>
         {(onClose) => <ResubmitMany {...props} onClose={onClose} />}
-      </Opener>
+      </DialogButton>
     </>
   );
 }

@@ -4,7 +4,7 @@ import { api, path } from '../api/client.js';
 import { useGet } from '../api/queries.js';
 import type { RejectedDetail } from '../api/types.js';
 import { CodeView } from '../parts/code-view.js';
-import { Dialog, Opener } from '../parts/dialog.js';
+import { Dialog, DialogButton } from '../parts/dialog.js';
 import { Facts, Fault, Loaded, Mono, Page, Panel, To } from '../parts/page.js';
 import { Status } from '../parts/status.js';
 import { Time } from '../parts/time.js';
@@ -52,16 +52,16 @@ function Actions({ record }: { record: RejectedDetail }) {
   // The buttons stay while they are disabled, so that a refresh does not take an open dialog away.
   return (
     <>
-      <Opener label="Dismiss" disabled={record.status !== 'open'}>
+      <DialogButton label="Dismiss" disabled={record.status !== 'open'}>
         {(onClose) => (
           <Dialog title="Dismiss this record?" action="Dismiss" danger submit={dismiss} onClose={onClose}>
             <Text>It never becomes an event. It can still be read, but not resubmitted.</Text>
           </Dialog>
         )}
-      </Opener>
-      <Opener label="Resubmit" variant="filled" disabled={!record.resubmittable}>
+      </DialogButton>
+      <DialogButton label="Resubmit" variant="filled" disabled={!record.resubmittable}>
         {(onClose) => <ResubmitDialog record={record} onClose={onClose} />}
-      </Opener>
+      </DialogButton>
     </>
   );
 }

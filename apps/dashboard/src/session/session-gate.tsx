@@ -4,7 +4,7 @@ import { SESSION_KEY } from '../api/queries.js';
 import { IS_PORTAL } from './portal.js';
 import { SessionContext } from './session.js';
 import { PortalClosedPage, SignInPage } from './sign-in.page.js';
-import { readSession } from './signing.js';
+import { readSession } from './sign-in.js';
 
 /** Shows the sign-in in place of the page that was asked for, so that a shared link survives it. */
 export function SessionGate({ arrivalFault, children }: { arrivalFault: string | undefined; children: ReactNode }) {

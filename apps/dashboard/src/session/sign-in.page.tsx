@@ -3,7 +3,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { Logo } from '../parts/logo.js';
 import { Fault } from '../parts/page.js';
-import { LINK_EXPIRED, providerSignInUrl, readSignInMethods, signIn } from './signing.js';
+import { LINK_EXPIRED, providerSignInUrl, readSignInMethods, signIn } from './sign-in.js';
 
 const Card = ({ title, children }: { title: string; children: ReactNode }) => (
   <Center component="main" mih="100dvh" p="md" className="sunken">

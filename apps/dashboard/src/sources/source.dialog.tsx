@@ -5,7 +5,7 @@ import { api } from '../api/client.js';
 import { useStoreIds } from '../api/lookups.js';
 import type { SourceView } from '../api/types.js';
 import { Dialog, ShownOnce, type Closable } from '../parts/dialog.js';
-import { leaves } from '../parts/edits.js';
+import { changesOrigin } from '../parts/edits.js';
 import { AmountInput, Choice, PairsInput, SecretInput } from '../parts/inputs.js';
 import { capitalised } from '../parts/words.js';
 import { CREDENTIALS, PLATFORM_NAMES, PLATFORMS, sourceName } from './platforms.js';
@@ -45,7 +45,7 @@ export function SourceDialog({ source: latest, ...ends }: Props) {
   // Shopify signs with its app's secret, which client credentials hold already.
   const needsSecret = !source && platform === 'shopify' && credentials_type !== 'client_credentials';
   const moves = [form.values.api_url, form.values.load_url].some(
-    (url) => source && leaves(url, source.api_url, source.load_url),
+    (url) => source && changesOrigin(url, source.api_url, source.load_url),
   );
   const submit = () => {
     const changes = changesOf(form.values, source);

@@ -5,7 +5,7 @@ import { api, withQuery } from '../api/client.js';
 import { useAction, useGet } from '../api/queries.js';
 import type { SourceView } from '../api/types.js';
 import { Copyable } from '../parts/copy.js';
-import { Dialog, Opener } from '../parts/dialog.js';
+import { Dialog, DialogButton } from '../parts/dialog.js';
 import { Facts, Fault, Loaded, Page, Panel, Section, To } from '../parts/page.js';
 import { Table, type Column } from '../parts/table.js';
 import { RelativeTime } from '../parts/time.js';
@@ -81,8 +81,8 @@ function AdminActions({ source }: { source: SourceView }) {
       <Button variant="default" component={Link} to={withQuery('/sources/connect', { source: source.id })}>
         Connect
       </Button>
-      <Opener label="Edit">{(onClose) => <SourceDialog source={source} onClose={onClose} />}</Opener>
-      <Opener label="Delete">
+      <DialogButton label="Edit">{(onClose) => <SourceDialog source={source} onClose={onClose} />}</DialogButton>
+      <DialogButton label="Delete">
         {(onClose) => (
           <Dialog
             title={`Delete ${sourceName(source)}?`}
@@ -97,7 +97,7 @@ function AdminActions({ source }: { source: SourceView }) {
             </Text>
           </Dialog>
         )}
-      </Opener>
+      </DialogButton>
     </>
   );
 }
@@ -121,7 +121,9 @@ export function SourcePage() {
           Check now
         </Button>
       )}
-      {source.can_sync && <Opener label="Sync">{(onClose) => <SyncDialog source={source} onClose={onClose} />}</Opener>}
+      {source.can_sync && (
+        <DialogButton label="Sync">{(onClose) => <SyncDialog source={source} onClose={onClose} />}</DialogButton>
+      )}
       {may.administer && <AdminActions source={source} />}
     </>
   );

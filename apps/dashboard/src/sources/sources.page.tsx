@@ -2,7 +2,7 @@ import { Button } from '@mantine/core';
 import { Link, useNavigate } from 'react-router';
 import { useList } from '../api/queries.js';
 import type { SourceView } from '../api/types.js';
-import { Opener } from '../parts/dialog.js';
+import { DialogButton } from '../parts/dialog.js';
 import { Empty, Page, To } from '../parts/page.js';
 import { ListTable, type Column } from '../parts/table.js';
 import { RelativeTime } from '../parts/time.js';
@@ -32,9 +32,9 @@ export function SourcesPage() {
   const navigate = useNavigate();
   const add = (
     <>
-      <Opener label="Add by hand">
+      <DialogButton label="Add by hand">
         {(onClose) => <SourceDialog onClose={onClose} onDone={(source) => void navigate(pageOf(source))} />}
-      </Opener>
+      </DialogButton>
       <Button component={Link} to="/sources/connect">
         Connect a shop
       </Button>

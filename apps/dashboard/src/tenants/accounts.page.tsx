@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { api, withQuery } from '../api/client.js';
 import { useList } from '../api/queries.js';
 import type { AccountPatch, AccountView } from '../api/types.js';
-import { Dialog, IN_ROW, Opener, type Closable } from '../parts/dialog.js';
+import { Dialog, IN_ROW, DialogButton, type Closable } from '../parts/dialog.js';
 import { changed, unlessChanged } from '../parts/edits.js';
 import { Empty, Mono, Page, To } from '../parts/page.js';
 import { ListTable } from '../parts/table.js';
@@ -55,14 +55,14 @@ function AccountDialog({ account: latest, onClose }: Closable & { account?: Acco
 export function AccountsPage() {
   const may = useRights();
   const add = (
-    <Opener label="Add account" variant="filled">
+    <DialogButton label="Add account" variant="filled">
       {(onClose) => <AccountDialog onClose={onClose} />}
-    </Opener>
+    </DialogButton>
   );
   const edit = (account: AccountView) => (
-    <Opener label="Edit" {...IN_ROW}>
+    <DialogButton label="Edit" {...IN_ROW}>
       {(onClose) => <AccountDialog account={account} onClose={onClose} />}
-    </Opener>
+    </DialogButton>
   );
   return (
     <Page title="Accounts" lead="An account is one merchant, with one or more stores." actions={may.administer && add}>

@@ -2,7 +2,7 @@ import { Group } from '@mantine/core';
 import { api, withQuery } from '../api/client.js';
 import { useList } from '../api/queries.js';
 import type { StoreView } from '../api/types.js';
-import { IN_ROW, Opener } from '../parts/dialog.js';
+import { IN_ROW, DialogButton } from '../parts/dialog.js';
 import { FilterBar, TextFilter, useFilters } from '../parts/filters.js';
 import { Empty, Mono, Page, To } from '../parts/page.js';
 import { Status } from '../parts/status.js';
@@ -18,15 +18,15 @@ function Actions({ store }: { store: StoreView }) {
   const act = () => api.patch('/v1/stores/{id}', { id: store.id, body: { paused } });
   return (
     <Group gap={4} wrap="nowrap" justify="flex-end">
-      <Opener label="Portal link" {...IN_ROW}>
+      <DialogButton label="Portal link" {...IN_ROW}>
         {(onClose) => <PortalLinkDialog store={store} onClose={onClose} />}
-      </Opener>
+      </DialogButton>
       <SwitchButton {...IN_ROW} {...{ act, done }}>
         {paused ? 'Pause' : 'Resume'}
       </SwitchButton>
-      <Opener label="Edit" {...IN_ROW}>
+      <DialogButton label="Edit" {...IN_ROW}>
         {(onClose) => <StoreDialog store={store} onClose={onClose} />}
-      </Opener>
+      </DialogButton>
     </Group>
   );
 }
@@ -35,9 +35,9 @@ export function StoresPage() {
   const may = useRights();
   const filters = useFilters({ account_id: '' });
   const add = (
-    <Opener label="Add store" variant="filled">
+    <DialogButton label="Add store" variant="filled">
       {(onClose) => <StoreDialog onClose={onClose} />}
-    </Opener>
+    </DialogButton>
   );
   return (
     <Page

@@ -5,7 +5,7 @@ import { api, ApiError, badInput } from '../../api/client.js';
 import { useStoreIds } from '../../api/lookups.js';
 import type { Platform, SourceChange, SourceView } from '../../api/types.js';
 import { useSubmit } from '../../parts/dialog.js';
-import { leaves } from '../../parts/edits.js';
+import { changesOrigin } from '../../parts/edits.js';
 import { Choice, SecretInput } from '../../parts/inputs.js';
 import { Fault } from '../../parts/page.js';
 import { capitalised } from '../../parts/words.js';
@@ -42,7 +42,8 @@ function ShopForm({ source: latest, onSaved }: Props) {
   const fields = keys ? CREDENTIALS[credentials[0]!].fields : [];
   // Stored keys do not go to another host.
   const needsKeys =
-    keys !== undefined && (!source?.credentials_type || leaves(form.values.api_url, source.api_url, source.load_url));
+    keys !== undefined &&
+    (!source?.credentials_type || changesOrigin(form.values.api_url, source.api_url, source.load_url));
   const { mutation, onSubmit } = useSubmit(async () => {
     const hasKeys = fields.some((field) => form.values.credentials[field]);
     const credentials_type = hasKeys ? credentials[0]! : initialValues.credentials_type;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { scratchDir } from '../servers.js';
-import { startKafkaSide } from './kafka.js';
+import { startKafkaServer } from './kafka.js';
 import { startMoto } from './moto.js';
 import { startRabbit } from './rabbitmq.js';
 import { startSshd } from './sshd.js';
@@ -8,13 +8,13 @@ import { startSshd } from './sshd.js';
 export const KINDS = ['kafka', 'rabbitmq', 'sqs', 'sftp'] as const;
 
 interface Starters {
-  kafka?: (dir: string) => ReturnType<typeof startKafkaSide>;
+  kafka?: (dir: string) => ReturnType<typeof startKafkaServer>;
   rabbitmq?: (dir: string) => ReturnType<typeof startRabbit>;
 }
 
 /** One server of each kind, on scratch data. The brokers may be started with settings of the caller's. */
-export async function startFarSides({
-  kafka = (dir) => startKafkaSide({ dir }),
+export async function startDestinationServers({
+  kafka = (dir) => startKafkaServer({ dir }),
   rabbitmq = startRabbit,
 }: Starters = {}) {
   const dir = scratchDir();
@@ -25,12 +25,12 @@ export async function startFarSides({
     startSshd(join(dir.path, 'sshd')),
   ] as const;
   const stop = async () => {
-    await Promise.allSettled(starting.map(async (side) => (await side).stop()));
+    await Promise.allSettled(starting.map(async (server) => (await server).stop()));
     dir.remove();
   };
-  const sides = await Promise.all(starting).catch(async (error: unknown) => {
+  const servers = await Promise.all(starting).catch(async (error: unknown) => {
     await stop();
     throw error;
   });
-  return { kafka: sides[0], rabbitmq: sides[1], sqs: sides[2], sftp: sides[3], stop };
+  return { kafka: servers[0], rabbitmq: servers[1], sqs: servers[2], sftp: servers[3], stop };
 }

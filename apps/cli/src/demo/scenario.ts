@@ -12,7 +12,7 @@ type Delivery = Schemas['DeliveryDetail'];
 const ORDER = { id: '1001', number: 'SO-1001', currency: 'EUR', total: '49.90' };
 
 const newSecret = () => `whsec_${randomBytes(32).toString('base64')}`;
-const chapter = (title: string) => console.log(`\n${title}`);
+const printHeading = (title: string) => console.log(`\n${title}`);
 
 /** What the demo does through the API, as an operator would. */
 class Operator extends Client {
@@ -31,7 +31,7 @@ class Operator extends Client {
 }
 
 async function bookOrders(stack: Stack, operator: Operator, shop: Shop, lifetime: Lifetime): Promise<void> {
-  chapter('1. A shop publishes, to Kafka and by HTTP. Its ERP verifies each webhook and books it once.');
+  printHeading('1. A shop publishes, to Kafka and by HTTP. Its ERP verifies each webhook and books it once.');
   const secret = newSecret();
   const erp = await startErp(stack.config.databaseUrl!, secret, lifetime);
   await operator.post('/v1/endpoints', {
@@ -43,10 +43,14 @@ async function bookOrders(stack: Stack, operator: Operator, shop: Shop, lifetime
 }
 
 async function retryFlakyCrm(operator: Operator, shop: Shop): Promise<void> {
-  chapter('2. A flaky CRM fails each first attempt. The retry, about 5 s later, succeeds.');
+  printHeading('2. A flaky CRM fails each first attempt. The retry, about 5 s later, succeeds.');
   const secret = newSecret();
   const tried = new Set<string>();
-  const url = await startReceiver('CRM', secret, ({ id }) => (tried.has(id) ? 200 : (tried.add(id), 503)));
+  const url = await startReceiver('CRM', secret, ({ id }) => {
+    if (tried.has(id)) return 200;
+    tried.add(id);
+    return 503;
+  });
   const crm = await operator.post('/v1/endpoints', {
     body: { description: 'CRM', url, event_types: ['customer.*'], secret },
   });
@@ -55,7 +59,7 @@ async function retryFlakyCrm(operator: Operator, shop: Shop): Promise<void> {
 }
 
 async function replayToWarehouse(operator: Operator, shop: Shop): Promise<void> {
-  chapter('3. A broken warehouse uses up its retries, so the delivery goes to the dead-letter queue (DLQ).');
+  printHeading('3. A broken warehouse uses up its retries, so the delivery goes to the dead-letter queue (DLQ).');
   const secret = newSecret();
   let broken = true;
   const warehouse = await operator.post('/v1/endpoints', {
@@ -70,14 +74,14 @@ async function replayToWarehouse(operator: Operator, shop: Shop): Promise<void> 
   await shop.publishToKafka('product.updated', { id: '7', sku: 'MUG-BLUE', price: '12.50' });
   const dead = await operator.watch(warehouse.id, 'failed');
 
-  chapter('4. The warehouse is mended, and the operator replays the delivery from the DLQ.');
+  printHeading('4. The warehouse is mended, and the operator replays the delivery from the DLQ.');
   broken = false;
   say('operator', `POST /v1/deliveries/${dead.id}/replay`);
   await operator.post('/v1/deliveries/{id}/replay', { id: dead.id });
   await operator.watch(warehouse.id, 'delivered');
 }
 
-export async function tellStory(stack: Stack, lifetime: Lifetime): Promise<void> {
+export async function runScenario(stack: Stack, lifetime: Lifetime): Promise<void> {
   const operator = new Operator({ url: stack.apiUrl, token: stack.config.adminToken });
   const key = await operator.post('/v1/keys', { body: { name: 'Demo shop', role: 'publisher' } });
   const shop = new Shop(stack, key.token);

@@ -4,19 +4,19 @@ import type { SessionView, SignInFault, SignInMethods } from '../api/types.js';
 import { IS_PORTAL, PORTAL_STORE_ID, portalPath } from './portal.js';
 
 /** Nothing that one key has read is shown to the next. */
-function become(session: SessionView | null): void {
+function setSession(session: SessionView | null): void {
   queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
   queryClient.setQueryData(SESSION_KEY, session);
 }
 
 export async function signIn(token: string): Promise<void> {
   if (!/^[ -~]+$/.test(token)) throw new Error('That is not a key. Copy it again, with nothing around it.');
-  become(await apiWith(token).post('/v1/session'));
+  setSession(await apiWith(token).post('/v1/session'));
 }
 
 export async function signOut(): Promise<void> {
   await api.delete('/v1/session');
-  become(null);
+  setSession(null);
 }
 
 export const readSession = (): Promise<SessionView | null> =>
@@ -51,7 +51,7 @@ async function followPortalLink(token: string): Promise<void> {
   return new Promise(() => undefined);
 }
 
-/** Takes a portal link's token or a sign-in's fault out of the address. Gives the reason if there is no session by it. */
+/** Takes a portal link's token or a sign-in's fault out of the address. If signing in failed, it gives the reason. */
 export async function followAddress(): Promise<string | undefined> {
   const fault = new URLSearchParams(location.search).get('sign_in_fault');
   if (fault) {

@@ -23,7 +23,7 @@ export interface Box {
 }
 
 /** A real server of one kind of destination, on loopback. */
-export interface FarSide {
+export interface DestinationServer {
   box(name: string): Promise<Box>;
   /** kill -9, of all its processes. */
   kill(): Promise<void>;
