@@ -7,6 +7,7 @@ export default {
     '^#(client|contracts|database|kafka|receiver|runtime|shops|webhook)$': '<rootDir>/libs/$1/src/index.ts',
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
+  testEnvironment: '<rootDir>/test/rig/environment.js',
   globalSetup: './test/rig/global-setup.js',
   globalTeardown: './test/rig/global-teardown.js',
   // Most tests wait for servers, so two files at a time are quicker even on two cores.

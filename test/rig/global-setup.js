@@ -2,5 +2,6 @@
 import { startSharedServers } from '../../dist/test/rig/servers.js';
 
 export default async function setUp() {
-  globalThis.stopSharedServers = await startSharedServers();
+  // These guard only against a crash of the machine, which no test on the shared server causes.
+  globalThis.stopSharedServers = await startSharedServers({ fsync: 'off', full_page_writes: 'off' });
 }

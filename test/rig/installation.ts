@@ -11,6 +11,9 @@ export type { Reply };
 
 type Env = Record<string, string>;
 
+/** Jest's workers have it, from environment.js. The benchmarks do not. */
+const { migrateInWorker } = globalThis as { migrateInWorker?: (env: Env) => Promise<void> };
+
 const READY_MS = 120_000;
 const ALL_SERVICES = ['ingest', 'fanout', 'delivery', 'audit', 'api'];
 
@@ -176,7 +179,10 @@ export async function install(options: InstallOptions = {}): Promise<Installatio
   const installation = new Installation(env, brokers, () => onServer(server, `DROP DATABASE ${name} WITH (FORCE)`));
   installation.bin = options.bin ?? CARTWIRE_BIN;
   if (options.migrate === false) return installation;
-  await installation.migrate().catch(async (error: unknown) => {
+  // Loading `cartwire migrate` takes over a second, so today's code on the shared servers is migrated without it.
+  const needsProcess = options.bin ?? options.brokers ?? options.databaseUrl;
+  const migrating = migrateInWorker && !needsProcess ? migrateInWorker(env) : installation.migrate();
+  await migrating.catch(async (error: unknown) => {
     await installation.stop();
     throw error;
   });

@@ -14,14 +14,14 @@ export function scratchDir(): { path: string; remove(): void } {
  * Starts the Kafka and the Postgres that `install` uses by default, unless the environment already names them.
  * Gives the function that stops them and removes their data.
  */
-export async function startSharedServers(): Promise<() => Promise<void>> {
+export async function startSharedServers(postgresSettings: Record<string, string> = {}): Promise<() => Promise<void>> {
   const { env } = process;
   const dir = scratchDir();
   const [kafka, postgres] = await Promise.all([
     env.CARTWIRE_TEST_KAFKA_BROKERS ? undefined : startKafka({ dir: join(dir.path, 'kafka') }),
     env.CARTWIRE_TEST_DATABASE_URL
       ? undefined
-      : startPostgres({ dir: join(dir.path, 'postgres'), settings: { max_connections: 500 } }),
+      : startPostgres({ dir: join(dir.path, 'postgres'), settings: { max_connections: 500, ...postgresSettings } }),
   ]);
   if (kafka) env.CARTWIRE_TEST_KAFKA_BROKERS = kafka.brokers.join();
   if (postgres) env.CARTWIRE_TEST_DATABASE_URL = postgres.url;
