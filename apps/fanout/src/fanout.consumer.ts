@@ -9,6 +9,7 @@ import { ErasureGate } from './erasure-gate.service.js';
 import { FANOUT_GROUP, Matching } from './matching/matching.service.js';
 import { verdictOf, RecentOccurrences, type Occurrence, type Verdict } from './repeats/repeats.js';
 import { readOccurrences } from './repeats/occurrences.repository.js';
+import { WIDE_ENDPOINTS, WideEvents } from './wide-events.service.js';
 
 /** Turns each domain event into one delivery for each matching endpoint, and one entry for the event log. */
 @Controller()
@@ -26,6 +27,7 @@ export class FanoutConsumer {
     private readonly gate: ErasureGate,
     private readonly matching: Matching,
     private readonly producer: Producer,
+    private readonly wide: WideEvents,
     private readonly transport: KafkaTransport,
   ) {
     transport.watch(FANOUT_GROUP, {
@@ -67,7 +69,7 @@ export class FanoutConsumer {
       const room = this.producer.room();
       if (room) await room;
     }
-    batch.commitAfter(this.matching.finish(batch, this.producer.flushed()));
+    batch.commitAfter(this.matching.finish(batch, this.wide.flushed()));
   }
 
   /** If Postgres does not answer in time, only recent repeats are recognised, and older ones are delivered again. */
@@ -94,7 +96,9 @@ export class FanoutConsumer {
     };
     const isSuppressed = one.erased === 'suppressed';
     if (isSuppressed) this.gate.markErased(event);
-    for (const { endpoint, unfiltered } of isSuppressed ? [] : await this.matching.match(one)) {
+    const matches = isSuppressed ? [] : await this.matching.match(one);
+    const later: Delivery[] = [];
+    for (const { endpoint, unfiltered } of matches) {
       const { id, ordering } = endpoint;
       const delivery: Delivery = {
         event,
@@ -115,7 +119,8 @@ export class FanoutConsumer {
         matched.ordered_ids.push(id);
       }
       // Only the backlog can keep an entity's order through retries and crashes.
-      void this.producer.pack(delivery.ordered ? 'held' : 'deliveries', 'deliveries', delivery, id);
+      if (matches.length >= WIDE_ENDPOINTS && !delivery.ordered) later.push(delivery);
+      else void this.producer.pack(delivery.ordered ? 'held' : 'deliveries', 'deliveries', delivery, id);
     }
     this.transport.consumer(FANOUT_GROUP)?.pace.count(matched.endpoint_ids.length);
     // It is keyed by entity, so that the event log has each entity's events in their order.
@@ -124,6 +129,7 @@ export class FanoutConsumer {
       ?.setAttributes(eventAttributes(event, 'process', this.producer.nameOf(record.topic)))
       .setAttribute('cartwire.endpoints.matched', matched.endpoint_ids.length)
       .end();
+    if (later.length > 0) await this.wide.add(later);
   }
 
   private reject(record: KafkaRecord, code: string, reason: string, event?: CarriedEvent): void {

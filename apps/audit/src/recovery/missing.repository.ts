@@ -1,6 +1,7 @@
 import { DELIVERY_KEYS, isLeased, keyColumns, sameDelivery, type Queryable, type SeenDelivery } from '#database';
 
 export const SUSPECTS_AT_ONCE = 10_000;
+const MANY_OPEN = 1000;
 /** Audit writes a delivery's first row within seconds of its event, which is far fewer events than this. */
 const LATEST_EVENTS = 50_000;
 
@@ -10,13 +11,19 @@ const NOT_IN_POSTGRES = `NOT EXISTS (SELECT FROM backlog b WHERE ${sameDelivery(
 /** The events of one request have one time of acceptance. */
 const IN_EVENT_ORDER =
   'd.accepted_at, (SELECT seq FROM events e WHERE (e.id, e.accepted_at) = (d.event_id, d.accepted_at))';
+const OPEN_SINCE = `status IN ('pending', 'held', 'retrying') AND updated_at < $1`;
 const HAS_ENDPOINT = 'd.endpoint_id IN (SELECT id FROM endpoints)';
+
+export async function hasManyOpen(database: Queryable, before: Date): Promise<boolean> {
+  const rows = await database.rows(`SELECT FROM deliveries WHERE ${OPEN_SINCE} OFFSET ${MANY_OPEN} LIMIT 1`, [before]);
+  return rows.length > 0;
+}
 
 /** Open deliveries that were due before a time, and that can only be in Kafka or in a process. Oldest first. */
 export const findOverdue = (database: Queryable, dueBefore: Date): Promise<SeenDelivery[]> =>
   database.rows(
     `SELECT accepted_at, event_id, endpoint_id, sequence AS seen FROM deliveries d
-     WHERE status IN ('pending', 'held', 'retrying') AND updated_at < $1 AND ${HAS_ENDPOINT} AND ${NOT_IN_POSTGRES}
+     WHERE ${OPEN_SINCE} AND ${HAS_ENDPOINT} AND ${NOT_IN_POSTGRES}
        AND NOT jsonb_path_exists(steps, '$[*] ? (@.sequence == $current && @.next_attempt_at >= $due)',
          jsonb_build_object('current', sequence, 'due', $2::bigint))
      ORDER BY ${IN_EVENT_ORDER} LIMIT ${SUSPECTS_AT_ONCE}`,

@@ -2,7 +2,14 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { Database, issueRecoveries, type SeenDelivery } from '#database';
 import { log, Timers } from '#runtime';
 import { CatchUp } from '../catch-up/catch-up.service.js';
-import { findOverdue, findUnmoved, findUnwritten, readLatestSeq, SUSPECTS_AT_ONCE } from './missing.repository.js';
+import {
+  findOverdue,
+  findUnmoved,
+  findUnwritten,
+  hasManyOpen,
+  readLatestSeq,
+  SUSPECTS_AT_ONCE,
+} from './missing.repository.js';
 
 const EVERY_MS = 5000;
 /** Only spares needless checks. That a delivery is lost never follows from its age. */
@@ -60,6 +67,9 @@ export class Recovery implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async search(): Promise<SeenDelivery[]> {
+    // A burst that is still on its way to the backlog would make thousands of suspects, just when Postgres is busiest.
+    if (await hasManyOpen(this.database, new Date(Date.now() - OVERDUE_MS)))
+      await this.catchUp.waitFor(DELIVERY_GROUPS);
     const startedAt = Date.now();
     const suspects = await findOverdue(this.database, new Date(startedAt - OVERDUE_MS));
     this.searchAt = startedAt + REST_FACTOR * (Date.now() - startedAt);

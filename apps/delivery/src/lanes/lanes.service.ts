@@ -15,6 +15,8 @@ const WAITING_BYTES = 64 << 20;
 /** From here on, the jobs of slow endpoints go straight to the backlog. */
 const SLOW_WAITING_BYTES = WAITING_BYTES / 2;
 const TICK_MS = 100;
+/** The jobs of an event with thousands of hanging endpoints all overflow at one moment, and would stall the thread. */
+const OVERFLOW_PER_TICK = 500;
 
 /** The lanes of this process. It keeps them in step with the settings, and bounds what waits in them. */
 @Injectable()
@@ -136,9 +138,16 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
   private tick(): void {
     const now = Date.now();
     const { busy, capacity } = this.dispatcher;
+    let overflowed = 0;
     for (const lane of busy) {
+      const before = lane.queue.length;
       lane.overflow(now);
+      overflowed += before - lane.queue.length;
       if (lane.queue.length === 0) busy.delete(lane);
+      if (overflowed < OVERFLOW_PER_TICK) continue;
+      // The next tick begins with the lanes that this one did not reach.
+      if (busy.delete(lane)) busy.add(lane);
+      break;
     }
     if (this.earlierOwners.expire()) this.pump();
     if (busy.size > 0) capacity.endTurn();

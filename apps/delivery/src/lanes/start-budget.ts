@@ -1,4 +1,4 @@
-const PER_SECOND = 300;
+const PER_SECOND = 200;
 const MOST_SAVED = 48;
 /** A body of this size costs as much again as the connection does. */
 const BYTES_PER_UNIT = 12 << 10;

@@ -21,7 +21,7 @@ const SHORT_LINGER_MS = 10;
 /** An outcome that writes more than this goes apart from the others. */
 const BULKY_BYTES = 16 << 10;
 /** Overflow is written this many outcomes at a time, with this rest after each full slice. */
-const OVERFLOW_SLICE = 200;
+const OVERFLOW_SLICE = 100;
 const OVERFLOW_REST_MS = 90;
 const UNWRITTEN_BYTES = 32 << 20;
 const LATENCY_BUCKETS = [0.005, 0.025, 0.1, 0.5, 1, 5, 30, 120, 600, 3600, 21_600];
