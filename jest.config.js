@@ -10,8 +10,8 @@ export default {
   testEnvironment: '<rootDir>/test/rig/environment.js',
   globalSetup: './test/rig/global-setup.js',
   globalTeardown: './test/rig/global-teardown.js',
-  // Most tests wait for servers, so two files at a time are quicker even on two cores.
-  maxWorkers: 2,
+  // Most tests wait for servers, so three files at a time are quicker even on two cores.
+  maxWorkers: 3,
   testSequencer: './test/rig/sequencer.js',
   testTimeout: 60_000,
 };

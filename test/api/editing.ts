@@ -189,7 +189,7 @@ export function editingTests(installed: () => Installation) {
     [{ description: 'a'.repeat(501) }, 'description: must have at most 500 characters'],
     [{ ordering: 'fifo' }, 'ordering: must be "none" or "entity"'],
     [{ notify_emails: ['ops'] }, 'notify_emails[0]: must be an email address such as "ops@example.com"'],
-    [{ auth: { type: 'digest' } }, 'auth.type: must be "basic", "bearer", or "oauth2"'],
+    [{ auth: { type: 'digest' } }, 'auth.type: must be "basic", "bearer", "oauth2", "aws", or "ssh_key"'],
     [
       { schema_versions: { 'a b': 1 } },
       'schema_versions.a b: has a name that must be a type, "order.*", "*.created" or "*"',

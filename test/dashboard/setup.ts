@@ -16,7 +16,7 @@ export function setup(world) {
     await field(page, 'Header name').fill('X-Team');
     await field(page, 'Header value').fill('orders');
     await button(page, 'Add endpoint').click();
-    await sees(page.getByRole('alert'), /^URL must be an address/);
+    await sees(page.getByRole('alert'), /^URL must begin with one of https:/);
     await field(page, 'URL').fill(`${receiver.url}/in?key=hush`);
     await button(page, 'Add endpoint').click();
     const first = await shownOnce(page, 'signing secret');

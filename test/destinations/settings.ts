@@ -79,8 +79,8 @@ export function settings(world: () => World, cartwire: () => Installation): void
         const link = { onClose() {}, dial: () => Promise.reject(new Error()) };
         await destinationFor('amqp://host').connect({}, link).catch(() => {});
         console.log(before, ...new Set(loaded()));
-        const place = { host: '127.0.0.1', port: 1, path: [], parameters: new URLSearchParams('region=eu-central-1') };
-        await destinationFor('sqs://host').connect({ place, endpoint: { secrets: { auth: {} } } }, link);
+        const urlParts = { host: '127.0.0.1', port: 1, path: [], parameters: new URLSearchParams('region=eu-central-1') };
+        await destinationFor('sqs://host').connect({ urlParts, endpoint: { secrets: { auth: {} } } }, link);
       });`;
     const result = await execute(process.execPath, ['-e', script], { cwd: PACKAGE_DIR, env: {} });
     expect(result).toEqual({ code: 0, stdout: 'null amqplib\n', stderr: '' });

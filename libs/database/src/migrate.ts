@@ -1,10 +1,11 @@
 import { fileURLToPath } from 'node:url';
-import { DataSource, type DataSourceOptions } from 'typeorm';
+import type { DataSource, DataSourceOptions } from 'typeorm';
 import type { Config } from '#runtime';
 
-/** A TypeORM connection, not yet opened. */
-export const dataSourceFor = (config: Config, entities: DataSourceOptions['entities'] = []): DataSource =>
-  new DataSource({
+/** A TypeORM connection, not yet opened. TypeORM is slow to load, and only the API and `migrate` need it. */
+export async function dataSourceFor(config: Config, entities: DataSourceOptions['entities'] = []): Promise<DataSource> {
+  const typeorm = await import('typeorm');
+  return new typeorm.DataSource({
     type: 'postgres',
     url: config.databaseUrl,
     applicationName: 'cartwire',
@@ -14,6 +15,7 @@ export const dataSourceFor = (config: Config, entities: DataSourceOptions['entit
     installExtensions: false,
     entities,
   });
+}
 
 /**
  * Brings the tables up to date, and records each topic's partition count the first time it is seen.
@@ -21,9 +23,8 @@ export const dataSourceFor = (config: Config, entities: DataSourceOptions['entit
  */
 export async function migrateDatabase(config: Config, partitions: Record<string, number>): Promise<string[]> {
   const migrations = [fileURLToPath(new URL('migrations/*.js', import.meta.url))];
-  const source = await dataSourceFor({ ...config, databasePoolSize: 2 })
-    .setOptions({ migrations })
-    .initialize();
+  const source = await dataSourceFor({ ...config, databasePoolSize: 2 });
+  await source.setOptions({ migrations }).initialize();
   try {
     await source.createQueryRunner().query(`SELECT pg_advisory_lock(hashtext('cartwire.migrate'))`);
     const ran = await source.runMigrations({ transaction: 'each' });

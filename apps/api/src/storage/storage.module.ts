@@ -9,7 +9,7 @@ import { SearchIndex } from './search-index.service.js';
 
 const connect = (config: Config) =>
   keepTrying('connect to Postgres', () =>
-    dataSourceFor(config, [AccountRow, EndpointRow, KeyRow, StoreRow]).initialize(),
+    dataSourceFor(config, [AccountRow, EndpointRow, KeyRow, StoreRow]).then((source) => source.initialize()),
   );
 
 @Global()

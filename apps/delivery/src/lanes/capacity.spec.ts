@@ -45,7 +45,7 @@ test.each([
     );
     const started = () => lanes.reduce((sum, { inFlight }) => sum + inFlight, 0);
     expect(started()).toBeLessThanOrEqual(8);
-    await pass(capacity, 15);
+    await pass(capacity, 22);
 
     expect(started()).toBe(Math.ceil((share * 64 * MB) / 100_000));
     expect(Math.max(...lanes.slice(1).map(({ inFlight }) => inFlight))).toBeLessThanOrEqual(2);
@@ -54,11 +54,11 @@ test.each([
   },
 );
 
-test('endpoints that hang start 300 requests a second, and a new one need not wait for them', async () => {
+test('endpoints that hang start 200 requests a second, and a new one need not wait for them', async () => {
   const capacity = new Capacity();
   const lanes = Array.from({ length: 5000 }, () => hangingLane(capacity, 'untried', 0));
   await pass(capacity, 2);
-  expect(lanes.filter(({ inFlight }) => inFlight > 0).length).toBeCloseTo(2 * 300, -2);
+  expect(lanes.filter(({ inFlight }) => inFlight > 0).length).toBeCloseTo(2 * 200, -2);
   const newcomer = hangingLane(capacity, 'untried', 0);
   await pass(capacity, 0.1);
   expect(newcomer.inFlight).toBe(1);
