@@ -138,15 +138,17 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
   private tick(): void {
     const now = Date.now();
     const { busy, capacity } = this.dispatcher;
+    const visited: Lane[] = [];
     let overflowed = 0;
     for (const lane of busy) {
       const before = lane.queue.length;
       lane.overflow(now);
       overflowed += before - lane.queue.length;
       if (lane.queue.length === 0) busy.delete(lane);
+      else visited.push(lane);
       if (overflowed < OVERFLOW_PER_TICK) continue;
       // The next tick begins with the lanes that this one did not reach.
-      if (busy.delete(lane)) busy.add(lane);
+      for (const one of visited) if (busy.delete(one)) busy.add(one);
       break;
     }
     if (this.earlierOwners.expire()) this.pump();

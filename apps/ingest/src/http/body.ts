@@ -16,8 +16,8 @@ export const noRoom = () =>
 
 /** A body of unknown length is kept in one buffer too, since many tiny chunks would cost far more than their bytes. */
 const FIRST_BUFFER_BYTES = 16 << 10;
-/** Past this, a body is read a chunk at a time. Node would read 2 MB of each in a row, while other requests wait. */
-const UNPACED_BYTES = 64 << 10;
+/** Read of one body in a turn of the event loop. Node would read 2 MB of each in a row, while other requests wait. */
+const TURN_BYTES = 64 << 10;
 
 export const uploads = new Uploads();
 export const uploadOf = new WeakMap<IncomingMessage, Upload>();
@@ -58,8 +58,8 @@ export function readBytes(request: IncomingMessage, limit: number, sender: strin
         if (end > body.length) body = enlarged(body, upload.bytes);
         chunk.copy(body, bytes);
       }
+      if (Math.floor(end / TURN_BYTES) > Math.floor(bytes / TURN_BYTES)) readOnNextTurn();
       bytes = end;
-      if (end > UNPACED_BYTES) readOnNextTurn();
     };
     const readOnNextTurn = () => {
       request.pause();
