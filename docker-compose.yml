@@ -16,8 +16,10 @@ x-cartwire: &cartwire
     CARTWIRE_ENCRYPTION_KEY: ${CARTWIRE_ENCRYPTION_KEY:-}
     CARTWIRE_ALLOWED_NETWORKS: ${CARTWIRE_ALLOWED_NETWORKS:-}
     CARTWIRE_OPS_PORT: 9464
-    CARTWIRE_PUBLIC_URL: http://localhost:8080
-    CARTWIRE_INGEST_URL: http://localhost:8081
+    # No default: a link to localhost would lead nowhere from another container or machine.
+    CARTWIRE_PUBLIC_URL: ${CARTWIRE_PUBLIC_URL:-}
+    CARTWIRE_INGEST_URL: ${CARTWIRE_INGEST_URL:-http://localhost:8081}
+    CARTWIRE_TRUSTED_PROXIES: ${CARTWIRE_TRUSTED_PROXIES:-}
     CARTWIRE_SMTP_URL: smtp://mailpit:1025
     CARTWIRE_OPERATOR_EMAILS: operator@example.com
     CARTWIRE_TRACE_URL: http://localhost:16686/trace/{trace_id}

@@ -29,8 +29,6 @@ database:
     name: cartwire-db-ca
 
 env:
-  # The pod network, where the ingress controller runs.
-  CARTWIRE_TRUSTED_PROXIES: 10.244.0.0/16
   OTEL_EXPORTER_OTLP_ENDPOINT: http://otel-collector.monitoring:4318
   OTEL_TRACES_SAMPLER: parentbased_traceidratio
   OTEL_TRACES_SAMPLER_ARG: '0.1'

@@ -5,7 +5,7 @@ import { COMMITTED, everyRoute } from './every-route.js';
 
 let cw, root;
 beforeAll(async () => {
-  cw = await install({ env: { CARTWIRE_KAFKA_PARTITIONS: '1', CARTWIRE_TRUSTED_PROXIES: '127.0.0.1/32' } });
+  cw = await install({ env: { CARTWIRE_KAFKA_PARTITIONS: '1', CARTWIRE_TRUSTED_PROXIES: 'private' } });
   await cw.serve();
   root = clientOf(cw);
 });

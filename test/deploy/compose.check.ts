@@ -15,7 +15,10 @@ const TOKEN = 'a-token-for-the-compose-check';
 
 const scratch = scratchDir();
 const hosts = join(scratch.path, 'hosts');
-const addresses = assignAddresses([...SERVICES, 'migrate', 'kafka', 'postgres', 'jaeger', 'prometheus', 'mailpit'], hosts);
+const addresses = assignAddresses(
+  [...SERVICES, 'migrate', 'kafka', 'postgres', 'jaeger', 'prometheus', 'mailpit'],
+  hosts,
+);
 const servers: { stop(): Promise<void> }[] = [];
 let services: ReturnType<typeof JSON.parse>;
 let image: Image;
@@ -73,12 +76,21 @@ test("the image's services pass their health checks, deliver, and serve the dash
   expect(await (await fetch(`http://${addresses.api}:8080/`)).text()).toContain('<script');
 });
 
+test('no service is given a public URL that only this machine can reach', () => {
+  for (const name of SERVICES) expect(services[name].environment.CARTWIRE_PUBLIC_URL).toBe('');
+});
+
 test('Prometheus scrapes every service, and has each series that an alert or a panel asks for', async () => {
   const prometheus = await tool('prometheus');
   const binds = services.prometheus.volumes.filter(({ type }: { type: string }) => type === 'bind');
   const address = `${addresses.prometheus}:9090`;
   await runContainer(image, {
-    command: [prometheus, '--config.file=/etc/prometheus/prometheus.yml', '--storage.tsdb.path=/tmp', `--web.listen-address=${address}`],
+    command: [
+      prometheus,
+      '--config.file=/etc/prometheus/prometheus.yml',
+      '--storage.tsdb.path=/tmp',
+      `--web.listen-address=${address}`,
+    ],
     mounts: {
       [prometheus]: prometheus,
       '/etc/hosts': hosts,

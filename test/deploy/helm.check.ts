@@ -18,7 +18,10 @@ const TOKEN = 'a-token-for-the-helm-check';
 
 const scratch = scratchDir();
 const hosts = join(scratch.path, 'hosts');
-const addresses = assignAddresses(SERVICES.map((name) => `cartwire-${name}`), hosts);
+const addresses = assignAddresses(
+  SERVICES.map((name) => `cartwire-${name}`),
+  hosts,
+);
 const values = ['-f', 'deploy/values-example.yaml', '-f', join(scratch.path, 'values.json')];
 let cluster: Cluster;
 let servers: SecuredServers;
@@ -54,7 +57,15 @@ async function withMigrationHook(job: string, ...args: string[]): Promise<void> 
   const now = new Date().toISOString().replace(/\.\d+/, '');
   const conditions = ['SuccessCriteriaMet', 'Complete'].map((type) => ({ type, status: 'True' }));
   const status = { startTime: now, completionTime: now, succeeded: 1, conditions };
-  await cluster.kubectl(['patch', 'job', job, '--subresource=status', '--type=merge', '-p', JSON.stringify({ status })]);
+  await cluster.kubectl([
+    'patch',
+    'job',
+    job,
+    '--subresource=status',
+    '--type=merge',
+    '-p',
+    JSON.stringify({ status }),
+  ]);
   expect(await helm).toMatchObject({ code: 0 });
 }
 
@@ -78,7 +89,9 @@ beforeAll(async () => {
   const overrides = {
     kafka: { brokers: [servers.tlsBroker], partitions: 2, replication: 1 },
     env: { CARTWIRE_ALLOWED_NETWORKS: '127.0.0.1/32', OTEL_EXPORTER_OTLP_ENDPOINT: '' },
-    services: Object.fromEntries(SERVICES.map((name) => [name, { env: { CARTWIRE_HOST: addresses[`cartwire-${name}`] } }])),
+    services: Object.fromEntries(
+      SERVICES.map((name) => [name, { env: { CARTWIRE_HOST: addresses[`cartwire-${name}`] } }]),
+    ),
   };
   writeFileSync(values[3]!, JSON.stringify(overrides));
 });
@@ -112,6 +125,11 @@ test('the example installs, and the restricted namespace admits every pod of it'
   await expect(admit({ containers: [{ name: 'lax', image: 'cartwire' }] })).rejects.toThrow('violates PodSecurity');
 });
 
+test('behind the Ingress, callers are told apart by the address that it forwards', async () => {
+  for (const { spec } of await cluster.list('deployments'))
+    expect(spec.template.spec.containers[0].env).toContainEqual({ name: 'CARTWIRE_TRUSTED_PROXIES', value: 'private' });
+});
+
 test('autoscalers own the replicas, and none follows a retry tier', async () => {
   const scalers = await cluster.list('scaledobjects');
   const topics = scalers.flatMap(({ spec }) => spec.triggers.flatMap(({ metadata }: Resource) => metadata.topic ?? []));
@@ -130,17 +148,31 @@ test('the services deliver with the command and environment that the chart gives
     const { ports, readinessProbe, livenessProbe } = spec.template.spec.containers[0];
     for (const { httpGet } of [livenessProbe, readinessProbe]) {
       const url = `http://${addresses[metadata.name]}:${ports[0].containerPort}${httpGet.path}`;
-      await eventually(async () => expect([(await fetch(url).catch(() => undefined))?.status, output()]).toContain(200));
+      await eventually(async () =>
+        expect([(await fetch(url).catch(() => undefined))?.status, output()]).toContain(200),
+      );
     }
   }
-  await expectDelivery(`http://${addresses['cartwire-api']}:8080`, `http://${addresses['cartwire-ingest']}:8081`, TOKEN);
+  await expectDelivery(
+    `http://${addresses['cartwire-api']}:8080`,
+    `http://${addresses['cartwire-ingest']}:8081`,
+    TOKEN,
+  );
 });
 
 test('helm test passes', async () => {
   const helm = cluster.helm('test', 'cartwire', '--timeout', '2m');
-  const pod = await eventually(async () => JSON.parse(await cluster.kubectl(['get', 'pod/cartwire-test', '-o', 'json'])));
+  const pod = await eventually(async () =>
+    JSON.parse(await cluster.kubectl(['get', 'pod/cartwire-test', '-o', 'json'])),
+  );
   await completeContainer(image, { ...(await cluster.containerOf(pod.spec)), mounts: { '/etc/hosts': hosts } });
-  await cluster.kubectl(['patch', 'pod/cartwire-test', '--subresource=status', '-p', '{"status":{"phase":"Succeeded"}}']);
+  await cluster.kubectl([
+    'patch',
+    'pod/cartwire-test',
+    '--subresource=status',
+    '-p',
+    '{"status":{"phase":"Succeeded"}}',
+  ]);
   expect(await helm).toMatchObject({ code: 0 });
 });
 

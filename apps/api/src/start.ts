@@ -2,7 +2,7 @@ import fastifyCookie from '@fastify/cookie';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { answerOps, listenOn, log, nestLogger, RuntimeModule, type StartService } from '#runtime';
+import { answerOps, listenOn, log, nestLogger, proxyTrustOf, RuntimeModule, type StartService } from '#runtime';
 import { ApiModule } from './api.module.js';
 import { serveDashboard } from './http/dashboard.js';
 import { declaredRoutes } from './http/declared-routes.js';
@@ -37,7 +37,7 @@ export const start: StartService = async (config) => {
   const adapter = new FastifyAdapter({
     bodyLimit: BODY_BYTES,
     requestTimeout: 30_000,
-    trustProxy: config.trustedProxies,
+    trustProxy: proxyTrustOf(config),
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 500 },
     frameworkErrors: (error: Error, _request: unknown, reply: unknown) => answerProblem(error, reply as FastifyReply),
   });

@@ -114,7 +114,9 @@ securityContext:
 ingress:
   enabled: false
   className: ""
-  annotations: {}
+  annotations:
+    # Ingest takes requests of 10 MiB, and ingress-nginx would refuse those above 1 MiB.
+    nginx.ingress.kubernetes.io/proxy-body-size: 10m
   host: ""
   # A host of its own for shops. By default they use /ingest on the host above.
   ingestHost: ""

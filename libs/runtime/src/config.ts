@@ -33,7 +33,16 @@ export const configSchema = z.object({
     .optional()
     .describe('The address of the API as users reach it, for links in mail. Thin payloads need it.'),
   ingestUrl: z.url().optional().describe('The address of ingest as shops reach it.'),
-  trustedProxies: networks.default([]).describe('CIDRs of the proxies whose `X-Forwarded-*` headers are believed.'),
+  trustedProxies: list
+    .pipe(
+      z.array(
+        z.union([z.literal('private'), network], 'must list addresses, ranges such as 10.1.0.0/16, or "private"'),
+      ),
+    )
+    .default([])
+    .describe(
+      'CIDRs of the proxies whose `X-Forwarded-*` headers are believed. `private` is one proxy on any private address.',
+    ),
   adminToken: longSecret
     .optional()
     .describe('A bearer token with the admin role, of 16 characters or more. The API needs it.'),

@@ -14,5 +14,6 @@ export * from './services.js';
 export * from './shared-clock.js';
 export * from './timers.js';
 export * from './tracing.js';
+export * from './trusted-proxies.js';
 export * from './version.js';
 export * from './waiting.js';

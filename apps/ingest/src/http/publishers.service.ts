@@ -3,7 +3,7 @@ import proxyAddress from '@fastify/proxy-addr';
 import { Inject, Injectable } from '@nestjs/common';
 import { hashToken, UNLIMITED, type Scope } from '#contracts';
 import { hasExpired, KeyUses, Settings } from '#database';
-import { CONFIG, GuessLimiter, type Config } from '#runtime';
+import { CONFIG, GuessLimiter, proxyTrustOf, type Config, type ProxyTrust } from '#runtime';
 import { Refusal } from '../events/refusal.js';
 
 const ADMIN = { ...UNLIMITED, id: 'admin' };
@@ -12,7 +12,7 @@ const ADMIN = { ...UNLIMITED, id: 'admin' };
 @Injectable()
 export class Publishers {
   private readonly adminHash: string | undefined;
-  private readonly isTrustedProxy: (address: string, hop: number) => boolean;
+  private readonly isTrustedProxy: ProxyTrust;
   private readonly limiter = new GuessLimiter();
 
   constructor(
@@ -21,7 +21,7 @@ export class Publishers {
     private readonly uses: KeyUses,
   ) {
     this.adminHash = adminToken && hashToken(adminToken);
-    this.isTrustedProxy = proxyAddress.compile(trustedProxies);
+    this.isTrustedProxy = proxyTrustOf({ trustedProxies });
   }
 
   async scopeOf(request: IncomingMessage): Promise<Scope & { id: string }> {

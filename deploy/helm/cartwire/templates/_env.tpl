@@ -39,6 +39,7 @@ CARTWIRE_KAFKA_USERNAME: {{ required "kafka.sasl.mechanism needs kafka.sasl.user
 {{- with .Values.ingress }}{{ if .enabled }}
 CARTWIRE_PUBLIC_URL: {{ .scheme }}://{{ required "ingress.enabled needs ingress.host" .host }}
 CARTWIRE_INGEST_URL: {{ .scheme }}://{{ .ingestHost | default .host }}
+CARTWIRE_TRUSTED_PROXIES: private
 {{- end }}{{ end }}
 {{- end }}
 
