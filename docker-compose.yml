@@ -1,4 +1,4 @@
-# A whole installation on one machine, published on loopback only. See docs/docker.md.
+# A whole installation on one machine, published on loopback only. See docs/install.md.
 name: cartwire
 
 x-cartwire: &cartwire

@@ -1,5 +1,5 @@
 // A consumer of Cartwire's order topic that no producer knows of: it records each placed order as one sale.
-// See docs/consumers.md for how to run it.
+// See docs/topics.md for how to run it.
 import { propagation, ROOT_CONTEXT, SpanKind, trace } from '@opentelemetry/api';
 import { NodeSDK } from '@opentelemetry/sdk-node';
 import { domainTopicOf } from 'cartwire/contracts';

@@ -20,7 +20,7 @@ A list is comma-separated, and an empty variable counts as not set.
 A process names every bad or missing variable when it starts, and never shows a value.
 
 \`cartwire serve\` needs \`CARTWIRE_KAFKA_BROKERS\`, \`CARTWIRE_DATABASE_URL\` and \`CARTWIRE_ENCRYPTION_KEY\`, and for the API
-\`CARTWIRE_ADMIN_TOKEN\`. \`cartwire migrate\` needs the first two. [\`cartwire up\`](local.md) needs none.
+\`CARTWIRE_ADMIN_TOKEN\`. \`cartwire migrate\` needs the first two. [\`cartwire up\`](install.md#one-machine) needs none.
 Traces follow the standard [\`OTEL_*\` variables](observability.md#traces).
 
 | Variable | Default | Meaning |

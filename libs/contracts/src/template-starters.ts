@@ -48,7 +48,7 @@ const CSV = `{%- assign order = data.object -%}
 {{- order.customer.first_name }} {{ order.customer.last_name }},{{ order.total }},{{ order.currency }}
 `;
 
-/** Templates to begin with. docs/templates.md shows the same. */
+/** Templates to begin with. */
 export const TEMPLATE_STARTERS: readonly TemplateStarter[] = [
   { id: 'chat', name: 'A chat message', template: { content_type: 'application/json', body: CHAT } },
   { id: 'xml', name: 'An order in XML', template: { content_type: 'application/xml', body: XML } },

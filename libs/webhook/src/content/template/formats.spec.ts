@@ -193,8 +193,8 @@ describe('the starters', () => {
     expect(text(XML, TEMPLATE_STARTERS[1].template.body, { object: { lines } }).match(/<line /g)).toHaveLength(6000);
   });
 
-  test.each(TEMPLATE_STARTERS)('$id can be saved, and is in the manual', ({ template }) => {
+  test.each(TEMPLATE_STARTERS)('$id can be saved, and the manual names it', ({ id, template }) => {
     expect(faultOf(template)).toBeUndefined();
-    expect(readFileSync('docs/templates.md', 'utf8')).toContain(template.body);
+    expect(readFileSync('docs/templates.md', 'utf8')).toContain(`\`${id}\``);
   });
 });
