@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 import { ensureTopics, KafkaTransport, Pacer, prefixed, Producer, withAdmin } from '#kafka';
-import { readConfig } from '#runtime';
-import { eventually } from './rig/index.js';
+import { deferred, readConfig } from '#runtime';
+import { eventually, kcat } from './rig/index.js';
 
 const config = readConfig({
   CARTWIRE_KAFKA_BROKERS: process.env.CARTWIRE_TEST_KAFKA_BROKERS,
@@ -10,16 +11,22 @@ const config = readConfig({
   CARTWIRE_TOPIC_PREFIX: `t${randomBytes(5).toString('hex')}`,
 });
 const topic = prefixed(config, 'deliveries');
+const inbox = prefixed(config, 'inbox');
 const transports = [];
-beforeAll(() => ensureTopics(config, ['deliveries']));
+beforeAll(() => ensureTopics(config, ['deliveries', 'inbox']));
 afterAll(async () => {
   await Promise.all(transports.map((transport) => transport.close()));
-  await withAdmin(config, (admin) => admin.deleteTopics({ topics: [topic] }));
+  await withAdmin(config, (admin) => admin.deleteTopics({ topics: [topic, inbox] }));
 });
 
-function join(group) {
+function newTransport() {
   const transport = new KafkaTransport(config, new Producer(config, { partitionsOf: () => 6 }), new Pacer(config));
   transports.push(transport);
+  return transport;
+}
+
+function join(group) {
+  const transport = newTransport();
   const member = { owned: [], leave: () => transport.close() };
   transport.watch(group, { assigned: (partitions) => (member.owned = partitions.map(({ partition }) => partition)) });
   transport.subscribe({ group, topics: ['deliveries'] }, () => undefined);
@@ -65,3 +72,33 @@ test.concurrent("a member with only kafkajs's own assigner, as in earlier releas
     await consumer.disconnect();
   }
 });
+
+test.concurrent(
+  'a topic that is made anew between two fetches is read from its start, and no record twice',
+  async () => {
+    const produce = (values) => kcat.produce(config.kafkaBrokers, inbox, values, { partition: 0 });
+    const [reached, replaced] = [deferred(), deferred()];
+    const read = [];
+    const admit = async (waiting) => {
+      reached.resolve();
+      await replaced.promise;
+      return waiting.length;
+    };
+    // This record fills the consumer's queue, so that it fetches nothing until the record is admitted.
+    await produce(['old'.padEnd(300_000)]);
+    newTransport().subscribe({ group: 'anew', topics: ['inbox'], admit }, ({ records }) => {
+      read.push(...records.map(({ value }) => String(value).trim()));
+    });
+    await reached.promise;
+    await withAdmin(config, async (admin) => {
+      await admin.deleteTopics({ topics: [inbox] });
+      const topics = [{ topic: inbox, numPartitions: 6 }];
+      await eventually(async () => expect(await admin.createTopics({ waitForLeaders: false, topics })).toBe(true));
+    });
+    // A gap of less than 250 ms between fetches is trusted.
+    await Promise.all([produce(['first', 'second', 'third']), sleep(300)]);
+    replaced.resolve();
+    await eventually(() => expect(read).toContain('first'));
+    expect(read).toEqual(['old', 'first', 'second', 'third']);
+  },
+);

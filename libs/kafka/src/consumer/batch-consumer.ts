@@ -118,7 +118,7 @@ export class BatchConsumer {
           stickyAssigner(() => this.owned),
           {
             aroundJoin: (member, join) => this.rejoinOnce(member, join),
-            aroundFetch: (member, broker, fetch) => this.fetch(() => this.pace.run(member, broker, fetch)),
+            aroundFetch: (member, broker, fetch) => this.pace.run(member, broker, () => this.fetch(fetch)),
             aroundReset: async (reset) => this.fetches?.recoverFromOutOfRange(reset),
           },
         ),

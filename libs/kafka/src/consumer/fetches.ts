@@ -1,10 +1,15 @@
 import { dropWaitingFetches, kafkajs, type FetchedBatch } from '../patches/index.js';
 import { inflatedMemory } from '../records/inflated-memory.js';
-import type { Assignment } from './assignment.js';
+import type { Assignment, OwnedPartition } from './assignment.js';
 import { confirmPositions } from './positions.js';
 
 /** A topic that was made anew shows no sign of it in a fetch, so the logs are also asked about this often. */
 const CONFIRM_MS = 5000;
+/**
+ * A deleted topic fails the fetch that waits on it, and a new one is at first too short for the next. A consumer that
+ * had no fetch at the broker for this long may have missed both, so it asks before it takes further records.
+ */
+const UNWATCHED_MS = 250;
 
 /** The error on which kafkajs stops its fetchers and joins the group again. */
 export const rejoinNeeded = (): Error =>
@@ -19,6 +24,8 @@ export class Fetches {
   private interruption: { error: Error | undefined } | undefined;
   private readonly waiting = new Set<() => void>();
   private confirmedAt = performance.now();
+  /** The earliest time at which the broker can have answered a partition's last fetch. */
+  private readonly watchedUntil = new Map<OwnedPartition, number>();
 
   constructor(
     private readonly assignment: Assignment,
@@ -77,13 +84,25 @@ export class Fetches {
 
   private async fetchConfirmed(fetch: () => Promise<FetchedBatch[]>): Promise<FetchedBatch[]> {
     if (performance.now() - this.confirmedAt > CONFIRM_MS) await this.confirm();
+    const sentAt = performance.now();
+    const { maxWaitTime } = this.assignment.group;
     const batches = await fetch();
-    const fromNewLeader = (batch: FetchedBatch) =>
-      epochOf(batch) > (this.assignment.find(batch.topic, batch.partition)?.version.epoch ?? Infinity);
-    if (!batches.some(fromNewLeader)) return batches;
-    await this.confirm();
-    // What the broker's metadata does not know of yet is fetched again.
-    return batches.filter((batch) => !fromNewLeader(batch));
+    // The answer may have lain unread for any time. Only an empty one is known to have waited at the broker.
+    const waitedMs = batches.every(({ rawMessages }) => rawMessages.length === 0) ? maxWaitTime : 0;
+    const answeredAt = Math.min(performance.now(), sentAt + waitedMs);
+
+    const read = batches.flatMap((batch) => {
+      const owned = this.assignment.find(batch.topic, batch.partition);
+      return owned ? [{ batch, owned, topicId: owned.version.topicId }] : [];
+    });
+    const fromNewLeader = ({ batch, owned }: (typeof read)[number]) => epochOf(batch) > owned.version.epoch;
+    const wasUnwatched = read.some(({ owned }) => sentAt - (this.watchedUntil.get(owned) ?? -Infinity) > UNWATCHED_MS);
+    if (wasUnwatched || read.some(fromNewLeader)) await this.confirm();
+    for (const { owned } of read) this.watchedUntil.set(owned, answeredAt);
+    // What the broker's metadata does not know of yet is fetched again, and so is what may be of a deleted topic.
+    return read
+      .filter((one) => !fromNewLeader(one) && one.topicId === one.owned.version.topicId)
+      .map(({ batch }) => batch);
   }
 
   private async confirm(): Promise<void> {
