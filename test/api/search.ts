@@ -25,7 +25,7 @@ export function search(installation: () => Installation): void {
     const more = `, "customer": {"id": 7001, "email": "Di@Example.com", "last_name": "Strau\\u00df"},
       "fulfillment_status": "fulfilled",
       "fulfillments": [{"id": 1, "status": "success", "tracking_number": "1Z999AA1", "tracking_numbers": ["1Z999AA1"]}]`;
-    await source.send(shopifyOrder('9007199254740993', more), 'orders/create');
+    expect(await source.send(shopifyOrder('9007199254740993', more), 'orders/create')).toMatchObject({ status: 200 });
     const other = await root.logged({
       type: 'order.placed',
       store_id: 'found',

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 
-/** A TCP link on loopback to the server of a URL, which can be cut for one client while the server goes on. */
+/** A TCP link on loopback to the server of a URL, which can be cut or stalled for one client while the server goes on. */
 export async function cuttableLink(url) {
   const { hostname, port } = new URL(url);
   const sockets = new Set();
   let isCut = false;
+  let isStalled = false;
   const server = createServer((near) => {
     if (isCut) return near.destroy();
     const far = connect(Number(port), hostname);
@@ -18,6 +19,7 @@ export async function cuttableLink(url) {
         .on('error', () => undefined)
         .on('close', () => (sockets.delete(from), to.destroy()))
         .pipe(to);
+      if (isStalled) from.cork();
     }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -28,7 +30,16 @@ export async function cuttableLink(url) {
   return {
     url: Object.assign(new URL(url), { port: server.address().port }).href,
     cut,
-    mend: () => (isCut = false),
+    /** Keeps the connections open, and holds their bytes back until `mend`. */
+    stall() {
+      isStalled = true;
+      for (const socket of sockets) socket.cork();
+    },
+    mend() {
+      isCut = false;
+      isStalled = false;
+      for (const socket of sockets) socket.uncork();
+    },
     close: () => (cut(), server.close()),
   };
 }

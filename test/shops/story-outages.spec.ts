@@ -42,6 +42,34 @@ test('while Postgres is away a shop is answered, plain events pass, and the stor
   expect(summary(await store.received(3))).toEqual(['order.paid 1', 'order.placed 1', 'order.updated 1']);
 });
 
+test('while Postgres is slow, a new source, store or key is waited for; while it is away, the answer is 503', async () => {
+  const toNowhere = () => cw.publish({ type: 'parcel.lost', store_id: 'nowhere', data: {} });
+  await eventually(async () => expect(await toNowhere()).toMatchObject({ status: 422 }));
+  link.stall();
+  const { store, source } = await connect();
+  const { token } = (await cw.api('POST', '/v1/keys', { role: 'publisher' })).body;
+  const event = (id) => ({ type: 'parcel.packed', store_id: store.id, data: { object: { id } } });
+  await kcat.produce(cw.brokers, cw.topic('inbox'), [event('inbox')]);
+  const answers = Promise.all([
+    source.send(shopifyOrder('1'), 'orders/create'),
+    cw.publish(event('store')),
+    cw.publish(event('key'), { token }),
+  ]);
+  // Twice as long as the healthy path waits for Postgres.
+  await sleep(1000);
+  link.mend();
+  expect(await answers).toMatchObject([{ status: 200 }, { status: 202 }, { status: 202 }]);
+  expect(summary(await store.received(4))).toEqual([
+    'order.placed 1',
+    ...['inbox', 'key', 'store'].map((id) => `parcel.packed ${id}`),
+  ]);
+
+  link.cut();
+  const refused = await Promise.all([toNowhere(), cw.publish(event('key'), { token: 'made up' })]).finally(link.mend);
+  for (const answer of refused) expect(answer).toMatchObject({ status: 503, body: { code: 'unavailable' } });
+  await eventually(async () => expect(await toNowhere()).toMatchObject({ status: 422 }));
+});
+
 test('a crash between the events and their row tells them again under the same ids', async () => {
   const { store, source, published } = await connect();
   const locker = new pg.Client(cw.databaseUrl);

@@ -4,7 +4,9 @@ import { describeError, log } from './log.js';
 /** Stops waiting for `work` after a time. The work itself goes on. */
 export function within<T>(ms: number, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`no answer within ${ms} ms`)), ms);
+    const giveUp = () => reject(new Error(`no answer within ${ms} ms`));
+    // After a pause of this process, timers run before the sockets are read, where the answer may lie already.
+    const timer = setTimeout(() => setImmediate(giveUp), ms);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -63,7 +63,7 @@ export class Endpoints {
       input,
     );
     const sealed = await this.checked(input, secrets);
-    await this.settings.confirm();
+    await this.settings.confirmPatiently();
     // On the clock that all services share, since it is compared with ingest's time of acceptance.
     const now = sharedClock.now();
     const row: EndpointRow = {
@@ -90,7 +90,7 @@ export class Endpoints {
     if (uid) rows.andWhere(`coalesce(row.options ->> 'uid', row.id) = :uid`, { uid });
     if (search)
       rows.andWhere('row.id = ANY(:found)', { found: await idsMatching(this.visibleTo(caller), caller, search) });
-    await this.settings.confirm();
+    await this.settings.confirmPatiently();
     return pageThrough(rows, page, (row) => this.present(row));
   }
 
@@ -100,7 +100,7 @@ export class Endpoints {
 
   /** All of a caller's endpoints or one, to compare them with a configuration. No reply may hold `secrets`. */
   async withSecrets(caller: Caller, id?: string): Promise<{ view: EndpointView; secrets: EndpointSecrets }[]> {
-    if (!id) await this.settings.confirm();
+    if (!id) await this.settings.confirmPatiently();
     const rows = id ? [await this.find(caller, id)] : await this.visibleTo(caller).getMany();
     return rows.map((row) => ({
       view: this.present(row),
@@ -124,7 +124,7 @@ export class Endpoints {
   }
 
   async get(caller: Caller, id: string): Promise<EndpointView> {
-    const [row] = await Promise.all([this.find(caller, id), this.settings.confirm()]);
+    const [row] = await Promise.all([this.find(caller, id), this.settings.confirmPatiently()]);
     return this.present(row);
   }
 
@@ -200,7 +200,7 @@ export class Endpoints {
     id: string,
     changesTo: (row: EndpointRow, manager: EntityManager) => Promise<Partial<EndpointRow>>,
   ): Promise<EndpointRow> {
-    await this.settings.confirm();
+    await this.settings.confirmPatiently();
     return this.changes.inEntities(caller, async (manager) => {
       const row = await oneOf(rowsWithin(manager, EndpointRow, caller).setLock('for_no_key_update'), 'endpoint', id);
       const changes = await changesTo(row, manager);

@@ -13,7 +13,7 @@ export class ReturnedRejections {
   ) {}
 
   async among(records: readonly RejectedRecord[]): Promise<RejectedRecord[]> {
-    await this.settings.confirm();
+    await this.settings.confirmPatiently();
     await this.erased.catchUp();
     return this.erased.isEmpty ? [] : records.filter((record) => this.hasErased(record));
   }

@@ -4,7 +4,9 @@ import { domainTopicOf } from '#contracts';
 import { Settings } from '#database';
 import { FREE_EVENTS, Pacer, weightOfBytes } from '#kafka';
 import { within } from '#runtime';
+import type { PublishedEvent } from '../events/event.parser.js';
 import { Intake, type Arrival, type PlacedEvent } from '../events/intake.service.js';
+import { settingsUnconfirmed } from '../events/refusal.js';
 import { answer } from './answers.js';
 import { Durability, unavailable } from './durability.service.js';
 import { parsePublished, readPublished } from './published-events.js';
@@ -30,14 +32,26 @@ export class EventsRoute {
   async post(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const scope = await this.publishers.scopeOf(request);
     const { events, isArray } = parsePublished(request, await readPublished(request, scope.id));
-    if (this.intake.namesUnknown(events)) await this.settings.confirm();
     const { traceparent, 'idempotency-key': key } = request.headers as Record<string, string | undefined>;
     const arrival: Arrival = { via: 'http', scope, traceparent, key: key || undefined };
-    const placed = this.intake.place(events, arrival);
+    const placed = this.intake.namesUnknown(events)
+      ? await this.placeUnknown(events, arrival)
+      : this.intake.place(events, arrival);
     const isBulk = placed.length > 1 && placed.reduce((sum, one) => sum + weigh(one), 0) > FREE_EVENTS;
     if (!isBulk) this.pacer.noteLiveEvent();
     const ids = await (isBulk ? this.writeInSlices(placed, arrival) : this.write(placed, arrival));
     answer(response, 202, isArray ? JSON.stringify({ ids }) : `{"id":"${ids[0]}"}`);
+  }
+
+  /** Events that name what the copy of the settings lacks are refused only by a copy that is confirmed. */
+  private async placeUnknown(events: readonly PublishedEvent[], arrival: Arrival): Promise<PlacedEvent[]> {
+    if (await this.settings.confirm()) return this.intake.place(events, arrival);
+    try {
+      return this.intake.place(events, arrival);
+    } catch {
+      if (!(await this.settings.confirmPatiently())) throw settingsUnconfirmed("An event's store or version");
+      return this.intake.place(events, arrival);
+    }
   }
 
   private write(events: readonly PlacedEvent[], arrival: Arrival): Promise<string[]> {

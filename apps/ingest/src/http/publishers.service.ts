@@ -4,7 +4,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { hashToken, UNLIMITED, type Scope } from '#contracts';
 import { hasExpired, KeyUses, Settings } from '#database';
 import { CONFIG, GuessLimiter, proxyTrustOf, type Config, type ProxyTrust } from '#runtime';
-import { Refusal } from '../events/refusal.js';
+import { Refusal, settingsUnconfirmed } from '../events/refusal.js';
 
 const ADMIN = { ...UNLIMITED, id: 'admin' };
 
@@ -31,12 +31,16 @@ export class Publishers {
     if (hash === this.adminHash && this.limiter.admits(this.addressOf(request))) return ADMIN;
 
     // A key that was made or revoked a moment ago counts at once.
-    await (this.settings.keysByHash.has(hash) ? this.settings.changing : this.settings.confirm());
-    const key = this.settings.keysByHash.get(hash);
-    if (!key)
-      throw this.limiter.countWrongGuess(this.addressOf(request))
-        ? new Refusal(429, 'too_many_guesses', 'Too many wrong keys came from this address; wait a minute')
-        : new Refusal(401, 'unknown_key', 'This key is unknown or revoked');
+    const { settings } = this;
+    await settings.changing;
+    const isUnconfirmed = !settings.keysByHash.has(hash) && !(await settings.confirmPatiently());
+    const key = settings.keysByHash.get(hash);
+    if (!key) {
+      if (this.limiter.countWrongGuess(this.addressOf(request)))
+        throw new Refusal(429, 'too_many_guesses', 'Too many wrong keys came from this address; wait a minute');
+      if (isUnconfirmed) throw settingsUnconfirmed('This key');
+      throw new Refusal(401, 'unknown_key', 'This key is unknown or revoked');
+    }
     if (hasExpired(key)) throw new Refusal(401, 'expired_key', 'This key has expired');
     if (key.role !== 'publisher' && key.role !== 'admin')
       throw new Refusal(403, 'wrong_role', `A key with the role ${key.role} may not publish`);

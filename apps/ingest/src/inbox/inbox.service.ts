@@ -38,7 +38,7 @@ export class Inbox {
   ) {}
 
   async take(batch: Batch): Promise<void> {
-    await this.settings.confirm();
+    await this.settings.confirmPatiently();
     for (const record of batch.records) this.takeRecord(record, sourceIdOf(record));
     const durable = this.producer.flushed();
     batch.commitAfter(durable);

@@ -63,7 +63,7 @@ export class SourceInboxes implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Version 0.1.0 had a group for each source. This group starts at the beginning, and skips what those had read. */
   private async take(batch: Batch): Promise<void> {
-    await this.settings.confirm();
+    await this.settings.confirmPatiently();
     const formerOffsets = new Map<string, Map<number, number>>();
     const records: KafkaRecord[] = [];
     for (const record of batch.records) {

@@ -4,7 +4,7 @@ import { SOURCE_MESSAGE_BYTES, type Source } from '#contracts';
 import { Settings } from '#database';
 import { Pacer } from '#kafka';
 import { ADAPTERS, TOPIC_HEADER } from '#shops';
-import { Refusal } from '../events/refusal.js';
+import { Refusal, settingsUnconfirmed } from '../events/refusal.js';
 import { Durability } from '../http/durability.service.js';
 import { answer } from '../http/answers.js';
 import { readBody } from '../http/body.js';
@@ -27,7 +27,9 @@ export class SourcesRoute {
   async serve(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {
     const [id = '', step] = path.split('/');
     // A source that was made, changed or deleted a moment ago counts at once.
-    await (this.settings.sources.has(id) && step === undefined ? this.settings.changing : this.settings.confirm());
+    await (step === undefined ? this.settings.changing : this.settings.confirmPatiently());
+    if (!this.settings.sources.has(id) && !(await this.settings.confirmPatiently()))
+      throw settingsUnconfirmed('This source');
     const source = this.sourceOf(id);
     const mark = request.url!.indexOf('?');
     const query = mark < 0 ? '' : request.url!.slice(mark + 1);
@@ -51,7 +53,7 @@ export class SourcesRoute {
 
     let failure = adapter.verify(message, source.secrets);
     // The secret may have been changed a moment ago.
-    if (failure && (await this.settings.confirm())) {
+    if (failure && (await this.settings.confirmPatiently())) {
       source = this.sourceOf(source.id);
       failure = adapter.verify(message, source.secrets);
     }
@@ -74,8 +76,6 @@ export class SourcesRoute {
     const source = this.settings.sources.get(id);
     if (source?.unreadable) throw new Refusal(503, 'secrets_unreadable', "This source's secrets cannot be decrypted");
     if (source) return source;
-    throw this.settings.reachable
-      ? new Refusal(404, 'unknown_source', 'There is no such source')
-      : new Refusal(503, 'unavailable', 'This source is not known here, and Postgres does not answer');
+    throw new Refusal(404, 'unknown_source', 'There is no such source');
   }
 }

@@ -14,6 +14,8 @@ import {
 } from './settings.repository.js';
 
 const DEADLINE_MS = 500;
+/** Postgres counts as slow for this long after a missed deadline, and from then on as away. */
+const SLOW_MS = 5000;
 const POLL_MS = 1000;
 /** The first reading also opens a connection, and so says little about Postgres's clock. */
 const FIRST_CLOCK_READINGS = 4;
@@ -37,6 +39,7 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
   /** The user's own types, by `<type>@<schema_version>`. */
   readonly eventTypes = new Map<string, StoredEventType>();
 
+  private missedDeadlineAt = 0;
   private readonly unreadable = new Set<string>();
   private partitions: Record<string, number> = {};
   private readonly listeners: ((changed: Endpoint[]) => void)[] = [];
@@ -84,12 +87,27 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
     return (await this.ask(() => this.refreshes.add().then(() => true))) ?? false;
   }
 
+  /**
+   * As {@link confirm}, but false only if Postgres is away, and not if it is merely slow. Call it before refusing
+   * something for what the copy lacks.
+   */
+  async confirmPatiently(): Promise<boolean> {
+    if (await this.confirm()) return true;
+    const leftMs = this.missedDeadlineAt + SLOW_MS - performance.now();
+    if (leftMs <= 0) return false;
+    return within(leftMs, this.refreshes.add()).then(
+      () => true,
+      () => false,
+    );
+  }
+
   /** A question that the healthy path can do without: undefined if Postgres does not answer it soon. */
   async ask<Answer>(question: () => Promise<Answer>): Promise<Answer | undefined> {
     if (!this.reachable) return undefined;
     try {
       return await within(DEADLINE_MS, question());
     } catch {
+      if (this.reachable) this.missedDeadlineAt = performance.now();
       this.reachable = false;
       return undefined;
     }

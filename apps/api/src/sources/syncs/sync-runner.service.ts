@@ -71,7 +71,7 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
     const turn = new Turn();
     this.turns.set(lease, turn);
     try {
-      await this.settings.confirm();
+      await this.settings.confirmPatiently();
       do sync = withStatusOfPlan(await this.advance(sync, turn));
       while ((await this.repository.save(sync)) && sync.status === 'running' && !turn.isOver);
       await this.repository.release(sync);
