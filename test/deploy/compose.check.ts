@@ -6,7 +6,7 @@ import { eventually, scratchDir, startKafka, startPostgres } from '../rig/index.
 import { assignAddresses } from './rig/addresses.js';
 import { endDaemons } from './rig/daemon.js';
 import { expectDelivery } from './rig/delivery.js';
-import { buildImage, completeContainer, runContainer, type Image } from './rig/image.js';
+import { completeContainer, runContainer, sharedImage, type Image } from './rig/image.js';
 import { succeed, tool } from './rig/tools.js';
 
 const SERVICES = ['ingest', 'fanout', 'delivery', 'audit', 'api'];
@@ -29,6 +29,8 @@ const containerOf = (name: string) => ({
   mounts: { '/etc/hosts': hosts },
 });
 
+const deliver = () => expectDelivery(`http://${addresses.api}:8080`, `http://${addresses.ingest}:8081`, TOKEN);
+
 /** The broker's settings as its image derives them from the variables, on an address of its own. */
 function brokerProperties(): Record<string, string> {
   const { KAFKA_LOG_DIRS, ...variables } = services.kafka.environment;
@@ -42,7 +44,7 @@ function brokerProperties(): Record<string, string> {
 }
 
 beforeAll(async () => {
-  image = await buildImage(scratch.path);
+  image = await sharedImage();
   const settings = { listen_addresses: addresses.postgres! };
   const postgres = await startPostgres({ dir: join(scratch.path, 'postgres'), port: 5432, settings });
   servers.push(postgres);
@@ -57,6 +59,17 @@ beforeAll(async () => {
   };
   ({ services } = JSON.parse(await succeed(await tool('docker-compose'), ['config', '--format', 'json'], { env })));
   servers.push(await startKafka({ dir: join(scratch.path, 'kafka'), properties: brokerProperties() }));
+
+  await completeContainer(image, containerOf('migrate'));
+  const containers = await Promise.all(SERVICES.map((name) => runContainer(image, containerOf(name))));
+  for (const [at, name] of SERVICES.entries()) {
+    const url = `http://${addresses[name]}:${services[name].healthcheck.test.at(-1)}/readyz`;
+    const status = async () => (await fetch(url).catch(() => undefined))?.status;
+    await eventually(async () => expect([await status(), containers[at]!.output()]).toContain(200), {
+      timeoutMs: 120_000,
+      everyMs: 250,
+    });
+  }
 });
 
 afterAll(async () => {
@@ -65,14 +78,12 @@ afterAll(async () => {
 });
 
 test("the image's services pass their health checks, deliver, and serve the dashboard", async () => {
-  await completeContainer(image, containerOf('migrate'));
-  for (const name of SERVICES) await runContainer(image, containerOf(name));
   for (const name of SERVICES) {
     const words: string[] = services[name].healthcheck.test.slice(1);
     const command = words.map((word) => word.replace('127.0.0.1', addresses[name]!));
-    await eventually(() => completeContainer(image, { command }), { timeoutMs: 90_000, everyMs: 500 });
+    await completeContainer(image, { command });
   }
-  await expectDelivery(`http://${addresses.api}:8080`, `http://${addresses.ingest}:8081`, TOKEN);
+  await deliver();
   expect(await (await fetch(`http://${addresses.api}:8080/`)).text()).toContain('<script');
 });
 
@@ -81,6 +92,8 @@ test('no service is given a public URL that only this machine can reach', () => 
 });
 
 test('Prometheus scrapes every service, and has each series that an alert or a panel asks for', async () => {
+  // The histogram of latency has no series before a first delivery.
+  await deliver();
   const prometheus = await tool('prometheus');
   const binds = services.prometheus.volumes.filter(({ type }: { type: string }) => type === 'bind');
   const address = `${addresses.prometheus}:9090`;
@@ -105,6 +118,7 @@ test('Prometheus scrapes every service, and has each series that an alert or a p
   const query = async (expression: string) => (await ask(`query?query=${encodeURIComponent(expression)}`)).result;
   await eventually(async () => expect(await query('count by (service) (up == 1)')).toHaveLength(SERVICES.length), {
     timeoutMs: 90_000,
+    everyMs: 250,
   });
 
   const rules: { expr: string }[] = parse(readFileSync(`${FILES}/alerts.yaml`, 'utf8')).groups[0].rules;

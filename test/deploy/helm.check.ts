@@ -8,7 +8,7 @@ import { assignAddresses } from './rig/addresses.js';
 import { certificate } from './rig/certificates.js';
 import { endDaemons } from './rig/daemon.js';
 import { expectDelivery } from './rig/delivery.js';
-import { buildImage, completeContainer, runContainer, type Image } from './rig/image.js';
+import { completeContainer, runContainer, sharedImage, type Image } from './rig/image.js';
 import { Cluster, type Resource } from './rig/kubernetes.js';
 import { startSecuredServers, type SecuredServers } from './rig/secured-servers.js';
 
@@ -70,7 +70,7 @@ async function withMigrationHook(job: string, ...args: string[]): Promise<void> 
 }
 
 beforeAll(async () => {
-  image = await buildImage(scratch.path);
+  image = await sharedImage();
   [cluster, servers] = await Promise.all([Cluster.start(scratch.path), startSecuredServers(scratch.path)]);
   const user = await certificate(scratch.path, 'cartwire-kafka', servers.ca);
   const secrets = {

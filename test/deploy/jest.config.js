@@ -1,3 +1,10 @@
 import base from '../../jest.config.js';
 
-export default { ...base, rootDir: '../..', testMatch: ['**/test/deploy/*.check.ts'], testTimeout: 900_000, maxWorkers: 1 };
+export default {
+  ...base,
+  rootDir: '../..',
+  testMatch: ['**/test/deploy/*.check.ts'],
+  // A first run installs its tools, and builds Jaeger.
+  testTimeout: 900_000,
+  maxWorkers: 2,
+};

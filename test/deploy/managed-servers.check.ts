@@ -1,12 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { TOPICS } from '#contracts';
+import { RETRY_TIERS, TOPICS } from '#contracts';
 import { Producer, STAGES } from '#kafka';
 import { readConfig, within } from '#runtime';
 import { StageDelay } from '../../libs/kafka/src/pacing/stage-delay.js';
 import { CLIENT, startIdentityProvider, type IdentityProvider } from '../flows/identity-provider.js';
-import { eventually, install, kcat, receive, scratchDir, type Installation } from '../rig/index.js';
+import {
+  eventually,
+  install,
+  kcat,
+  receive,
+  scratchDir,
+  type Answer,
+  type Installation,
+  type Receiver,
+} from '../rig/index.js';
 import { certificate } from './rig/certificates.js';
 import { expectDelivery } from './rig/delivery.js';
 import { passwordOf, startSecuredServers, type Grant, type SecuredServers } from './rig/secured-servers.js';
@@ -18,6 +27,14 @@ let servers: SecuredServers;
 let provider: IdentityProvider;
 let databaseUrl: string;
 let cw: Installation;
+const receivers: Receiver[] = [];
+
+/** A receiver that is closed after its test. One that a failed test left open would keep jest from ending. */
+async function receiver(answer?: Answer): Promise<Receiver> {
+  const opened = await receive(answer);
+  receivers.push(opened);
+  return opened;
+}
 
 const sasl = (user: string, mechanism = 'scram-sha-512') => ({
   CARTWIRE_KAFKA_BROKERS: servers.saslBroker,
@@ -72,17 +89,19 @@ beforeAll(async () => {
 });
 
 beforeEach(async () => {
-  cw = await install({ brokers: [servers.adminBroker], databaseUrl, migrate: false });
+  const env = { CARTWIRE_KAFKA_PARTITIONS: '1' };
+  cw = await install({ brokers: [servers.adminBroker], databaseUrl, env, migrate: false });
 });
 
-afterEach(() => cw.stop());
+afterEach(() => Promise.all([cw?.stop(), ...receivers.splice(0).map(({ close }) => close())]));
 
 afterAll(async () => {
-  await Promise.all([servers.stop(), provider.close()]);
+  await Promise.all([servers?.stop(), provider?.close()]);
   scratch.remove();
 });
 
-test.each(['client certificate', 'plain', 'scram-sha-256', 'scram-sha-512'])('delivers with %s', async (way) => {
+// The tests of ACLs deliver with scram-sha-512.
+test.each(['client certificate', 'plain', 'scram-sha-256'])('delivers with %s', async (way) => {
   const env = way === 'client certificate' ? await clientCertificate('cartwire') : sasl('cartwire', way);
   await grantAll();
   expect(await cw.cli(['migrate'], { env })).toMatchObject({ code: 0 });
@@ -113,7 +132,7 @@ test('each service does its work with the ACLs that the docs list for it', async
   expect(await cw.cli(['migrate'], { env: sasl('migrate') })).toMatchObject({ code: 0 });
   expect(await cw.cli(['migrate'], { env: sasl('migrate') })).toMatchObject({ code: 0 });
   const processes = await Promise.all(SERVICES.map((name) => cw.serve([name], sasl(name))));
-  const [failing, gone] = [await receive(() => 500), await receive(() => 410)];
+  const [failing, gone] = [await receiver(() => 500), await receiver(() => 410)];
   const { body: endpoint } = await cw.api('POST', '/v1/endpoints', {
     url: failing.url,
     retry_schedule_seconds: [5],
@@ -122,7 +141,7 @@ test('each service does its work with the ACLs that the docs list for it', async
   await cw.api('POST', '/v1/endpoints', { url: gone.url, event_types: ['order.placed'] });
   const source = { platform: 'magento', store_id: 'default', secret: 'a-secret-of-the-shop', inbox: true };
   const { body: shop } = await cw.api('POST', '/v1/sources', source);
-  const ordered = await receive();
+  const ordered = await receiver();
   await cw.api('POST', '/v1/endpoints', { url: ordered.url, ordering: 'entity', event_types: ['order.*'] });
 
   const login = Object.entries({
@@ -160,17 +179,18 @@ test('each service does its work with the ACLs that the docs list for it', async
     expect(metrics).toMatch(/^cartwire_probe_success\{server="kafka".*\} 1$/m);
   });
   // The longer retry tiers share the pattern of the first.
-  for (const topic of TOPICS.filter((name) => !name.startsWith('retry.') || name === 'retry.5s'))
-    expect([topic, (await kcat.consume(cw.brokers, cw.topic(topic))).length > 0]).toEqual([topic, true]);
-  expect(ordered.requests.length).toBeGreaterThan(0);
+  const longerTiers: string[] = RETRY_TIERS.slice(1).map(({ topic }) => topic);
+  const isWritten = async (topic: string) => (await kcat.consume(cw.brokers, cw.topic(topic))).length > 0;
+  for (const topic of TOPICS.filter((name) => !longerTiers.includes(name)))
+    await eventually(async () => expect([topic, await isWritten(topic)]).toEqual([topic, true]), { everyMs: 250 });
+  await eventually(() => expect(ordered.requests.length).toBeGreaterThan(0));
   // Only a sync has the API pace itself and write observations, so that is done here under its principal.
   const config = readConfig({ ...cw.env, ...sasl('api') });
   const [stages, producer] = [new StageDelay(config, STAGES), new Producer(config, { partitionsOf: () => 1 })];
   await stages.read().finally(() => stages.close());
-  await within(10_000, producer.send('observations', { value: Buffer.from('stray') }));
-  await producer.onApplicationShutdown();
+  const written = producer.send('observations', { value: Buffer.from('stray') });
+  await within(10_000, written).finally(() => producer.onApplicationShutdown());
   expect(processes.flatMap(({ logs }) => logs).filter((line) => /authoriz/i.test(line))).toEqual([]);
-  await Promise.all([failing.close(), gone.close(), ordered.close()]);
 });
 
 test('a write that an ACL refuses fails readiness with its cause, stops no other topic, and passes once it is granted', async () => {
@@ -182,7 +202,7 @@ test('a write that an ACL refuses fails readiness with its cause, stops no other
   ]);
   expect(await cw.cli(['migrate'], { env: sasl('cartwire') })).toMatchObject({ code: 0 });
   await cw.serve(SERVICES, sasl('cartwire'));
-  const [plain, ordered] = [await receive(), await receive()];
+  const [plain, ordered] = [await receiver(), await receiver()];
   await cw.api('POST', '/v1/endpoints', { url: plain.url });
   await cw.api('POST', '/v1/endpoints', { url: ordered.url, ordering: 'entity' });
   const readiness = async () => (await fetch(`${cw.apiUrl}/readyz`)).text();
@@ -194,7 +214,6 @@ test('a write that an ACL refuses fails readiness with its cause, stops no other
 
   await servers.allow('cartwire', grants('topic', ['Write'], ['held']));
   await eventually(async () => expect([ordered.requests.length, await readiness()]).toEqual([2, '{"status":"ok"}']));
-  await Promise.all([plain.close(), ordered.close()]);
 });
 
 test('a refusal names its cause, and no password', async () => {

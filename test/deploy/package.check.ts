@@ -1,5 +1,5 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { eventually, PACKAGE_DIR, scratchDir } from '../rig/index.js';
 import { copyCheckout, shellEnv } from './rig/checkout.js';
 import { daemon, endDaemons } from './rig/daemon.js';
@@ -26,14 +26,20 @@ try {
 
 const scratch = scratchDir();
 const source = join(scratch.path, 'source');
+/** A user's project, which depends on the package. */
+const cwd = join(scratch.path, 'project');
 const env = { ...shellEnv(), CARTWIRE_API_PORT: '0', CARTWIRE_INGEST_PORT: '0', CARTWIRE_LOCAL_KAFKA_PORT: '0' };
 
 beforeAll(async () => {
-  const cwd = await copyCheckout(source);
   const git = await tool('git');
-  await succeed(git, ['init'], { cwd });
-  await succeed(git, ['add', '.'], { cwd });
-  await succeed(git, ['-c', 'user.name=Check', '-c', 'user.email=check@example.com', 'commit', '-m', 'All'], { cwd });
+  const inSource = (...args: string[]) => succeed(git, args, { cwd: source });
+  await copyCheckout(source);
+  await inSource('init');
+  await inSource('add', '.');
+  await inSource('-c', 'user.name=Check', '-c', 'user.email=check@example.com', 'commit', '-m', 'All');
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), '{"type":"module"}');
+  await succeed('npm', ['install', `git+file://${source}`, '@types/node@20', '@types/pg'], { cwd, env });
 });
 
 afterAll(async () => {
@@ -41,23 +47,7 @@ afterAll(async () => {
   scratch.remove();
 });
 
-async function pack(): Promise<string> {
-  await succeed('npm', ['pack'], { cwd: source, env });
-  return join(
-    source,
-    readdirSync(source).find((name) => name.endsWith('.tgz'))!,
-  );
-}
-
-test.each([
-  ['tarball', pack],
-  ['git', async () => `git+file://${source}`],
-])('installed by %s, the demo runs with its dashboard, and the libraries have types', async (name, specifier) => {
-  const cwd = join(scratch.path, name);
-  mkdirSync(cwd);
-  writeFileSync(join(cwd, 'package.json'), '{"type":"module"}');
-  await succeed('npm', ['install', await specifier(), '@types/node@20', '@types/pg'], { cwd, env });
-
+test('installed from git, the demo runs with its dashboard', async () => {
   const demo = daemon(join(cwd, 'node_modules/.bin/cartwire'), ['demo'], { cwd, env });
   await eventually(() => expect(demo.output()).toContain('Send your own event'), { timeoutMs: 120_000 });
   expect(demo.output()).toContain('is delivered; its attempts got 500, 500, 500, 200');
@@ -65,9 +55,26 @@ test.each([
   const script = /<script[^>]+src="(.+?)"/.exec(await (await fetch(apiUrl)).text())![1]!;
   expect((await fetch(new URL(script, apiUrl))).headers.get('content-type')).toContain('javascript');
   expect(await demo.end('SIGINT')).toBe(0);
+});
 
+test('the libraries load, and have types', async () => {
   writeFileSync(join(cwd, 'user.ts'), USER_CODE);
   const tsc = join(PACKAGE_DIR, 'node_modules/typescript/bin/tsc');
   await succeed(process.execPath, [tsc, '--strict', '--module', 'nodenext', '--types', 'node', 'user.ts'], { cwd });
   expect(await succeed(process.execPath, ['user.js'], { cwd })).toBe('refused\n');
+});
+
+test('`npm pack` in a checkout gives the files that an install from git has', async () => {
+  // The install from git has already built with dependencies of its own.
+  symlinkSync(join(PACKAGE_DIR, 'node_modules'), join(source, 'node_modules'));
+  const [{ files }] = JSON.parse(await succeed('npm', ['pack', '--json'], { cwd: source, env }));
+  const root = join(cwd, 'node_modules/cartwire');
+  const installed = readdirSync(root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(root, join(parentPath, name)))
+    .filter((path) => !path.startsWith('node_modules/'));
+  // The names of the dashboard's bundles end in a hash, which depends on where its libraries lay.
+  const comparable = (paths: string[]) =>
+    paths.map((path) => path.replace(/(?<=\/assets\/.+)-[\w-]{8}(?=\.\w+$)/, '')).sort();
+  expect(comparable(files.map(({ path }: { path: string }) => path))).toEqual(comparable(installed));
 });

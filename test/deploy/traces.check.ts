@@ -37,7 +37,7 @@ const newTraceId = () => randomBytes(16).toString('hex');
 const traceText = async (id: string) => (await fetch(`${queryUrl}/api/traces/${id}`)).text();
 const tagsOf = ({ tags }: Span) => Object.fromEntries(tags.map(({ key, value }) => [key, value]));
 
-async function startJaeger(otlpPort: number): Promise<void> {
+async function startJaeger(binary: string, otlpPort: number): Promise<void> {
   const [http, grpc] = [`127.0.0.1:${await freePort()}`, `127.0.0.1:${await freePort()}`];
   const config = {
     receivers: { otlp: { protocols: { http: { endpoint: `127.0.0.1:${otlpPort}` } } } },
@@ -53,7 +53,7 @@ async function startJaeger(otlpPort: number): Promise<void> {
     },
   };
   writeFileSync(join(scratch.path, 'jaeger.yaml'), JSON.stringify(config));
-  const { output } = daemon(await jaeger(), ['--config', join(scratch.path, 'jaeger.yaml')], {
+  const { output } = daemon(binary, ['--config', join(scratch.path, 'jaeger.yaml')], {
     env: { OTEL_TRACES_SAMPLER: 'always_off' },
   });
   await eventually(() => expect(output()).toContain('Everything is ready'));
@@ -75,6 +75,7 @@ async function publish(traceparent?: string): Promise<string> {
 }
 
 beforeAll(async () => {
+  const binary = await jaeger();
   const otlpPort = await freePort();
   cw = await install({
     env: {
@@ -92,11 +93,11 @@ beforeAll(async () => {
   }));
   // No collector is there yet, and that must not stand in an event's way.
   await deliveryOf(await publish(traceparentOf(newTraceId())), 'delivered');
-  await startJaeger(otlpPort);
+  await startJaeger(binary, otlpPort);
 });
 
 afterAll(async () => {
-  await Promise.all([endDaemons(), cw.stop(), receiver.close()]);
+  await Promise.all([endDaemons(), cw?.stop(), receiver?.close()]);
   scratch.remove();
 });
 

@@ -7,7 +7,8 @@ import { succeed, tool } from './tools.js';
 export async function copyCheckout(target: string): Promise<string> {
   const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
   const files = (await succeed(await tool('git'), listing, { cwd: PACKAGE_DIR })).split('\0').filter(Boolean);
-  for (const file of files) if (existsSync(join(PACKAGE_DIR, file))) cpSync(join(PACKAGE_DIR, file), join(target, file));
+  for (const file of files)
+    if (existsSync(join(PACKAGE_DIR, file))) cpSync(join(PACKAGE_DIR, file), join(target, file));
   return target;
 }
 
@@ -16,5 +17,7 @@ export function shellEnv(...firstOnPath: string[]): NodeJS.ProcessEnv {
   const env = cleanEnv();
   const path = env.PATH!.split(':').filter((folder) => !folder.endsWith('node_modules/.bin'));
   const inherited = Object.entries(env).filter(([name]) => !/^npm_(?!config_(registry|cafile|.*proxy)$)/.test(name));
-  return { ...Object.fromEntries(inherited), PATH: [...firstOnPath, ...path].join(':') };
+  // These spare npm its questions to the registry, and change nothing that it installs from a lock file.
+  const quick = { npm_config_audit: 'false', npm_config_fund: 'false', npm_config_prefer_offline: 'true' };
+  return { ...Object.fromEntries(inherited), ...quick, PATH: [...firstOnPath, ...path].join(':') };
 }

@@ -1,14 +1,16 @@
-import { cpSync, mkdirSync, readFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { eventually } from '../../rig/index.js';
 import { copyCheckout, shellEnv } from './checkout.js';
 import { daemon, type Daemon } from './daemon.js';
-import { nodeOf, succeed, tool } from './tools.js';
+import { nodeBinOf } from './node.js';
+import { succeed, tool } from './tools.js';
 
 /** One stage of the Dockerfile, built in a folder. */
 export interface Image {
   name?: string;
   root: string;
-  /** The folder of a Node.js of the base image's major version. */
+  /** The folder of a Node.js of the base image's version. */
   nodeBin: string;
   workdir: string;
   env: Record<string, string>;
@@ -27,14 +29,14 @@ function copy(words: string[], stage: Image, stages: Image[], context: string): 
 }
 
 /** Follows the Dockerfile's steps without a Docker engine. */
-export async function buildImage(dir: string): Promise<Image> {
+async function buildImage(dir: string): Promise<Image> {
   const context = await copyCheckout(join(dir, 'context'));
   const stages: Image[] = [];
   for (const line of readFileSync(join(context, 'Dockerfile'), 'utf8').split('\n')) {
     const [instruction, ...words] = line.split(' ');
     const [stage, rest] = [stages.at(-1)!, words.join(' ')];
     if (instruction === 'FROM') {
-      const nodeBin = dirname(await nodeOf(/^node:(\d+)/.exec(rest)![1]!));
+      const nodeBin = await nodeBinOf(words[0]!);
       const root = join(dir, `stage-${stages.length}`);
       stages.push({ name: words[2], root, nodeBin, workdir: '/', env: {}, user: '0', entrypoint: [] });
     } else if (instruction === 'WORKDIR') mkdirSync(join(stage.root, (stage.workdir = rest)), { recursive: true });
@@ -50,6 +52,26 @@ export async function buildImage(dir: string): Promise<Image> {
   return stages.at(-1)!;
 }
 
+/** Builds the image once for a run of the checks. A check that comes second waits for the first one's result. */
+export async function sharedImage(): Promise<Image> {
+  const { CARTWIRE_TEST_IMAGE_DIR: parent } = process.env;
+  if (!parent) throw new Error('Run this check with `npm run check:deploy`.');
+  const dir = join(parent, 'image');
+  const resultFile = join(dir, 'result.json');
+  const isFirst = mkdirSync(dir, { recursive: true }) !== undefined;
+  if (isFirst) {
+    const result = await buildImage(dir).then(
+      (image) => ({ image }),
+      (error: Error) => ({ failure: error.message }),
+    );
+    writeFileSync(resultFile, JSON.stringify(result));
+  }
+  const read = () => JSON.parse(readFileSync(resultFile, 'utf8'));
+  const { image, failure } = await eventually(read, { timeoutMs: 900_000, everyMs: 500 });
+  if (!image) throw new Error(`The image could not be built: ${failure}`);
+  return image;
+}
+
 export interface Container {
   command: string[];
   env?: Record<string, string>;
@@ -60,7 +82,12 @@ export interface Container {
 /** Runs a command as a container would, but on the host's network: read-only, not root, with only its own variables. */
 export async function runContainer(image: Image, { command, env = {}, mounts = {} }: Container): Promise<Daemon> {
   const node = dirname(image.nodeBin);
-  const visible = { [node]: node, [image.workdir]: join(image.root, image.workdir), '/etc/hosts': '/etc/hosts', ...mounts };
+  const visible = {
+    [node]: node,
+    [image.workdir]: join(image.root, image.workdir),
+    '/etc/hosts': '/etc/hosts',
+    ...mounts,
+  };
   const args = [
     ...['--die-with-parent', '--unshare-user', '--uid', image.user, '--dev', '/dev', '--tmpfs', '/tmp'],
     ...['/usr', '/bin', '/lib', '/lib64', '/proc'].flatMap((path) => ['--ro-bind-try', path, path]),

@@ -28,13 +28,6 @@ export async function succeed(command: string, args: string[], options?: Execute
   return stdout;
 }
 
-export const nodeOf = (major: string): Promise<string> =>
-  program('node', {
-    title: `Node.js ${major}`,
-    conda: [`nodejs=${major}`],
-    accepts: async (path) => path.startsWith(CACHE_DIR) && (await succeed(path, ['-v'])).startsWith(`v${major}.`),
-  });
-
 /** Built from its makers' source, once: the packaged versions are too old to take OTLP. */
 export async function jaeger(): Promise<string> {
   const cwd = join(CACHE_DIR, `jaeger-${JAEGER_VERSION}`);
@@ -45,6 +38,6 @@ export async function jaeger(): Promise<string> {
   mkdirSync(cwd, { recursive: true });
   await succeed(go, ['mod', 'init', 'tools'], { cwd });
   await succeed(go, ['get', '-tool', `${JAEGER}@${JAEGER_VERSION}`], { cwd });
-  await succeed(go, ['build', '-o', binary, JAEGER], { cwd });
+  await succeed(go, ['build', '-ldflags=-s -w', '-o', binary, JAEGER], { cwd });
   return binary;
 }
