@@ -113,8 +113,8 @@ test("one trace runs from the shop's traceparent through each attempt, the DLQ a
   const spans = await eventually(async () => {
     const [{ spans, processes }] = JSON.parse(await traceText(traceId)).data;
     expect(spans.map((span: Span) => `${processes[span.processID].serviceName} ${span.operationName}`).sort()).toEqual([
-      // One for the event, and one for each attempt.
-      ...Array(5).fill('cartwire-audit audit'),
+      // One for the event, one for each attempt, and one for the step that begins the replay.
+      ...Array(6).fill('cartwire-audit audit'),
       ...Array(4).fill('cartwire-delivery POST'),
       'cartwire-delivery dead-letter',
       'cartwire-fanout fanout',

@@ -30,6 +30,9 @@ export function createKafka(config: Config): Kafka {
     brokers: config.kafkaBrokers,
     ...security(config),
     connectionTimeout: 10_000,
+    // A connection signs in again when its session has this long left. With kafkajs's 10 s, a short-lived token would
+    // count as ending while it is still handed out, and a broker refuses a second sign-in within a second.
+    reauthenticationThreshold: 3000,
     // Spelled out, because kafkajs picks other defaults when NODE_ENV is "test".
     retry: { retries: 5, initialRetryTime: 50, maxRetryTime: 1000, factor: 0.2, multiplier: 2 },
     // kafkajs logs routine events as errors. Our producer and consumers report the ones that matter.
