@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { eventually, PACKAGE_DIR, scratchDir } from '../rig/index.js';
 import { copyCheckout, shellEnv } from './rig/checkout.js';
@@ -65,16 +65,16 @@ test('the libraries load, and have types', async () => {
 });
 
 test('`npm pack` in a checkout gives the files that an install from git has', async () => {
-  // The install from git has already built with dependencies of its own.
-  symlinkSync(join(PACKAGE_DIR, 'node_modules'), join(source, 'node_modules'));
-  const [{ files }] = JSON.parse(await succeed('npm', ['pack', '--json'], { cwd: source, env }));
+  await succeed('npm', ['pack'], { cwd: source, env });
+  const tarball = readdirSync(source).find((name) => name.endsWith('.tgz'))!;
+  const packed = (await succeed('tar', ['-tzf', tarball], { cwd: source })).trim().split('\n');
   const root = join(cwd, 'node_modules/cartwire');
   const installed = readdirSync(root, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => relative(root, join(parentPath, name)))
     .filter((path) => !path.startsWith('node_modules/'));
-  // The names of the dashboard's bundles end in a hash, which depends on where its libraries lay.
+  // A bundle's name ends in a hash, which need not be the same in two builds.
   const comparable = (paths: string[]) =>
-    paths.map((path) => path.replace(/(?<=\/assets\/.+)-[\w-]{8}(?=\.\w+$)/, '')).sort();
-  expect(comparable(files.map(({ path }: { path: string }) => path))).toEqual(comparable(installed));
+    paths.map((path) => path.replace(/^package\/|(?<=\/assets\/[^/]+)-[\w-]{8}(?=\.\w+$)/g, '')).sort();
+  expect(comparable(packed)).toEqual(comparable(installed));
 });
