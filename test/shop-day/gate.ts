@@ -34,12 +34,15 @@ export async function openGate(port: number) {
       CARTWIRE_INGEST_URL: CHECK_SHOP_URL,
       CARTWIRE_ALLOWED_NETWORKS: ['127.0.0.0/8', '::1/128', CARTWIRE_ALLOWED_NETWORKS].filter(Boolean).join(),
     },
-    /** The webhooks since the last call. */
+    /** The webhooks since the last call, without the heartbeats of Magento's module. */
     take: (): Webhook[] =>
-      server.requests.splice(0).map((request) => ({
-        suffix: request.url.replace(/^.*?\/ingest\/sources\/\w+/, ''),
-        headers: headersOf(request),
-        body: request.body.toString(),
-      })),
+      server.requests
+        .splice(0)
+        .filter(({ body }) => body.toString() !== '[]')
+        .map((request) => ({
+          suffix: request.url.replace(/^.*?\/ingest\/sources\/\w+/, ''),
+          headers: headersOf(request),
+          body: request.body.toString(),
+        })),
   });
 }

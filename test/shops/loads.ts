@@ -37,6 +37,15 @@ export function loadTests(installed: () => Installation, closing: { close(): unk
     },
   );
 
+  test.concurrent('an order of a view that is switched off in the module is dropped, not rejected', async () => {
+    const unreported = recordedOrder(1, { store_id: 2, extension_attributes: { cartwire_unreported: true } });
+    const { cw, store, source } = await connect([unreported, recordedOrder(2)]);
+    await cw.api('PATCH', `/v1/sources/${source.id}`, { store_map: { 1: store.id } });
+    await source.send([thin(1), thin(2)]);
+    await eventually(async () => expect((await source.show()).activity.dropped.count).toBe(1));
+    expect(summary(await store.received(1))).toEqual(['order.placed 2']);
+  });
+
   test.concurrent("an entity's events keep their order when the first load is the slowest", async () => {
     const { cw, shop, store, source } = await connect(orders(1));
     shop.state.delayMs = () => (shop.requests.length === 1 ? 500 : 0);

@@ -23,21 +23,26 @@ class FlushOutbox
     ) {
     }
 
-    /** The cron job. By its empty list of messages, Cartwire tells a quiet shop from one that has stopped sending. */
-    public function run(): void
-    {
-        $this->execute();
-        if ($this->config->isEnabled() && !$this->usesKafka()) {
-            $this->http->beat();
-        }
-    }
-
-    /** @return int How many messages were sent. */
+    /**
+     * Ends with an empty list of messages, by which Cartwire tells a quiet shop from one that has stopped sending.
+     * A run by hand does too, or its messages would pass for those of another sender and hide a cron that is off.
+     *
+     * @return int How many messages were sent.
+     */
     public function execute(): int
     {
         if (!$this->config->isEnabled()) {
             return 0;
         }
+        $count = $this->sendRows();
+        if (!$this->usesKafka()) {
+            $this->http->beat();
+        }
+        return $count;
+    }
+
+    private function sendRows(): int
+    {
         $publisher = $this->usesKafka() ? $this->kafka : $this->http;
         $deadline = time() + self::RUN_SECONDS;
         $count = 0;

@@ -4,4 +4,10 @@
     <extension_attributes for="Magento\Sales\Api\Data\OrderItemInterface">
         <attribute code="cartwire_options" type="Cartwire\Outbox\Api\Data\ChosenOptionInterface[]"/>
     </extension_attributes>
+    <extension_attributes for="Magento\Sales\Api\Data\OrderInterface">
+        <attribute code="cartwire_unreported" type="boolean"/>
+    </extension_attributes>
+    <extension_attributes for="Magento\Customer\Api\Data\CustomerInterface">
+        <attribute code="cartwire_unreported" type="boolean"/>
+    </extension_attributes>
 </config>

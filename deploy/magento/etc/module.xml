@@ -4,6 +4,7 @@
     <module name="Cartwire_Outbox">
         <sequence>
             <module name="Magento_Config"/>
+            <module name="Magento_Customer"/>
             <module name="Magento_Sales"/>
             <module name="Magento_Store"/>
         </sequence>

@@ -164,6 +164,8 @@ export interface Adapter {
   milestonesOf(entity: Entity, order: Dto<'order'>): Milestones;
   /** The names of an entity's store view or sales channel; undefined for one that belongs to the whole shop. */
   viewsOf?(kind: EntityKind, fields: Fields): string[] | undefined;
+  /** Whether the shop says that the entity's store view is not to be reported. */
+  isUnreported?(fields: Fields): boolean;
   /** Where a store view goes by several names, which sort this one is. */
   sortOfView?(name: string): string;
   /** What to install in a shop whose API cannot make the webhooks. */

@@ -34,6 +34,7 @@ export const magento: Adapter = {
   milestonesOf,
   viewsOf: (kind, fields) =>
     kind === 'order' || kind === 'customer' ? [fields.text('store_id') ?? []].flat() : undefined,
+  isUnreported: (fields) => fields.at('extension_attributes').flag('cartwire_unreported') === true,
   sortOfView: (name) => (/^\d+$/.test(name) ? 'id' : 'code'),
   kit: (_, target) => kit(target),
   connect,

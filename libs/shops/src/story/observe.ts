@@ -84,7 +84,7 @@ export function observeTrashed(source: Source, request: LoadRequest, entity: Ent
   return dto && 'created_at' in dto ? { ...seen, createdAt: timeOf(dto.created_at) } : seen;
 }
 
-/** Undefined where the source drops the entity's store view. */
+/** Undefined where the source or the shop drops the entity's store view. */
 export function observeEntity(
   source: Source,
   kind: EntityKind,
@@ -92,6 +92,7 @@ export function observeEntity(
   context: Context,
   views?: string[],
 ): Observation | undefined {
+  if (blamingInput(() => ADAPTERS[source.platform].isUnreported?.(entity.fields))) return undefined;
   const storeId = storeFor(
     source,
     blamingInput(() => viewsOf(source, kind, entity, views)),
