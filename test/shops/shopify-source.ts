@@ -1,3 +1,4 @@
+import { GraphQLError } from 'graphql';
 import { eventually, type Installation } from '../rig/index.js';
 import { newSource, newStore, SECRET, summary } from './harness.js';
 import * as api from './shopify/nodes.js';
@@ -62,6 +63,12 @@ export function shopifyTests(installed: () => Installation, closing: { close(): 
     shop.nodes = [api.orderNode(2, { note: 'Ring twice' })];
     await sync(source, new Date().toISOString());
     expect(summary((await store.received(5)).slice(4))).toEqual(['order.updated 2']);
+
+    // Nor does one that Shopify fails on.
+    const note = () => Promise.reject(new GraphQLError('Oops', { extensions: { code: 'INTERNAL_SERVER_ERROR' } }));
+    shop.nodes = [api.orderNode(1, { note }), api.orderNode(2, { note: 'Knock' })];
+    await sync(source, new Date().toISOString());
+    expect(summary((await store.received(6)).slice(5))).toEqual(['order.updated 2']);
   });
 
   test.concurrent('a location that stops stocking an item has none of it', async () => {

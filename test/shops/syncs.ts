@@ -86,6 +86,36 @@ export function syncTests(installed: () => Installation, closing: { close(): unk
     expect(await scheduled()).toMatchObject({ published: 3, missed: 2 });
   });
 
+  test.concurrent('the schedule finds an order from a pause that was longer than the retention', async () => {
+    const { cw, source, scheduled, news } = await connect({ orders: rows(1, minutesAgo(35 * 24 * 60)) });
+    await cw.sql(
+      `WITH paused AS (UPDATE source_syncs SET started_at = now() - interval '40 days' WHERE source_id = $1)
+       UPDATE sources SET created_at = now() - interval '50 days', stories_since = now() - interval '50 days' WHERE id = $1`,
+      [source.id],
+    );
+    expect(await scheduled()).toMatchObject({ status: 'done', published: 1 });
+    expect(await news(1)).toEqual(['order.placed 1']);
+  });
+
+  test.concurrent('a refused kind catches up by itself, and no other is read again for it', async () => {
+    const { shop, scheduled, news } = await connect({ products: rows(1, minutesAgo(30)) });
+    const listsOfChanges = (table: string) =>
+      shop.requests
+        .map(({ url }) => new URL(url, shop.url))
+        .filter(({ pathname }) => pathname.endsWith(table))
+        .flatMap(({ searchParams }) => searchParams.get('modified_after') ?? [])
+        .filter((time) => time > LONG_AGO)
+        .map((time) => (time < minutesAgo(30) ? 'from the start' : 'lately'));
+    shop.fault = (url) => (url.includes('/products') ? 403 : undefined);
+    for (let run = 0; run < 2; run++) expect(await scheduled()).toMatchObject({ status: 'failed' });
+    shop.fault = () => undefined;
+    shop.requests.length = 0;
+    for (let run = 0; run < 2; run++) expect(await scheduled()).toMatchObject({ status: 'done' });
+    expect(listsOfChanges('orders')).toEqual(['lately', 'lately']);
+    expect(listsOfChanges('products')).toEqual(['from the start', 'lately']);
+    expect(await news(1)).toEqual(['product.created 1']);
+  });
+
   test.concurrent('a large catalogue is spread over several scheduled syncs', async () => {
     const { cw, shop, source, scheduled, news } = await connect(
       { products: rows(140, LONG_AGO) },

@@ -140,6 +140,19 @@ test('a host that caps pages still gives all, and a list that never gets on is a
   );
 });
 
+test.each([45, 120])(
+  'a host that caps pages gives all of %d orders, though one is trashed meanwhile',
+  async (count) => {
+    const listed = upTo(count).map((id) => ({ id }));
+    let pages = 0;
+    const api = await shop(({ searchParams }) => {
+      if (++pages === 3) listed.shift();
+      return Object.assign(listed.slice(Number(searchParams.get('offset'))).slice(0, 20), { total: listed.length });
+    });
+    expect(await idsInAllPages(api, 'order')).toEqual(upTo(count));
+  },
+);
+
 test('a shop with no list of all variations gives them by their parents', async () => {
   const parents = [
     { id: 1, variations: upTo(60, 100) },

@@ -52,10 +52,12 @@ async function pageOf(rest: Rest, path: string, filter: Query, cursor = '0/0') {
     const total = Number(headers['x-wp-total']);
     const reached = offset + found.length;
     // A short page need not be the last: WooCommerce counts the entities that it cannot show, and a host may cap pages.
+    // One with nothing fresh still leads on, unless it ends with the entity that it starts with.
+    const isStuck = fresh.length === 0 && found.length <= 1;
     const isLast = Number.isNaN(total)
       ? found.length < PAGE_SIZE
-      : reached >= total || (fresh.length === 0 && offset + PAGE_SIZE >= total);
-    if (!isLast && fresh.length === 0 && reached <= passed)
+      : reached >= total || (isStuck && offset + PAGE_SIZE >= total);
+    if (isStuck && !isLast)
       throw new ShopError(`The shop counts ${total} ${path}, but lists none after the first ${reached}`, 200);
     return {
       fresh,

@@ -39,6 +39,7 @@ export class PageReader {
       : this.known.page(source.id, kind, round.startedAt, cursor));
     const page: SyncPage = { ...empty, next };
     if (ids.length === 0) return page;
+    let isSpoiled = false;
     try {
       page.entities = await client.loadMany(kind, ids);
     } catch (error) {
@@ -46,11 +47,14 @@ export class PageReader {
       if (error instanceof ShopError && error.status === 403) return page;
       // One entity that the shop fails on spoils the request for all. Asked for singly, the others still come.
       if (!(error instanceof ShopError && error.status === 500)) throw error;
+      isSpoiled = true;
     }
     const listed = new Set(page.entities.map((entity) => idOf(source, kind, entity)));
     const unlisted = ids.filter((id) => !listed.has(id));
-    if (unlisted.length === 0 || (await client.mayHide(kind))) return page;
-    await this.askSingly(source, kind, unlisted, page);
+    if (unlisted.length === 0) return page;
+    const mayHide = await client.mayHide(kind);
+    if (isSpoiled || !mayHide) await this.askSingly(source, kind, unlisted, page);
+    if (mayHide) return { ...page, deleted: [] };
     if (page.deleted.length > 0) await this.confirm(source, kind, round, page);
     return page;
   }

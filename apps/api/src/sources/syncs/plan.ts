@@ -29,8 +29,8 @@ export interface Plan {
   elapsed?: number;
   /** Why a pass was given up. The others go on, and the sync fails at its end. */
   failure?: string;
-  /** Set if such a pass was over changes, so that the next sync has to cover their time again. */
-  lacksChanges?: true;
+  /** The kinds whose pass over changes was given up, in this sync or an earlier one, and the time that it began at. */
+  behind?: Partial<Record<SyncedKind, number>>;
 }
 
 /** The pages that scheduled syncs spend on each round in a quarter of an hour, however many of them run in it. */
@@ -75,6 +75,7 @@ export function scheduledPlan(source: Source, last: Plan | null): Plan {
   const filtered = SYNCED_KINDS.filter((kind) => !cannotFilter(source, kind));
   return {
     elapsed,
+    behind: last?.behind,
     rounds: [
       { passes: passesOver('changes', filtered), startedAt },
       ...spread('recent', passesOver('recent', ['order'])),
@@ -94,9 +95,16 @@ export function resumedPlan(kinds: SyncedKind[], kind: SyncedKind, cursor: strin
 /** Undefined once the sync has done its part. */
 export const roundOf = ({ rounds }: Plan): Round | undefined => rounds.find(({ pages }) => pages !== 0);
 
-export function withoutPass(plan: Plan, failure: string): Plan {
-  const lacksChanges = plan.lacksChanges || roundOf(plan)!.passes[0]!.over === 'changes' || undefined;
-  return { ...advanced(plan, undefined), failure, lacksChanges };
+/** Where the pass under way begins in a sync from `since`. Only a kind that is behind reaches back further. */
+export function startOfPass(plan: Plan, since: Date): Date {
+  const { kind } = roundOf(plan)!.passes[0]!;
+  return new Date(Math.min(since.getTime(), plan.behind?.[kind] ?? Infinity));
+}
+
+export function withoutPass(plan: Plan, since: Date, failure: string): Plan {
+  const { over, kind } = roundOf(plan)!.passes[0]!;
+  const behind = over === 'changes' ? { ...plan.behind, [kind]: startOfPass(plan, since).getTime() } : plan.behind;
+  return { ...advanced(plan, undefined), failure, behind };
 }
 
 /** The plan after a page. Without `next`, its pass is over. */
@@ -107,5 +115,7 @@ export function advanced(plan: Plan, next: string | undefined): Plan {
   // The last page of a pass is free, so that a small shop's round fits into one sync.
   const pages = round.pages && round.pages - (next === undefined ? 0 : 1);
   const rounds = plan.rounds.map((one) => (one === round ? { ...round, passes, pages } : one));
-  return { ...plan, rounds: rounds.filter((one) => one.passes.length > 0) };
+  const hasCaughtUp = pass!.over === 'changes' && next === undefined;
+  const behind = hasCaughtUp ? { ...plan.behind, [pass!.kind]: undefined } : plan.behind;
+  return { ...plan, behind, rounds: rounds.filter((one) => one.passes.length > 0) };
 }

@@ -6,7 +6,7 @@ import { ADAPTERS, idOf, observeEntity, observeId, ShopError, Shops, writeObserv
 import type { Entity, LoadRequest, Observation, ObservationRecord, SyncedKind } from '#shops';
 import { KnownEntities } from './known-entities.repository.js';
 import { isOfEntity, PageReader } from './page-reader.service.js';
-import { advanced, roundOf, type Pass } from './plan.js';
+import { advanced, roundOf, startOfPass, type Pass } from './plan.js';
 import { SyncsRepository, type Sync } from './syncs.repository.js';
 import type { Turn } from './turn.js';
 
@@ -46,7 +46,7 @@ export class Reconciler {
     const pass = round.passes[0]!;
     const readAt = Date.now();
     turn.waitFor('shop');
-    const page = await this.reader.read(source, round, sync.since);
+    const page = await this.reader.read(source, round, startOfPass(sync.plan, sync.since));
     const context = { source, sync, pass, readAt, overdueBefore: await this.overdueBefore(source, sync, pass, readAt) };
 
     const { failures } = page;

@@ -6,6 +6,7 @@ import type { Plan } from './plan.js';
 export const SYNCED_FROM = 'coalesce(s.synced_from, s.created_at)';
 
 const BY_SCHEDULE = 'source_id = s.id AND scheduled AND NOT gap';
+/** A plan notes the kinds that it is behind with. That of a former release says only `lacksChanges`. */
 const SAW_ALL_CHANGES = `(status = 'done' OR status = 'failed' AND kind IS NULL AND NOT plan ? 'lacksChanges')`;
 const RUNNING_GAP = `source_id = $1 AND gap AND status = 'running'`;
 
@@ -16,21 +17,20 @@ export class ScheduleRepository {
 
   /**
    * Those of some sources whose schedule calls for a sync, each with the plan that its last one left. It starts
-   * `overlapMs` before the last good one did, but not before the log begins, where a source that is older than its
-   * stories would tell all again.
+   * `overlapMs` before the last good one did, however long ago that is.
    */
-  due(sourceIds: string[], overlapMs: number, retentionDays: number) {
+  due(sourceIds: string[], overlapMs: number) {
     return this.database.rows<{ id: string; since: Date; plan: Plan | null }>(
       `SELECT s.id, last.plan, greatest(
          (SELECT max(started_at) FROM source_syncs WHERE ${BY_SCHEDULE} AND ${SAW_ALL_CHANGES}) - $2 * interval '1 ms',
-         ${SYNCED_FROM}, now() - $3 * interval '1 day') AS since
+         ${SYNCED_FROM}) AS since
        FROM sources s LEFT JOIN LATERAL (
          SELECT coalesce(finished_at, 'infinity') AS ended_at, plan FROM source_syncs WHERE ${BY_SCHEDULE}
          ORDER BY started_at DESC LIMIT 1) last ON true
        WHERE s.id = ANY($1) AND s.deleted_at IS NULL AND s.stories_since IS NOT NULL
          AND coalesce(last.ended_at, ${SYNCED_FROM})
            <= now() - make_interval(secs => (s.options ->> 'sync_interval_seconds')::int)`,
-      [sourceIds, overlapMs, retentionDays],
+      [sourceIds, overlapMs],
     );
   }
 

@@ -107,7 +107,7 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
     log.warn({ source_id: source.id, error: failure }, 'a sync failed');
     try {
       await this.shops.clientOf(source).probe();
-      return { ...sync, remaining: null, plan: withoutPass(sync.plan, failure) };
+      return { ...sync, remaining: null, plan: withoutPass(sync.plan, sync.since, failure) };
     } catch {
       this.timers.signal.throwIfAborted();
       return { ...sync, status: 'failed', error: failure };

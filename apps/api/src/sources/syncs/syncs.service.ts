@@ -1,7 +1,6 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import type { Source } from '#contracts';
 import { Settings } from '#database';
-import { CONFIG, type Config } from '#runtime';
 import { SYNCED_KINDS, type SyncedKind } from '#shops';
 import type { Caller } from '../../access/caller.js';
 import { Changes } from '../../changes/changes.service.js';
@@ -19,7 +18,6 @@ const OVERLAP_MS = 300_000;
 @Injectable()
 export class Syncs {
   constructor(
-    @Inject(CONFIG) private readonly config: Config,
     private readonly settings: Settings,
     private readonly repository: SyncsRepository,
     private readonly schedule: ScheduleRepository,
@@ -56,7 +54,7 @@ export class Syncs {
   async startDue(): Promise<void> {
     const able = [...this.settings.sources.values()].filter(canSync).map(({ id }) => id);
     if (able.length === 0) return;
-    for (const { id, since, plan: last } of await this.schedule.due(able, OVERLAP_MS, this.config.retentionDays)) {
+    for (const { id, since, plan: last } of await this.schedule.due(able, OVERLAP_MS)) {
       const source = this.settings.sources.get(id);
       if (!source?.options.sync_interval_seconds) continue;
       const plan = scheduledPlan(source, last);

@@ -1,6 +1,5 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
-import { CONFIG, type Config } from '#runtime';
 import type { Watch } from './watch.repository.js';
 
 /** A webhook fails for a while before the shop switches it off, and meanwhile a check finds it in order. */
@@ -9,18 +8,15 @@ const GAP_MARGIN = `interval '1 hour'`;
 /** The times in which a shop's messages may have been lost. A gap is open until its sync has started. */
 @Injectable()
 export class GapsRepository {
-  constructor(
-    @Inject(CONFIG) private readonly config: Config,
-    private readonly database: Database,
-  ) {}
+  constructor(private readonly database: Database) {}
 
   /** Opens a gap from when the webhooks were last in order. They must be on again, or its sync leaves a new gap. */
   async open({ source }: Watch): Promise<void> {
     await this.database.rows(
       `UPDATE source_watch SET gap_since = least(gap_since,
-         greatest(coalesce(faulty_since, in_order_at) - ${GAP_MARGIN}, s.created_at, now() - $2 * interval '1 day'))
+         greatest(coalesce(faulty_since, in_order_at) - ${GAP_MARGIN}, s.created_at))
        FROM sources s WHERE s.id = source_id AND source_id = $1`,
-      [source.id, this.config.retentionDays],
+      [source.id],
     );
   }
 
