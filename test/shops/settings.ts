@@ -1,4 +1,4 @@
-import { eventually, kcat, type Installation } from '../rig/index.js';
+import { eventually, kcat, receive, type Installation } from '../rig/index.js';
 import { newSource, newStore, SECRET, thin } from './harness.js';
 import { orderShop } from './order-shop.js';
 
@@ -50,6 +50,27 @@ export function settingsTests(installed: () => Installation, closing: { close():
 
     await cw.sql('UPDATE sources SET store_id = $1 WHERE store_id = $2', [one.id, other.id]);
     expect((await cw.api('PATCH', path, { name: 'From before the rule' })).status).toBe(200);
+  });
+
+  test.concurrent('a shop is known under each form of its address, and in each store of its map', async () => {
+    const cw = installed();
+    const [home, german, spare] = (await Promise.all([1, 2, 3].map(() => newStore(cw, closing)))).map(({ id }) => id);
+    const shop = await receive(() => 503);
+    closing.push(shop);
+    const fields = { platform: 'magento', api_url: shop.url, credentials: { type: 'bearer', token: 'token' } };
+    const make = async (more) => (await cw.api('POST', '/v1/sources', { ...fields, ...more })).status;
+    expect(await make({ store_id: home, store_map: { de: german, '*': home } })).toBe(201);
+
+    const secure = shop.url.replace('http:', 'https:');
+    for (const api_url of [secure, `${shop.url}/rest`, `${shop.url}/rest/V1/`, `${shop.url}/rest/de/V1`]) {
+      expect([api_url, await make({ store_id: home, api_url })]).toEqual([api_url, 409]);
+      expect((await cw.api('GET', `/v1/sources?api_url=${api_url}`)).body.data).toHaveLength(1);
+    }
+    expect(await make({ store_id: home, api_url: `${shop.url}/outlet` })).toBe(201);
+
+    expect(await make({ store_id: german })).toBe(409);
+    expect(await make({ store_id: spare, store_map: { de: german } })).toBe(409);
+    expect(await make({ store_id: spare, store_map: { at: german, de: null } })).toBe(201);
   });
 
   test.concurrent.each([

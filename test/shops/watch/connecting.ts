@@ -17,6 +17,16 @@ export function connecting(world): void {
     world.closing.push(browser, shop, receiver);
     const page = await browser.signIn('/sources');
     await describeShop(page, 'woocommerce', shop.url, { 'Consumer key': 'ck_wrong', 'Consumer secret': 'cs_secret' });
+    // A colleague makes the shop's source between the page's look for one and its own request.
+    await page.route(
+      '**/v1/sources',
+      async (route) => {
+        const theirs = { ...route.request().postDataJSON(), api_url: shop.url.replace('http:', 'https:') };
+        await cw.api('POST', '/v1/sources', theirs);
+        await route.continue();
+      },
+      { times: 1 },
+    );
     await button(page, 'Continue').click();
     expect(await field(page, "Cartwire's address").inputValue()).toBe('');
     await connectAt(page, cw.ingestUrl);
@@ -166,6 +176,28 @@ export function connecting(world): void {
       expect(shop.topics()).toContain('order.updated');
     },
   );
+
+  test.concurrent('the command takes the source that a colleague makes at the same moment', async () => {
+    const { cw } = world;
+    const shop = await wooCommerce();
+    let theirs;
+    const relay = await receive(async ({ method, url, body }, response) => {
+      const given = body.length > 0 ? JSON.parse(body.toString()) : undefined;
+      if (method === 'POST' && url === '/v1/sources')
+        theirs = await cw.api(method, url, { ...given, api_url: shop.url.replace('http:', 'https:') });
+      const { status, text } = await cw.api(method, url, given);
+      response.writeHead(status, { 'content-type': 'application/json' }).end(text);
+    });
+    world.closing.push(shop, relay);
+    const env = { SHOP_CONSUMER_KEY: KEYS.consumer_key, SHOP_CONSUMER_SECRET: KEYS.consumer_secret };
+    const words = ['sources', 'connect', '--platform', 'woocommerce', '--shop-url', shop.url, '--json'];
+    const { code, stdout, stderr } = await cw.cli([...words, '--ingest-url', cw.ingestUrl, '--url', relay.url], {
+      env,
+    });
+    expect([code, stderr]).toEqual([0, '']);
+    expect(JSON.parse(stdout)).toMatchObject({ id: theirs.body.id, ok: true });
+    expect((await cw.api('GET', `/v1/sources?api_url=${shop.url}`)).body.data).toMatchObject([{ api_url: shop.url }]);
+  });
 
   test.concurrent("the command saves Shopware's app, filled in, for its owner's eyes only", async () => {
     const { cw } = world;

@@ -9,6 +9,7 @@ import type { Page } from '../http/fields.js';
 import { readCursor, timeAndId, toPage } from '../http/paging.js';
 import { conflict, notFound } from '../http/problem.js';
 import { Conditions } from '../storage/conditions.js';
+import { claimShop, isOfShop } from './shop-claims.repository.js';
 import type { SourceHealthView, SourceQuery } from './sources.schemas.js';
 
 export interface StoredSource extends Source {
@@ -34,24 +35,6 @@ const SELECT = `
 const STORES = `array(
   SELECT store_id UNION SELECT value FROM jsonb_each_text(options -> 'store_map') WHERE value IS NOT NULL)`;
 
-const shopOf = (url: string) => `lower(btrim(${url}, ' /'))`;
-
-/** A second source of one shop and store would tell every order twice. The lock makes two requests take turns. */
-async function claimShop(transaction: Queryable, { id, platform, store_id, options }: Source): Promise<void> {
-  if (!options.api_url) return;
-  await transaction.rows(`SELECT pg_advisory_xact_lock(hashtext('cartwire.sources.shops'))`);
-  // Two that a former release has allowed may stay, and can still be edited.
-  const [found] = await transaction.rows<{ isTaken: boolean | null }>(
-    `SELECT bool_and(id <> $1) AS "isTaken" FROM sources WHERE deleted_at IS NULL AND platform = $2 AND store_id = $3
-       AND ${shopOf(`options ->> 'api_url'`)} = ${shopOf('$4')}`,
-    [id, platform, store_id, options.api_url],
-  );
-  if (found!.isTaken)
-    throw conflict(
-      `This shop already has a source for the store "${store_id}", and a second would tell every order twice`,
-    );
-}
-
 /** A source is the caller's only if all of its stores are. */
 const visibleTo = ({ storeIds }: Caller) => new Conditions().add(`${STORES} <@ ?::text[]`, storeIds);
 
@@ -67,7 +50,7 @@ export class SourcesRepository {
     const [time, id] = readCursor(timeAndId, cursor) ?? [];
     const where = visibleTo(caller)
       .add(`? = ANY(${STORES})`, store_id)
-      .add(`${shopOf(`options ->> 'api_url'`)} = ${shopOf('?')}`, api_url)
+      .add(isOfShop('?'), api_url)
       .add(`coalesce(options ->> 'uid', id) = ?`, uid)
       .add('(created_at, id) < (?, ?)', time, id);
     const rows = await readerFor(caller, this.database).rows<Row>(

@@ -49,7 +49,11 @@ export type NewSource = z.infer<typeof newSource>;
 export const sourceQuery = pageQuery.extend({
   store_id: tenantId.optional(),
   uid: tenantId.optional(),
-  api_url: z.string().max(2048).optional().describe('Those of one shop. Letter case and a final slash do not count'),
+  api_url: z
+    .string()
+    .max(2048)
+    .optional()
+    .describe('Those of one shop. The scheme, letter case, a final slash and the path of its API do not count'),
 });
 export type SourceQuery = z.infer<typeof sourceQuery>;
 

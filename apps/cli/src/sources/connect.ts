@@ -48,7 +48,7 @@ async function saveSource(api: Api, id: string | undefined, options: ConnectOpti
       `--secret is left out: the shop has registered, and setting it would undo that. Edit ${source.id} to do so.`,
     );
   }
-  if (!id || withoutSlash(shopUrl) === withoutSlash(source.api_url)) fields.api_url = undefined;
+  if (withoutSlash(shopUrl) === withoutSlash(source.api_url)) fields.api_url = undefined;
   const changes = Object.values(fields).some((value) => value !== undefined);
   return changes ? api.patch('/v1/sources/{id}', { id: source.id, body: fields }) : source;
 }

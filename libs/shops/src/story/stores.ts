@@ -4,7 +4,10 @@ import { ADAPTERS } from '../adapters.js';
 import { MessageFault } from '../faults.js';
 
 /** Null where the source drops this view. `views` is undefined for what belongs to the whole shop. */
-export function storeFor({ platform, store_id, options }: Source, views: string[] | undefined): string | null {
+export function storeFor(
+  { platform, store_id, options }: Pick<Source, 'platform' | 'store_id' | 'options'>,
+  views: string[] | undefined,
+): string | null {
   const map = options.store_map;
   if (!views || Object.keys(map).length === 0) return store_id;
   const name = views.find((view) => Object.hasOwn(map, view));

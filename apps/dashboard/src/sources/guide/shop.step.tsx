@@ -17,6 +17,8 @@ interface Props {
   onSaved: (source: SourceView) => void;
 }
 
+const withoutSlash = (url: string | null) => url?.trim().replace(/\/+$/, '');
+
 /** A second source for the same shop and store would tell every order twice, so one that exists gets the keys. */
 async function addShop(platform: Platform, fields: SourceChange, isFirstTry = true): Promise<SourceView> {
   if (!fields.api_url) throw badInput('api_url', "must be the shop's address");
@@ -28,9 +30,10 @@ async function addShop(platform: Platform, fields: SourceChange, isFirstTry = tr
       if (isFirstTry && error instanceof ApiError && error.status === 409) return addShop(platform, fields, false);
       throw error;
     });
-  return fields.credentials
-    ? api.patch('/v1/sources/{id}', { id: known.id, body: { credentials: fields.credentials } })
-    : known;
+  // The shop may have been given under another address, such as one with http.
+  const isMoved = withoutSlash(fields.api_url) !== withoutSlash(known.api_url);
+  const body = { api_url: isMoved ? fields.api_url : undefined, credentials: fields.credentials ?? undefined };
+  return isMoved || body.credentials ? api.patch('/v1/sources/{id}', { id: known.id, body }) : known;
 }
 
 function ShopForm({ source: latest, onSaved }: Props) {
