@@ -255,7 +255,7 @@ test('the credentials of queues and SFTP are applied once, and masked in the dif
 });
 
 test("a short secret in any URL's path stays out of a difference, an export and a viewer's replies", async () => {
-  const url = `${HERE}/catch/MARK7x`;
+  const url = `${HERE}/catch/MARK`;
   const auth = { type: 'oauth2', token_url: url, client_id: 'id', client_secret: 'secret' };
   const made = await post({
     sources: [{ uid: 'loader', platform: 'magento', load_url: `${url}/{id}` }],
@@ -268,8 +268,8 @@ test("a short secret in any URL's path stays out of a difference, an export and 
   expect(seen).toMatchObject([{ url: `${HERE}/catch/***` }, { url: expect.stringContaining(seen[1].id) }]);
   const found = async (client, text: string) => (await client.get(`/v1/endpoints?search=${text}`)).data.length;
   expect([
-    await found(root, 'catch/mark7'),
-    await found(viewer, 'catch/mark7'),
+    await found(root, 'catch/mark'),
+    await found(viewer, 'catch/mark'),
     await found(viewer, '/CATCH/'),
   ]).toEqual([1, 0, 1]);
 

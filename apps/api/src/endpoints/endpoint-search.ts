@@ -1,6 +1,6 @@
 import type { SelectQueryBuilder } from 'typeorm';
+import { withoutPathSecrets } from '#webhook';
 import type { Caller } from '../access/caller.js';
-import { withoutPathSecrets } from '../http/path-secrets.js';
 import type { EndpointRow } from '../storage/entities.js';
 
 /** A search matches only what its caller is shown. Otherwise a viewer could guess a URL's secret letter by letter. */

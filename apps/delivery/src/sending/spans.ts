@@ -1,11 +1,12 @@
 import { SpanKind, SpanStatusCode, type Attributes, type Span } from '@opentelemetry/api';
 import { deliveryIdFor, RUN_LENGTH, type Endpoint } from '#contracts';
 import { continueTrace } from '#runtime';
-import { destinationFor, isHttp, type SendResult } from '#webhook';
+import { destinationFor, isHttp, withoutPathSecrets, type SendResult } from '#webhook';
 import type { Job } from '../jobs/job.js';
 
 const CLIENT = { kind: SpanKind.CLIENT };
 const PRODUCER = { kind: SpanKind.PRODUCER };
+const tracedUrls = new WeakMap<Endpoint, string>();
 
 export function startSpan(endpoint: Endpoint, { event, state: { failures, sequence } }: Job): Span | undefined {
   const span = isHttp(endpoint.url)
@@ -19,11 +20,16 @@ export function startSpan(endpoint: Endpoint, { event, state: { failures, sequen
         destinationFor(endpoint.url)!.name,
       );
   return span?.setAttributes({
-    'url.full': endpoint.url,
+    'url.full': tracedUrlOf(endpoint),
     'cartwire.delivery.id': deliveryIdFor(event.id, endpoint.id),
     'cartwire.delivery.replay': sequence >= RUN_LENGTH || undefined,
     'cartwire.endpoint.id': endpoint.id,
   });
+}
+
+function tracedUrlOf(endpoint: Endpoint): string {
+  if (!tracedUrls.has(endpoint)) tracedUrls.set(endpoint, withoutPathSecrets(endpoint.url));
+  return tracedUrls.get(endpoint)!;
 }
 
 function serverOf(url: string): Attributes {

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
 import { endpointOptions, tenantId } from '#contracts';
+import { unlessSecret } from '#webhook';
 import type { Caller } from '../../access/caller.js';
 import { Bulk } from '../../bulk/bulk.service.js';
 import { runOrDefer } from '../../changes/change-set.js';
 import { newEndpoint, type EndpointView } from '../../endpoints/endpoints.schemas.js';
 import { Endpoints } from '../../endpoints/endpoints.service.js';
 import { MASK } from '../../http/masks.js';
-import { unlessSecret } from '../../http/path-secrets.js';
 import { valuesOf, type Kind, type Thing } from '../kind.js';
 import { blanksOf } from '../values.js';
 

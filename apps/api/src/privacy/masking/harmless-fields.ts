@@ -1,6 +1,6 @@
 // The fields of an event that a viewer may read, by their plain names. A field that is not here is masked.
 import { builtInEntries, IN_ARRAY, kindOf, NOTICE_DATA, plainName, scalarsIn } from '#contracts';
-import { withoutPathSecrets } from '../../http/path-secrets.js';
+import { withoutPathSecrets } from '#webhook';
 import { isKnown, maskText } from './text.js';
 
 /** Whether a value is what its field's name promises. */

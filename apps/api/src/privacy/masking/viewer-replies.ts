@@ -1,7 +1,7 @@
 import { Injectable, type CallHandler, type ExecutionContext, type NestInterceptor } from '@nestjs/common';
 import { map, type Observable } from 'rxjs';
+import { withoutPathSecrets } from '#webhook';
 import { MASK } from '../../http/masks.js';
-import { withoutPathSecrets } from '../../http/path-secrets.js';
 import { forbidden } from '../../http/problem.js';
 import { RawJson, writeJson } from '../../http/raw-json.js';
 import type { ApiRequest } from '../../http/route.js';
