@@ -161,6 +161,19 @@ test.concurrent('a version that an event or a pin uses cannot be withdrawn', asy
   expect(await withdraw(3)).toMatchObject({ status: 409 });
 });
 
+test.concurrent('an event that is accepted while its version is withdrawn is still converted', async () => {
+  const endpoint = await subscribe(cw, undefined, { status: 'paused' });
+  const { type } = endpoint;
+  await added({ type, schema: {} });
+  await added({ type, schema: {}, example: {}, downgrade: [{ op: 'rename', path: 'data.sum', to: 'total' }] });
+  await endpoint.publish({ schema_version: 2, data: { sum: 5 } });
+  // What a withdrawal does if it has read the log before the event came.
+  await cw.sql('UPDATE event_types SET deleted_at = now() WHERE type = $1 AND schema_version = 2', [type]);
+  await endpoint.change({ status: 'active' });
+  await endpoint.arrived(1);
+  expect(JSON.parse(String(endpoint.requests[0].body))).toMatchObject({ schema_version: 1, data: { total: 5 } });
+});
+
 test.concurrent('a built-in type is not replaced while an event or a pin uses its version 2', async () => {
   const [published, pinned] = ['order.cancelled', 'listing.status_changed'];
   const data = builtInEntries().get(`${published}@2`)!.example;

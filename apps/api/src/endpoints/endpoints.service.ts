@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
-import { Catalogue, endpointOptions, newId, type EndpointSecrets, type EndpointStatus } from '#contracts';
+import { endpointOptions, newId, type EndpointSecrets, type EndpointStatus } from '#contracts';
 import { openEndpointSecrets, Settings } from '#database';
 import { CONFIG, SecretBox, sharedClock, type Config } from '#runtime';
 import { checkEndpoint, Egress, generateSecret, parseEndpointUrl, parseTarget, requirePublicUrl } from '#webhook';
@@ -166,7 +166,7 @@ export class Endpoints {
 
   /** Its `versions` come from the copy of the settings, so confirm that first. */
   private present(row: EndpointRow): EndpointView {
-    return presentEndpoint(row, this.box, new Catalogue(this.settings.eventTypes));
+    return presentEndpoint(row, this.box, this.settings.catalogue);
   }
 
   /** Secrets that cannot be decrypted may still be readable with another key, so only a full set replaces them. */

@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { Catalogue, readEnvelope, type EnvelopeHead } from '#contracts';
+import { type Catalogue, readEnvelope, type EnvelopeHead } from '#contracts';
 import { ErasedEntities, Settings } from '#database';
 import { CONFIG, describeError, VERSION, type Config } from '#runtime';
 import { Shops } from '#shops';
@@ -37,7 +37,7 @@ export class EventBodies implements OnApplicationShutdown {
   ) {
     this.shops = new Shops({ ...config, userAgent: `Cartwire/${VERSION}` });
     this.latest = new LatestObjects(this.shops, erased);
-    this.catalogue = new Catalogue(settings.eventTypes);
+    this.catalogue = settings.catalogue;
   }
 
   async of(caller: Caller, rows: readonly EventRow[], payload: PayloadQuery['payload']): Promise<ShownBody[]> {

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Catalogue, contentTypeOf, covers, DEFAULT_STORE_ID, endpointOptions, eventIdFor } from '#contracts';
+import { type Catalogue, contentTypeOf, covers, DEFAULT_STORE_ID, endpointOptions, eventIdFor } from '#contracts';
 import { writeEnvelope, type EndpointOptions } from '#contracts';
 import { Database, Settings } from '#database';
 import { CONFIG, type Config } from '#runtime';
@@ -34,7 +34,7 @@ export class Previews {
     private readonly events: Events,
     private readonly bodies: EventBodies,
   ) {
-    this.catalogue = new Catalogue(settings.eventTypes);
+    this.catalogue = settings.catalogue;
   }
 
   async of(

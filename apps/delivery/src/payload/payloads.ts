@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { Catalogue, entityIdOf, type CarriedEvent, type Endpoint, type Envelope } from '#contracts';
+import { type Catalogue, entityIdOf, type CarriedEvent, type Endpoint, type Envelope } from '#contracts';
 import { ErasedEntities, Settings } from '#database';
 import { CONFIG, describeError, VERSION, within, type Config } from '#runtime';
 import { Shops } from '#shops';
@@ -26,7 +26,7 @@ export class Payloads implements OnApplicationShutdown {
     private readonly logged: LoggedEvents,
     erased: ErasedEntities,
   ) {
-    this.catalogue = new Catalogue(settings.eventTypes);
+    this.catalogue = settings.catalogue;
     this.shops = new Shops({ ...config, userAgent: `Cartwire/${VERSION}` });
     this.latest = new LatestObjects(this.shops, erased);
   }

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import {
-  Catalogue,
   covers,
   DEFAULT_STORE_ID,
   domainTopicOf,
@@ -120,8 +119,7 @@ export class Intake {
   }
 
   private checkSchema({ type, schemaVersion, data, place = '' }: PublishedEvent): void {
-    const fault =
-      schemaVersion && new Catalogue(this.settings.eventTypes).faultOf(type, schemaVersion, JSON.parse(data));
+    const fault = schemaVersion && this.settings.catalogue.faultOf(type, schemaVersion, JSON.parse(data));
     if (fault) throw new Refusal(422, 'schema_mismatch', place + fault, { field: `${place}data` });
   }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Catalogue, type Source } from '#contracts';
+import { type Source } from '#contracts';
 import { Settings } from '#database';
 import { eventsOf, type Observation, type ShopEvent, type StoryUpdate } from '#shops';
 import { isFault, Rejections } from '../events/rejections.service.js';
@@ -18,7 +18,7 @@ export class StoryEvents {
   /** The events are durable once the producer has flushed. */
   publish(source: Source, observation: Observation, update: StoryUpdate, isErased = false): void {
     const seen = isErased ? anonymous(observation) : observation;
-    const catalogue = new Catalogue(this.settings.eventTypes);
+    const catalogue = this.settings.catalogue;
     const eventsFor = (one: Observation) =>
       eventsOf(source, one, update, catalogue).map((event) => (isErased ? markedErased(event) : event));
     try {

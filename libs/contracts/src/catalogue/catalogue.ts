@@ -14,7 +14,11 @@ const checks = new WeakMap<object, SchemaCheck>();
 
 /** The built-in event types and the user's own. It is a view: a change to the map shows at once. */
 export class Catalogue {
-  constructor(private readonly own: OwnTypes) {}
+  /** An event may be accepted in a version while that is being withdrawn, so `withdrawn` ones still lead back. */
+  constructor(
+    private readonly own: OwnTypes,
+    private readonly withdrawn?: OwnTypes,
+  ) {}
 
   find(type: string, version: number): CatalogueEntry | undefined {
     const key = `${type}@${version}`;
@@ -22,6 +26,11 @@ export class Catalogue {
     if (!row?.definition) return row || version === 1 ? builtInEntries().get(key) : undefined;
     const definition = row.definition as EventTypeDefinition;
     return { type, schema_version: version, ...definition, built_in: false, created_at: row.created_at ?? null };
+  }
+
+  /** The steps from a version to the one before it. */
+  downgradeOf(type: string, version: number): EventTypeDefinition['downgrade'] {
+    return (this.find(type, version) ?? new Catalogue(this.withdrawn ?? new Map()).find(type, version))?.downgrade;
   }
 
   /** Oldest first. Versions count from 1 without a gap. */
@@ -69,8 +78,9 @@ export class Catalogue {
       if (pattern) return pins[pattern]!;
     }
     for (let version = 1; ; version++) {
-      const next = this.own.get(`${type}@${version + 1}`);
-      if (!next) return Infinity;
+      const key = `${type}@${version + 1}`;
+      const next = this.own.get(key);
+      if (!next) return this.withdrawn?.has(key) && this.find(type, version) ? version : Infinity;
       if (Date.parse(next.created_at ?? '') > endpoint.created_at.getTime()) return version;
     }
   }

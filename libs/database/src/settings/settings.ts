@@ -1,5 +1,13 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { endpointOptions, PartitionCounts, type Endpoint, type Source, type Store, type Topic } from '#contracts';
+import {
+  Catalogue,
+  endpointOptions,
+  PartitionCounts,
+  type Endpoint,
+  type Source,
+  type Store,
+  type Topic,
+} from '#contracts';
 import { Batcher, keepTrying, log, meter, SecretBox, SetupError, sharedClock, Timers, within } from '#runtime';
 import { Database } from '../database.js';
 import { Notifications } from '../notifications.js';
@@ -38,6 +46,8 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
   readonly sources = new Map<string, Source>();
   /** The user's own types, by `<type>@<schema_version>`. */
   readonly eventTypes = new Map<string, StoredEventType>();
+  private readonly withdrawnTypes = new Map<string, StoredEventType>();
+  readonly catalogue = new Catalogue(this.eventTypes, this.withdrawnTypes);
 
   private missedDeadlineAt = 0;
   private readonly unreadable = new Set<string>();
@@ -162,7 +172,11 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
     for (const endpoint of endpoints) this.endpoints.set(endpoint.id, endpoint);
     for (const row of changes.stores ?? []) keep(this.stores, row.id, row);
     for (const row of changes.keys ?? []) keep(this.keysByHash, row.token_hash, row);
-    for (const row of changes.event_types ?? []) keep(this.eventTypes, `${row.type}@${row.schema_version}`, row);
+    for (const row of changes.event_types ?? []) {
+      const key = `${row.type}@${row.schema_version}`;
+      keep(this.eventTypes, key, row);
+      if (row.deleted_at) this.withdrawnTypes.set(key, row);
+    }
     markPlatformObjects(this);
     this.version = changes.version;
     this.paused = changes.paused;

@@ -27,7 +27,7 @@ export class ShapeError extends Error {
 function stepDown(catalogue: Catalogue, head: EnvelopeHead, data: string): string {
   const { type, schema_version: from } = head;
   try {
-    const steps = catalogue.find(type, from)?.downgrade;
+    const steps = catalogue.downgradeOf(type, from);
     if (!steps) throw new Error(`version ${from} is not in the catalogue`);
     const older = downgrade(data, steps, () => ({ ...head, data: JSON.parse(data) as unknown }));
     const fault = catalogue.faultOf(type, from - 1, JSON.parse(older));
