@@ -55,7 +55,8 @@ export function erasure(installation: () => Installation): void {
     expect(await stored(cw)).toContain('Hopper');
 
     const job = await root.post('/v1/erasures', { store_id: 'forgets', customer_id: 42, email: 'grace@example.com' });
-    expect(await root.finished(job)).toMatchObject({ affected: 5 });
+    await cw.api('POST', `/v1/jobs/${job.id}/cancel`);
+    expect(await root.finished(job)).toMatchObject({ status: 'done', affected: 5 });
     expect(await stored(cw)).not.toMatch(/Hopper|grace@/i);
     expect(await root.get(`/v1/events/${firstId}`)).toMatchObject({
       erased_at: expect.any(String),

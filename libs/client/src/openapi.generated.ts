@@ -563,7 +563,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Stop a job. What it has done stays done */
+        /** Stop a job other than an erasure. What it has done stays done */
         post: operations["jobs.cancel"];
         delete?: never;
         options?: never;

@@ -1,5 +1,4 @@
 // Finds email addresses in text, however it is encoded.
-import { IN_ARRAY, scalarsIn, type Scalar } from './scalars.js';
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
@@ -43,8 +42,6 @@ export function addressesIn(text: string): string[] {
 /** What stands around each `@`, up to the first dot of the host. Wherever an address is mentioned, its own is among them. */
 export const addressCoresIn = (text: string): string[] => unescaped(text).match(ADDRESS_CORE) ?? [];
 
-const isNested = ({ path }: Scalar) => path.filter((name) => name !== IN_ARRAY && name !== 'object').length > 1;
-
 /** Looks for some email addresses in text. */
 export class AddressMatcher {
   private readonly pattern: RegExp | undefined;
@@ -58,28 +55,5 @@ export class AddressMatcher {
     if (!this.pattern) return false;
     const plain = unescaped(text);
     return plain.includes('@') && this.pattern.test(plain);
-  }
-
-  /**
-   * The insides of the strings of JSON text that hold an address, as offsets in bytes, each followed by a length.
-   * Beside an `email` of a nested object, such as a recipient, stand that person's name and street, so they count too.
-   */
-  spansIn(json: string): number[] {
-    const strings: Scalar[] = [];
-    const objects = new Set<number>();
-    for (const scalar of scalarsIn(json)) {
-      if (scalar.form === 'bare') continue;
-      strings.push(scalar);
-      if (scalar.path.at(-1)?.includes('mail') && isNested(scalar) && this.areIn(scalar.value))
-        objects.add(scalar.parent);
-    }
-    let [at, offset] = [0, 0];
-    return strings
-      .filter(({ form, parent, value }) => (form === 'string' && objects.has(parent)) || this.areIn(value))
-      .flatMap(({ start, end }) => {
-        offset += Buffer.byteLength(json.slice(at, start + 1));
-        at = start + 1;
-        return [offset, Buffer.byteLength(json.slice(at, end - 1))];
-      });
   }
 }

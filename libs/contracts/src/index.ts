@@ -13,6 +13,7 @@ export * from './limits.js';
 export * from './links.js';
 export * from './pack.js';
 export * from './parts.js';
+export * from './personal-spans.js';
 export * from './public-records.js';
 export * from './records.js';
 export * from './rejected-messages.js';

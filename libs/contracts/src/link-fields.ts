@@ -50,11 +50,14 @@ export interface Meaning {
   matters: boolean;
 }
 
+export const referencesIn = (tail: string): string[] =>
+  REFERENCES.filter(([, pattern]) => pattern.test(tail)).map(([kind]) => kind);
+
 function meaningOf(names: readonly string[], depth: number): Meaning {
   const field = depth > DEEPEST ? '' : names.join('.').replace(WRAPPERS, '');
   const tail = names.filter((name) => name !== IN_ARRAY).join('.');
   const own = IDS.find(([, pattern]) => pattern.test(field))?.[0];
-  const references = REFERENCES.filter(([, pattern]) => pattern.test(tail)).map(([kind]) => kind);
+  const references = referencesIn(tail);
   const creationRank = CREATION_FIELDS.indexOf(field);
   return {
     tail,

@@ -1,5 +1,5 @@
 // Finds the person that an event belongs to, in a DTO, in a platform's own object and in a publisher's data alike.
-import { CREATION_FIELDS, visitLinkFields } from './link-fields.js';
+import { CREATION_FIELDS, referencesIn, visitLinkFields } from './link-fields.js';
 import { parseRoughTime, type RoughTime } from './time.js';
 import { kindOf } from './topics.js';
 
@@ -52,6 +52,12 @@ export function plainId(written: string | undefined): string | undefined {
 function mayBeId(field: string, value: string, isQuoted: boolean): boolean {
   if (!/(customer|order)s?$/.test(field)) return true;
   return /\d/.test(value) && !value.includes(' ') && (isQuoted || field.endsWith('customer'));
+}
+
+/** The orders and customers that one value refers to. `field` ends with its plain names, joined by dots. */
+export function keysNamedIn(field: string, value: string, isQuoted: boolean): string[] {
+  const id = plainId(value);
+  return id !== undefined && mayBeId(field, id, isQuoted) ? referencesIn(field).map((kind) => `${kind}/${id}`) : [];
 }
 
 type Found = Pick<Links, 'customerId' | 'emails' | 'named' | 'otherEmails'> &

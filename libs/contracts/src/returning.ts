@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { ERASURE_REQUEST_TYPE } from './erasure.js';
 import { creationIn, firmestKeys, isCustomerKey, linksOf, ordersNamedBy, plainEmail, type Links } from './links.js';
 import { addressesIn, AddressMatcher } from './email-addresses.js';
+import { personalSpans } from './personal-spans.js';
 import { parseRoughTime } from './time.js';
 import { domainTopicOf, kindOf } from './topics.js';
 
@@ -116,6 +117,9 @@ function judge(event: Incoming, links: Links, erasedAt: ErasedAt): Returned | un
 const erasedAddressesIn = (data: string, erasedAt: ErasedAt): string[] =>
   [...new Set(addressesIn(data).map(plainEmail))].filter((email) => latestOf(addressKeysOf(email), erasedAt));
 
+const erasedSpansIn = (data: string, erasedAt: ErasedAt): number[] =>
+  personalSpans(data, new AddressMatcher(erasedAddressesIn(data, erasedAt)), (key) => erasedAt(key) !== undefined);
+
 /** `mention` for somebody else's order, or the like, in which an erased address was blanked and is back. */
 export const mentionIn = (event: Incoming, erasedAt: ErasedAt): 'mention' | undefined =>
   erasedAt(mentionKeyOf(event)) && erasedAddressesIn(event.data, erasedAt).length > 0 ? 'mention' : undefined;
@@ -126,14 +130,14 @@ export function erasedIn(event: Incoming, erasedAt: ErasedAt): Returned | undefi
   if (isBareDeletion(event) || (PRIVACY_REQUESTS.includes(type) && !data.includes('@'))) return undefined;
   const links = linksOf(type, entityId, data);
   const returned = judge(event, links, withoutNamesakes(event, links, erasedAt));
-  if (returned === 'mention') return erasedAddressesIn(data, erasedAt).length > 0 ? returned : undefined;
+  if (returned === 'mention') return erasedSpansIn(data, erasedAt).length > 0 ? returned : undefined;
   return returned ?? mentionIn(event, erasedAt);
 }
 
-/** JSON text with stars in the place of erased addresses, and of what stands beside them. */
+/** JSON text with stars in the place of erased addresses, and of the names and streets that go with them. */
 export function blanked(data: string, erasedAt: ErasedAt): string {
   const bytes = Buffer.from(data);
-  const spans = new AddressMatcher(erasedAddressesIn(data, erasedAt)).spansIn(data);
+  const spans = erasedSpansIn(data, erasedAt);
   for (let at = 0; at < spans.length; at += 2) bytes.fill('*', spans[at], spans[at]! + spans[at + 1]!);
   return bytes.toString();
 }

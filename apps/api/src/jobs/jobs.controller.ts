@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { OPERATORS_AND_PORTAL, VIEWERS_AND_PORTAL } from '../access/caller.js';
 import { pageOf } from '../http/fields.js';
-import { forbidden } from '../http/problem.js';
+import { conflict } from '../http/problem.js';
 import { Route, type Call, type QueryCall } from '../http/route.js';
 import { JobsRepository } from './jobs.repository.js';
 import { jobQuery, jobView, type JobQuery } from './jobs.schemas.js';
@@ -33,14 +33,15 @@ export class JobsController {
 
   @Route('POST /v1/jobs/{id}/cancel', {
     id: 'jobs.cancel',
-    summary: 'Stop a job. What it has done stays done',
+    summary: 'Stop a job other than an erasure. What it has done stays done',
     roles: OPERATORS_AND_PORTAL,
     reply: jobView,
     onRepeat: 'reply',
   })
   async cancel({ caller, params }: Call) {
-    const { id, kind } = await this.jobs.get(caller, params.id);
-    if (kind === 'erase' && caller.role !== 'admin') throw forbidden('Only an admin can stop an erasure');
+    const { id, kind, status } = await this.jobs.get(caller, params.id);
+    // Emptied events no longer tie a customer's addresses and ids together, so a second erasure could miss the rest.
+    if (kind === 'erase' && status === 'running') throw conflict('An erasure cannot be stopped halfway');
     await this.jobs.cancel(caller, id);
     return this.jobs.get(caller, id);
   }

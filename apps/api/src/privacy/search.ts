@@ -1,5 +1,5 @@
 // Goes through what may be one customer's, a page at a time. A preview counts what this finds, and an erasure removes it.
-import { ERASURE_REQUEST_TYPE, type ErasureWork } from '#contracts';
+import { ERASURE_REQUEST_TYPE, personalSpans, type ErasureWork } from '#contracts';
 import { headOfLog } from '../storage/log.js';
 import { candidatesAfter, exchangesAfter, type ExchangePosition, type Log } from './candidates.js';
 import * as log from './erasure.repository.js';
@@ -95,7 +95,7 @@ function judge(identity: Identity, events: readonly log.LoggedEvent[]): Finds {
     else if (relevance === 'mention') {
       const data = dataOf(event);
       const start = event.body.length - Buffer.byteLength(data) - '}'.length;
-      const spans = identity.mentionsAt(placeOf(event)).spansIn(data);
+      const spans = personalSpans(data, identity.mentionsAt(placeOf(event)));
       finds.mentions.push({ ...event, spans: spans.map((number, place) => (place % 2 ? number : start + number)) });
     }
   }

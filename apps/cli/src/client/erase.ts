@@ -56,10 +56,6 @@ export async function erase(options: EraseOptions): Promise<void> {
 
   const started = await api.post('/v1/erasures', { body: request });
   const job = options.wait ? await follow(api, started, checks) : started;
-  if (job.status === 'cancelled') {
-    remark(`${job.id} was cancelled before its end.`);
-    process.exitCode = 1;
-  }
   if (options.json) printJson(job);
   else print(job.status === 'running' ? `Started ${job.id}.` : `Erased from ${counted(job.affected, 'record')}.`);
 }

@@ -72,7 +72,7 @@ export const JobBar = ({ job }: { job: JobView }) => (
 export function StopJob({ job }: { job: JobView }) {
   const may = useRights();
   const stop = useAction(() => api.post('/v1/jobs/{id}/cancel', { id: job.id }), 'Stopped. What was done stays done.');
-  if (job.status !== 'running' || !(job.kind === 'erase' ? may.administer : may.deliver)) return null;
+  if (job.status !== 'running' || job.kind === 'erase' || !may.deliver) return null;
   return (
     <Button {...IN_ROW} loading={stop.isPending} onClick={() => stop.mutate()}>
       Stop
