@@ -1,8 +1,8 @@
 import pg from 'pg';
 import { LIMITS } from '#contracts';
 import { clientOf } from './api/client.js';
-import { firstSendOf, partitionOf } from './flows/first-send.js';
-import { limitWrites, withAdmin } from './flows/kafka-admin.js';
+import { firstRetryOf, firstSendOf, onEachPartition } from './flows/first-send.js';
+import { committed, limitWrites, withAdmin } from './flows/kafka-admin.js';
 import { cuttableLink } from './flows/link.js';
 import { stallLog } from './flows/stalled-log.js';
 import { closeReceivers, dataOf, inTurn, range, subscribe, waitAsAnOldFault } from './flows/subscribe.js';
@@ -24,6 +24,9 @@ afterAll(() => Promise.all([cw.stop(), closeReceivers(), link.close(), ownLink.c
 
 const numbersAt = ({ requests }) => requests.map((request) => dataOf(request).n);
 const story = (count) => range(count).map((n) => ({ entity_id: 'a', data: { n } }));
+
+/** A discard that is not yet confirmed gets 503, and is to be asked for again. */
+const discard = ({ id }) => eventually(() => clientOf(cw).post(`/v1/deliveries/${id}/discard`));
 
 const expireRecords = (...topics) =>
   withAdmin(cw, async (admin) => {
@@ -90,8 +93,7 @@ test('what is discarded or mended while no delivery process runs counts, also fo
   await mended.publish({ data: { lines: range(3000) } });
   const paused = await subscribe(cw, undefined, { status: 'paused' });
   const held = await paused.settled(await paused.publish(), 'held');
-  const regretted = `/v1/deliveries/${(await paused.settled(await paused.publish(), 'held')).id}`;
-  await root.post(`${regretted}/discard`);
+  const regretted = `/v1/deliveries/${(await discard(await paused.settled(await paused.publish(), 'held'))).id}`;
   await waitAsAnOldFault(cw, mended);
   await delivery.stop();
   const commands = (count) => eventually(async () => expect(await cw.sql('SELECT FROM commands')).toHaveLength(count));
@@ -154,13 +156,19 @@ test('while the log is behind, a thin payload spends no attempt, and a replay do
 
 test('a discarded retry is not sent while Postgres is away, and the retries of other endpoints are', async () => {
   const [discarded, other] = await Promise.all(
-    [5, 7.6].map((wait) => subscribe(cw, inTurn(503, 200), { retry_schedule_seconds: [wait] })),
+    range(2).map(() => subscribe(cw, inTurn(503, 200), { retry_schedule_seconds: [3600] })),
   );
-  const { id } = await discarded.settled(await discarded.publish(), 'retrying');
-  await other.publish();
-  await cw.api('POST', `/v1/deliveries/${id}/discard`);
+  const waiting = await Promise.all(
+    [discarded, other].map(async (erp) => erp.settled(await erp.publish(), 'retrying')),
+  );
+  const retries = await Promise.all(
+    waiting.map(({ endpoint_id, event_id }) => firstRetryOf(cw, endpoint_id, event_id)),
+  );
+  await discard(waiting[0]);
   link.cut();
+  for (const retry of retries) await retry.repeat();
   await other.arrived(2);
+  await committed(cw, 'delivery', 'deliveries');
   link.mend();
   await other.logged({ delivered: 1 });
   await discarded.settled(await discarded.publish(), 'delivered');
@@ -181,12 +189,12 @@ test('a restored database catches up from Kafka, and what was delivered, discard
   await eventually(async () => expect(await cw.sql('SELECT FROM backlog')).toHaveLength(4));
   await offline((name) => [`CREATE DATABASE ${name}_backup TEMPLATE ${name}`]);
 
-  await root.post(`/v1/deliveries/${(await erp.settled(ids[0], 'held')).id}/discard`);
+  await discard(await erp.settled(ids[0], 'held'));
   await root.finished(await root.post('/v1/erasures', { email: 'customer1@example.com' }));
   await erp.change({ status: 'active' });
   await later.publishMany(5);
   const unwantedId = await unwanted.publish();
-  await root.post(`/v1/deliveries/${(await unwanted.settled(unwantedId, 'held')).id}/discard`);
+  await discard(await unwanted.settled(unwantedId, 'held'));
   const firstSend = await firstSendOf(cw, unwanted.id, unwantedId);
   await Promise.all([erp.logged({ cancelled: 2, delivered: 2 }), later.logged({ held: 5 })]);
   await audit.stop();
@@ -241,16 +249,6 @@ test('a hand-over waits for no receiver, repeats nothing, and keeps order and co
   expect(healthy.map(({ requests }) => requests.length)).toEqual([4, 4]);
 }, 90_000);
 
-/** Two endpoints, so that each of two delivery processes owns one. */
-async function onEachPartition(make) {
-  const made = [];
-  while (!made[0] || !made[1]) {
-    const erp = await make();
-    made[partitionOf(cw, erp.id)] ??= erp;
-  }
-  return made;
-}
-
 test('a hand-over without Postgres keeps concurrency and order, and gives the slots back at their deadline', async () => {
   const leaving = delivery;
   let answer;
@@ -266,9 +264,9 @@ test('a hand-over without Postgres keeps concurrency and order, and gives the sl
     return subscribe(cw, receiver, { max_concurrency: 2, timeout_ms: 2000, retry_schedule_seconds: [] });
   };
   const [limited, ordered, healthy] = await Promise.all([
-    onEachPartition(hangingTwice),
-    onEachPartition(() => subscribe(cw, () => answered, { ordering: 'entity', timeout_ms: 30_000 })),
-    onEachPartition(() => subscribe(cw, undefined, { max_concurrency: 1 })),
+    onEachPartition(cw, hangingTwice),
+    onEachPartition(cw, () => subscribe(cw, () => answered, { ordering: 'entity', timeout_ms: 30_000 })),
+    onEachPartition(cw, () => subscribe(cw, undefined, { max_concurrency: 1 })),
     cw.serve(['delivery'], { CARTWIRE_DATABASE_URL: ownLink.url }).then((staying) => (delivery = staying)),
   ]);
   await Promise.all(ordered.map((erp) => erp.publishAll(story(2)).then(() => erp.arrived(1))));

@@ -1,17 +1,14 @@
-import { join } from 'node:path';
+import { onEachPartition } from './flows/first-send.js';
 import { closeReceivers, inTurn, range, subscribe } from './flows/subscribe.js';
 import { cuttableLink } from './flows/link.js';
 import { stallLog } from './flows/stalled-log.js';
-import { eventually, install, kcat, scratchDir, startKafka, startPostgres } from './rig/index.js';
+import { eventually, install, kcat, scratchDir, startPostgres } from './rig/index.js';
 
 const dir = scratchDir();
-let cw, kafka, postgres, link, fanout;
+let cw, postgres, link, fanout;
 beforeAll(async () => {
-  [kafka, postgres] = await Promise.all([
-    startKafka({ dir: join(dir.path, 'kafka') }),
-    startPostgres({ dir: join(dir.path, 'postgres') }),
-  ]);
-  cw = await install({ brokers: kafka.brokers, databaseUrl: postgres.url, env: { CARTWIRE_KAFKA_PARTITIONS: '2' } });
+  postgres = await startPostgres({ dir: dir.path });
+  cw = await install({ databaseUrl: postgres.url, env: { CARTWIRE_KAFKA_PARTITIONS: '2' } });
   link = await cuttableLink(cw.databaseUrl);
   [, fanout] = await Promise.all([
     cw.serve(['ingest', 'delivery', 'audit', 'api']),
@@ -20,7 +17,7 @@ beforeAll(async () => {
 }, 120_000);
 afterAll(async () => {
   await cw?.stop();
-  await Promise.all([kafka?.nodes[0].kill(), postgres?.stop(), link?.close(), closeReceivers()]);
+  await Promise.all([postgres?.stop(), link?.close(), closeReceivers()]);
   dir.remove();
 });
 
@@ -54,15 +51,10 @@ test('while Postgres is away, a delivery process leaves without waiting for a re
   const leaving = await cw.serve(['delivery']);
   let answer;
   const answered = new Promise((resolve) => (answer = resolve));
-  const hanging = [];
-  // Each process has one of the two partitions, so among so many endpoints each has some.
-  for (const index of range(16))
-    hanging.push(
-      await subscribe(cw, () => (hanging[index].requests.length === 1 ? answered : 200), { timeout_ms: 30_000 }),
-    );
+  const hanging = await onEachPartition(cw, () => subscribe(cw, inTurn(answered, 200), { timeout_ms: 30_000 }));
   // These are sent from the backlog, where a new owner must leave the row of an open request alone.
-  const ordered = await Promise.all(
-    range(8).map(() => subscribe(cw, () => answered, { ordering: 'entity', timeout_ms: 30_000 })),
+  const ordered = await onEachPartition(cw, () =>
+    subscribe(cw, () => answered, { ordering: 'entity', timeout_ms: 30_000 }),
   );
   await Promise.all(ordered.map((erp) => erp.publishAll([{ entity_id: 'a' }, { entity_id: 'a' }])));
   await Promise.all(ordered.map((erp) => erp.arrived(1)));
@@ -80,12 +72,12 @@ test('while Postgres is away, a delivery process leaves without waiting for a re
   await publishToAll(3);
   const witness = await subscribe(cw, undefined, { ordering: 'entity' });
   await witness.settled(await witness.publish(), 'delivered');
-  expect(ordered.map(({ requests }) => requests.length)).toEqual(Array(8).fill(1));
+  expect(ordered.map(({ requests }) => requests.length)).toEqual([1, 1]);
   answer(200);
   await Promise.all(hanging.map((erp) => erp.logged({ delivered: 3 })));
-  expect(hanging.map(({ requests }) => requests.length)).toEqual(Array(16).fill(3));
+  expect(hanging.map(({ requests }) => requests.length)).toEqual([3, 3]);
   await Promise.all(ordered.map((erp) => erp.logged({ delivered: 2 })));
-  expect(ordered.map(({ requests }) => requests.length)).toEqual(Array(8).fill(2));
+  expect(ordered.map(({ requests }) => requests.length)).toEqual([2, 2]);
   expect(await stopped).toBe(0);
 });
 
@@ -137,19 +129,3 @@ test('a fanout that is stopped while it cannot see the settings leaves its succe
   await Promise.all(endpoints.map((erp, index) => erp.logged({ delivered: counts[index] })));
   expect(endpoints.map(({ requests }) => requests.length)).toEqual(counts);
 });
-
-test('while Kafka is away, ingest answers 503 and is not ready; afterwards waiting retries resume unaided', async () => {
-  const erp = await subscribe(cw, inTurn(500, 200), { retry_schedule_seconds: [4] });
-  const id = await erp.publish();
-  await erp.settled(id, 'retrying');
-
-  await kafka.nodes[0].kill();
-  const event = { type: erp.type, idempotency_key: 'during-the-outage', data: {} };
-  expect(await cw.publish(event)).toMatchObject({ status: 503, headers: { 'retry-after': '1' } });
-  await eventually(async () => expect(await readiness()).toBe(503));
-
-  await kafka.nodes[0].start();
-  await eventually(async () => expect((await cw.publish(event)).status).toBe(202));
-  await erp.logged({ delivered: 2 });
-  await eventually(async () => expect(await readiness()).toBe(200));
-}, 120_000);

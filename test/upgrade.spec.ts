@@ -104,22 +104,32 @@ const WORK = {
   unread: () => erpThatAnswers(() => 503),
 };
 
-/** Leaves records on `deliveries`, `held` and `attempts` that the released version has written and has not read. */
+/**
+ * Leaves records on `deliveries`, `held` and `attempts` that the released version has written and has not read.
+ * Delivery ends by SIGTERM first, because a kill would repeat the retries that it is passing from topic to topic.
+ */
 async function stopWithUnreadRecords() {
-  const readers = ['delivery.pid', 'audit+api.pid'].map((file) => Number.parseInt(inFolder(file)));
+  const [delivery, audit] = ['delivery.pid', 'audit+api.pid'].map((file) => Number.parseInt(inFolder(file)));
   const brokers = [`127.0.0.1:${env.CARTWIRE_LOCAL_KAFKA_PORT}`];
   const admin = new kafkajs.Kafka({ brokers, logLevel: kafkajs.logLevel.NOTHING }).admin();
   const ends = () => Promise.all(['deliveries', 'held'].map((name) => admin.fetchTopicOffsets(`cartwire.${name}`)));
   try {
     await admin.connect();
-    for (const pid of readers) process.kill(pid, 'SIGSTOP');
+    // Frozen, `up` cannot start delivery again.
+    running.child.kill('SIGSTOP');
+    process.kill(delivery, 'SIGTERM');
+    await eventually(async () => {
+      const { groups } = await admin.describeGroups(['delivery', 'retries', 'held'].map((name) => `cartwire.${name}`));
+      expect(groups.map(({ state }) => state)).toEqual(['Empty', 'Empty', 'Empty']);
+    });
+    process.kill(audit, 'SIGSTOP');
     const before = await ends();
     await erps.unread.publishMany(20);
     await erps.ordered.publishAll([...story('retrying', [5, 6]), ...story('failed', [5, 6])]);
     await eventually(async () => (await ends()).forEach((end, topic) => expect(end).not.toEqual(before[topic])));
   } finally {
-    running.child.kill('SIGTERM');
-    for (const pid of readers) process.kill(pid, 'SIGKILL');
+    for (const signal of ['SIGTERM', 'SIGCONT']) running.child.kill(signal);
+    process.kill(audit, 'SIGKILL');
     await admin.disconnect();
   }
   await running.exited;
@@ -163,8 +173,7 @@ describe('in a data folder that the released version wrote', () => {
   test.concurrent('waiting retries arrive and keep their earlier attempts, and a discarded one stays so', async () => {
     const erp = erps.retrying;
     await erp.shows({ delivered: 9, cancelled: 1 });
-    // The released version was killed while it passed these from topic to topic, which may repeat one.
-    expect([...new Set(erp.sorted())]).toEqual(range(9));
+    expect(erp.sorted()).toEqual(range(9));
     const [{ event_id }] = await erp.deliveries('status=delivered');
     const { attempts } = await erp.settled(event_id, 'delivered');
     expect([attempts[0].status_code, attempts.at(-1).status_code]).toEqual([503, 200]);

@@ -1,9 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { firstRetryOf } from '../flows/first-send.js';
 import { dataOf, range, subscribe } from '../flows/subscribe.js';
 import { eventually, kcat, type Installation } from '../rig/index.js';
 import { clientOf } from './client.js';
-
-const RETRY_SECONDS = 6;
 
 /** All that Postgres holds of events and their handling, as text. */
 async function stored(cw: Installation): Promise<string> {
@@ -26,7 +24,7 @@ export function erasure(installation: () => Installation): void {
     const delivered = await subscribe(cw, echo(200), { event_types, withheld_fields: ['data.extra'] });
     const held = await subscribe(cw, undefined, { event_types, status: 'paused', ordering: 'entity' });
     const failed = await subscribe(cw, echo(400), { event_types });
-    const retried = await subscribe(cw, echo(500), { event_types, retry_schedule_seconds: [RETRY_SECONDS] });
+    const retried = await subscribe(cw, echo(500), { event_types, retry_schedule_seconds: [3600] });
 
     const event = (type, object, store_id = 'forgets') => ({
       type: `${type}.private`,
@@ -45,7 +43,8 @@ export function erasure(installation: () => Installation): void {
     ];
     await kcat.produce(cw.brokers, cw.topic('inbox'), [JSON.stringify({ ...hers[3], store_id: 'forgest' })]);
     await eventually(async () => expect((await root.get('/v1/rejected?store_id=forgest')).data).toHaveLength(1));
-    const [firstId] = await delivered.publishAll([...hers, ...others]);
+    const ids = await delivered.publishAll([...hers, ...others]);
+    const [firstId] = ids;
     await Promise.all([
       delivered.logged({ delivered: 6 }),
       held.logged({ held: 6 }),
@@ -53,6 +52,7 @@ export function erasure(installation: () => Installation): void {
       retried.logged({ retrying: 6 }),
     ]);
     expect(await stored(cw)).toContain('Hopper');
+    const retries = await Promise.all(ids.map((eventId) => firstRetryOf(cw, retried.id, eventId)));
 
     const job = await root.post('/v1/erasures', { store_id: 'forgets', customer_id: 42, email: 'grace@example.com' });
     await cw.api('POST', `/v1/jobs/${job.id}/cancel`);
@@ -69,13 +69,13 @@ export function erasure(installation: () => Installation): void {
       await root.finished(await root.post(`/v1/endpoints/${failed.id}/replay`, { status: 'failed,cancelled' })),
     ).toMatchObject({ affected: 2 });
     await held.change({ status: 'active' });
+    // Hers come due first, so they have been decided once the others have failed.
+    for (const retry of retries) await retry.repeat();
     await Promise.all([
       held.logged({ cancelled: 4, delivered: 2 }),
       retried.logged({ cancelled: 4, failed: 2 }),
       failed.arrived(8),
     ]);
-    // Until the last of the cancelled retries would have been due.
-    await sleep(retried.requests[5].at + RETRY_SECONDS * 1200 + 500 - Date.now());
     const later = [...held.requests, ...failed.requests.slice(6), ...retried.requests.slice(6)];
     expect(later.map((request) => JSON.stringify(dataOf(request)).includes('Turing'))).toEqual(Array(6).fill(true));
   });

@@ -22,3 +22,21 @@ export const limitWrites = (cluster, name, bytes) =>
       expect(resources[0].configEntries[0].configValue).toBe(String(bytes));
     });
   });
+
+/** Notes where a topic ends now. Gives a function that counts the records before there that a group has not committed. */
+export async function markEnd(cw, admin, group, name) {
+  const topic = cw.topic(name);
+  const ends = await admin.fetchTopicOffsets(topic);
+  return async () => {
+    const [{ partitions }] = await admin.fetchOffsets({ groupId: cw.topic(group), topics: [topic] });
+    const committed = new Map(partitions.map(({ partition, offset }) => [partition, Math.max(0, Number(offset))]));
+    return ends.reduce((sum, { partition, high }) => sum + Math.max(0, Number(high) - committed.get(partition)), 0);
+  };
+}
+
+/** Waits until a group has committed all that a topic holds now. */
+export const committed = (cw, group, topic) =>
+  withAdmin(cw, async (admin) => {
+    const uncommitted = await markEnd(cw, admin, group, topic);
+    await eventually(async () => expect(await uncommitted()).toBe(0));
+  });
