@@ -13,5 +13,5 @@ export default {
   // Most tests wait for servers, so three files at a time are quicker even on two cores.
   maxWorkers: 3,
   testSequencer: './test/rig/sequencer.js',
-  testTimeout: 60_000,
+  testTimeout: 180_000,
 };

@@ -54,17 +54,16 @@ test.concurrent('410 disables the endpoint and holds its events until it is enab
 });
 
 test.concurrent('failing for long enough disables an endpoint, and enabling it starts the count again', async () => {
-  let status = 500;
-  const erp = await subscribe(cw, () => status, { retry_schedule_seconds: range(50).map(() => 0.5) });
+  let lastFailure = Infinity;
+  const answer = () => (erp.requests.length > lastFailure ? 200 : 500);
+  const erp = await subscribe(cw, answer, { retry_schedule_seconds: range(50).map(() => 0.5) });
   await erp.publish();
   await eventually(async () => expect(await statusOf(erp)).toBe('disabled'));
   expect(erp.requests.at(-1).at - erp.requests[0].at).toBeGreaterThanOrEqual(5000);
   await erp.logged({ held: 1 });
 
-  const before = erp.requests.length;
+  lastFailure = erp.requests.length + 2;
   await erp.change({ status: 'active' });
-  await eventually(() => expect(erp.requests.length).toBeGreaterThan(before + 1));
-  status = 200;
   await erp.logged({ delivered: 1 });
   expect(await statusOf(erp)).toBe('active');
 });
@@ -82,6 +81,11 @@ test.concurrent(
     );
     expect(erp.requests.length).toBeLessThan(30);
     status = 200;
+    // On a slow machine it has by now been failing for the 6 s after which this installation disables it.
+    await eventually(async () => {
+      if ((await statusOf(erp)) === 'disabled') await erp.change({ status: 'active' });
+      expect(await erp.deliveries('status=delivered')).not.toEqual([]);
+    });
     await erp.logged({ delivered: 300 });
     expect(erp.requests.length).toBeLessThan(330);
   },
