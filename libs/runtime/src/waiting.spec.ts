@@ -21,7 +21,7 @@ test('an answer that came while the process was paused counts, though the time i
   try {
     expect(String(await answer)).toBe('in time');
   } finally {
-    client.destroy();
+    for (const socket of [peer, client]) socket.destroy();
     server.close();
   }
 });
