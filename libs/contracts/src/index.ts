@@ -6,6 +6,7 @@ export * from './endpoint.js';
 export * from './envelope.js';
 export * from './erasure.js';
 export * from './event-types.js';
+export * from './field-name.js';
 export * from './group-by.js';
 export * from './ids.js';
 export * from './json-text.js';

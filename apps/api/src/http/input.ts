@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { isStorable, LIMITS, spanOf } from '#contracts';
+import { fieldNameOf, isStorable, LIMITS, spanOf } from '#contracts';
 import { badField, badFields, Problem } from './problem.js';
 import { inPlainWords } from './wording.js';
 
@@ -8,9 +8,7 @@ export const NAMED_FAULTS = 20;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-const fieldOf = (path: readonly PropertyKey[]): string =>
-  path.map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index ? '.' : ''}${String(step)}`)).join('') ||
-  'body';
+const fieldOf = (path: readonly PropertyKey[]): string => fieldNameOf(path) || 'body';
 
 /** Reads a body as JSON whatever its content type says. No body counts as `{}`. */
 export function readBody(bytes: Buffer | undefined): unknown {

@@ -4,9 +4,10 @@ import { Database, type Queryable } from '#database';
 import type { Caller } from '../access/caller.js';
 import { Changes } from '../changes/changes.service.js';
 import type { Page } from '../http/fields.js';
-import { readCursor, timeAndId, toPage } from '../http/paging.js';
+import { toPage } from '../http/paging.js';
 import { notFound } from '../http/problem.js';
 import { Conditions } from '../storage/conditions.js';
+import { newestFirst } from '../storage/newest-first.js';
 import type { JobKind, JobPurpose, JobQuery, JobView } from './jobs.schemas.js';
 import { waitUntil } from './wait-until.js';
 
@@ -122,13 +123,9 @@ export class JobsRepository {
   }
 
   async list(caller: Caller, { status, endpoint_id, cursor, limit }: JobQuery): Promise<Page<JobView>> {
-    const [time, id] = readCursor(timeAndId, cursor) ?? [];
-    const where = visibleTo(caller)
-      .add('status = ?', status)
-      .add('endpoint_id = ?', endpoint_id)
-      .add('(created_at, id) < (?, ?)', time, id);
+    const where = visibleTo(caller).add('status = ?', status).add('endpoint_id = ?', endpoint_id);
     const rows = await this.database.rows<JobRow>(
-      `SELECT ${SHOWN} FROM jobs WHERE ${where.sql} ORDER BY created_at DESC, id DESC LIMIT ${where.param(limit + 1)}`,
+      `SELECT ${SHOWN} FROM jobs WHERE ${newestFirst(where, 'created_at', { cursor, limit })}`,
       where.values,
     );
     return toPage(rows, limit, (row) => [row.created_at, row.id], present);

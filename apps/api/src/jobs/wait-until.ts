@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const POLL_MS = 25;
-const TIMEOUT_MS = 5000;
-
-/** Waits for something that another service has to do, and says whether it was done in time. */
-export async function waitUntil(isDone: () => Promise<boolean>): Promise<boolean> {
-  const deadline = Date.now() + TIMEOUT_MS;
-  while (!(await isDone())) {
+/** Waits for something that another process has to do. Gives the first truthy result of `check`, or false after the timeout. */
+export async function waitUntil<Result>(
+  check: () => Promise<Result>,
+  { timeoutMs = 5000, everyMs = 25 } = {},
+): Promise<Result | false> {
+  for (const deadline = Date.now() + timeoutMs; ; await sleep(everyMs)) {
+    const result = await check();
+    if (result) return result;
     if (Date.now() > deadline) return false;
-    await sleep(POLL_MS);
   }
-  return true;
 }

@@ -1,7 +1,7 @@
 import type { Queryable } from '#database';
 import type { Caller } from '../access/caller.js';
-import { readCursor, timeAndId } from '../http/paging.js';
 import { Conditions } from '../storage/conditions.js';
+import { newestFirst } from '../storage/newest-first.js';
 import type { RejectedFilter, RejectedQuery, RejectedView } from './rejected.schemas.js';
 
 /** A filter together with the caller's stores; null means all. */
@@ -55,13 +55,9 @@ const conditionsOf = ({ storeIds, ids, code, store_id, source_id, since, until }
     .add('rejected_at < ?', until);
 
 export function listRejected(database: Queryable, query: RejectedSelection & RejectedQuery): Promise<RejectedRow[]> {
-  const [time, id] = readCursor(timeAndId, query.cursor) ?? [];
-  const where = conditionsOf(query).add('(rejected_at, id) < (?, ?)', time, id);
+  const where = conditionsOf(query);
   if (query.status) where.add(IS[query.status]);
-  return database.rows(
-    `SELECT ${SHOWN} FROM rejected WHERE ${where.sql} ORDER BY rejected_at DESC, id DESC LIMIT ${where.param(query.limit + 1)}`,
-    where.values,
-  );
+  return database.rows(`SELECT ${SHOWN} FROM rejected WHERE ${newestFirst(where, 'rejected_at', query)}`, where.values);
 }
 
 export async function findRejected(

@@ -6,9 +6,10 @@ import type { Caller } from '../access/caller.js';
 import { runOrDefer, readerFor } from '../changes/change-set.js';
 import { Changes } from '../changes/changes.service.js';
 import type { Page } from '../http/fields.js';
-import { readCursor, timeAndId, toPage } from '../http/paging.js';
+import { toPage } from '../http/paging.js';
 import { conflict, notFound } from '../http/problem.js';
 import { Conditions } from '../storage/conditions.js';
+import { newestFirst } from '../storage/newest-first.js';
 import { claimShop, isOfShop } from './shop-claims.repository.js';
 import type { SourceHealthView, SourceQuery } from './sources.schemas.js';
 
@@ -47,14 +48,12 @@ export class SourcesRepository {
   ) {}
 
   async list(caller: Caller, { limit, cursor, store_id, uid, api_url }: SourceQuery): Promise<Page<StoredSource>> {
-    const [time, id] = readCursor(timeAndId, cursor) ?? [];
     const where = visibleTo(caller)
       .add(`? = ANY(${STORES})`, store_id)
       .add(isOfShop('?'), api_url)
-      .add(`coalesce(options ->> 'uid', id) = ?`, uid)
-      .add('(created_at, id) < (?, ?)', time, id);
+      .add(`coalesce(options ->> 'uid', id) = ?`, uid);
     const rows = await readerFor(caller, this.database).rows<Row>(
-      `${SELECT} AND ${where.sql} ORDER BY created_at DESC, id DESC LIMIT ${where.param(limit + 1)}`,
+      `${SELECT} AND ${newestFirst(where, 'created_at', { cursor, limit })}`,
       where.values,
     );
     return toPage(

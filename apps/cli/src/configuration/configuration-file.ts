@@ -1,10 +1,11 @@
 import { isNumber, LosslessNumber } from 'lossless-json';
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import type { FieldFault } from '#client';
+import { fieldNameOf } from '#contracts';
 import { printable } from '../client/output.js';
 import { SetupError } from '../setup.js';
 import { expand, type Environment } from './references.js';
-import { fieldOf, mapTexts, type Path } from './tree.js';
+import { mapTexts, type Path } from './tree.js';
 
 /** The most YAML aliases in a file: enough for each entry to merge shared settings, and too few to fill the memory. */
 const MAX_ALIASES = 50_000;
@@ -97,7 +98,7 @@ export class ConfigurationFile {
   private filledIn(written: string, path: Path, faults: FieldFault[]): string {
     if (!written.includes('${')) return written;
     const { value, used, faults: messages } = expand(written, this.env);
-    const field = fieldOf(path);
+    const field = fieldNameOf(path);
     faults.push(...messages.map((message) => ({ field, message })));
     if (used.length > 0) this.references.set(field, written);
     for (const name of used) this.used.add(name);

@@ -1,6 +1,6 @@
 import type { Schemas } from '#client';
+import { fieldNameOf } from '#contracts';
 import { counted } from '../client/output.js';
-import { fieldOf } from './tree.js';
 
 type Outcome = Schemas['AppliedConfiguration'];
 type Change = Outcome['changes'][number];
@@ -16,7 +16,7 @@ export function withoutEnvironment(outcome: Outcome, references: Map<string, str
     [...references.keys()].flatMap((field) => [...field.matchAll(/[.[]/g)].map(({ index }) => field.slice(0, index))),
   );
   const hidden = ({ kind, index }: Change, field: Field): Field => {
-    const name = fieldOf([kind, index!, ...field.path]);
+    const name = fieldNameOf([kind, index!, ...field.path]);
     const written = references.get(name);
     if (written === undefined && !holders.has(name)) return field;
     return { path: field.path, from: field.from && MASK, to: written === undefined ? MASK : JSON.stringify(written) };
@@ -39,10 +39,10 @@ function fieldLines(action: Change['action'], { path, from, to }: Field): string
     while (before.length > 0 && before.at(end) === after.at(end))
       for (const lines of [before, after]) lines.splice(end, 1);
   const changed = [...before.map((line) => `  - ${line}`), ...after.map((line) => `  + ${line}`)];
-  if (hasLines && changed.length > 0) return [`${fieldOf(path)}:`, ...changed];
-  if (action === 'create') return [`${fieldOf(path)}: ${to}`];
+  if (hasLines && changed.length > 0) return [`${fieldNameOf(path)}:`, ...changed];
+  if (action === 'create') return [`${fieldNameOf(path)}: ${to}`];
   return [
-    `${fieldOf(path)}: ${from ?? 'none'} -> ${to ?? 'none'}${from === to ? ' (a secret in it has changed)' : ''}`,
+    `${fieldNameOf(path)}: ${from ?? 'none'} -> ${to ?? 'none'}${from === to ? ' (a secret in it has changed)' : ''}`,
   ];
 }
 

@@ -1,7 +1,8 @@
 import { LosslessNumber } from 'lossless-json';
 import { Document, isMap, isScalar, visit, type ScalarTag } from 'yaml';
+import { fieldNameOf } from '#contracts';
 import { escape } from './references.js';
-import { fieldOf, mapTexts, type Path } from './tree.js';
+import { mapTexts, type Path } from './tree.js';
 
 const MASKS = /(?:(?<=[?&])([^&=]*)=)?\*\*\*/g;
 const SHORT_LIST = 80;
@@ -33,10 +34,10 @@ function namer(configuration: unknown) {
 
 /** The configuration as a file holds it, in which each mask at one of `secrets` is a reference. */
 export function withReferences(configuration: unknown, secrets: Path[]): unknown {
-  const secret = new Set(secrets.map(fieldOf));
+  const secret = new Set(secrets.map(fieldNameOf));
   const nameAt = namer(configuration);
   return mapTexts(configuration, (text, path) =>
-    secret.has(fieldOf(path))
+    secret.has(fieldNameOf(path))
       ? escape(text).replace(MASKS, (mask, parameter?: string) => `${mask.slice(0, -3)}\${${nameAt(path, parameter)}}`)
       : escape(text),
   );

@@ -2,10 +2,6 @@ import { LosslessNumber } from 'lossless-json';
 
 export type Path = readonly (string | number)[];
 
-/** As the API names a field: `endpoints[2].auth.token`. */
-export const fieldOf = (path: Path): string =>
-  path.map((step, place) => (typeof step === 'number' ? `[${step}]` : `${place ? '.' : ''}${step}`)).join('');
-
 /** A copy of parsed data, in which each text is what `change` makes of it. */
 export function mapTexts(value: unknown, change: (text: string, path: Path) => string, path: Path = []): unknown {
   if (typeof value === 'string') return change(value, path);

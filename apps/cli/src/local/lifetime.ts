@@ -1,3 +1,4 @@
+import { Timers } from '../../../../libs/runtime/src/timers.js';
 import { endAllTethered } from './tether.js';
 
 const NPM_RUNS = ['start', 'demo', 'npx'];
@@ -11,7 +12,7 @@ function interruption(): Promise<void> {
     // npm passes SIGINT and SIGTERM on, but can do nothing about being killed.
     const parent = process.ppid;
     if (NPM_RUNS.includes(process.env.npm_lifecycle_event ?? ''))
-      setInterval(() => process.ppid !== parent && resolve(), 500);
+      new Timers().every('watch for the end of npm', 500, () => process.ppid !== parent && resolve());
   });
 }
 

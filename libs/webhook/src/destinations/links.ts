@@ -13,6 +13,7 @@ import {
 } from './destination.js';
 import { Link, type Network } from './link.js';
 import { MessageHeaders } from './message-headers.js';
+import { Sweeper } from './sweeper.js';
 
 const IDLE_MS = 30_000;
 /** While sockets are short, a link that has been idle for this long gives its own up. */
@@ -36,7 +37,7 @@ export function routeOf(destination: Destination, endpoint: EndpointSettings, to
 export class Links implements Transport {
   private readonly current = new Map<string, Route & { link: Link }>();
   private readonly open = new Set<Link>();
-  private sweeper: NodeJS.Timeout | undefined;
+  private readonly sweeper = new Sweeper(SHORTAGE_IDLE_MS, () => this.closeIdle(IDLE_MS));
   private freedAt = 0;
 
   constructor(
@@ -90,7 +91,7 @@ export class Links implements Transport {
     const linked = { ...route, link };
     this.current.set(endpoint.id, linked);
     this.open.add(link);
-    this.sweeper ??= setInterval(() => this.closeIdle(IDLE_MS), SHORTAGE_IDLE_MS).unref();
+    this.sweeper.start();
     link.onClose(() => this.forget(endpoint.id, link));
     return linked;
   }
@@ -98,9 +99,7 @@ export class Links implements Transport {
   private forget(endpointId: string, link: Link): void {
     if (this.current.get(endpointId)?.link === link) this.current.delete(endpointId);
     this.open.delete(link);
-    if (this.open.size > 0) return;
-    clearInterval(this.sweeper);
-    this.sweeper = undefined;
+    if (this.open.size === 0) this.sweeper.stop();
   }
 
   private closeIdle(idleMs: number): void {

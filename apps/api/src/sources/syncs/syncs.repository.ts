@@ -2,9 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { newId, storableText } from '#contracts';
 import { Database, type Queryable } from '#database';
 import type { Page, PageQuery } from '../../http/fields.js';
-import { readCursor, timeAndId, toPage } from '../../http/paging.js';
+import { toPage } from '../../http/paging.js';
 import { notFound } from '../../http/problem.js';
 import { Conditions } from '../../storage/conditions.js';
+import { newestFirst } from '../../storage/newest-first.js';
+import { LEASE_END } from '../lease.js';
 import type { SyncView } from '../sources.schemas.js';
 import { resumedPlan, type Plan } from './plan.js';
 import { SYNCED_FROM } from './schedule.repository.js';
@@ -24,7 +26,6 @@ export interface Sync extends Omit<SyncView, 'since' | 'started_at' | 'finished_
 type Row = Omit<Sync, 'plan'> & { plan: Plan | null; cursor: string | null; leased_until: unknown };
 type NewSync = Pick<Sync, 'source_id' | 'since' | 'kinds' | 'plan'> & { scheduled?: true; gap?: true };
 
-const LEASE = `now() + interval '15 seconds'`;
 const KEPT_PER_SOURCE = 50;
 
 function view({ cursor, plan, told_pages, lease, leased_until, ...sync }: Row): SyncView {
@@ -70,10 +71,9 @@ export class SyncsRepository {
   }
 
   async list(sourceId: string, { limit, cursor }: PageQuery): Promise<Page<SyncView>> {
-    const [time, id] = readCursor(timeAndId, cursor) ?? [];
-    const where = new Conditions().add('source_id = ?', sourceId).add('(started_at, id) < (?, ?)', time, id);
+    const where = new Conditions().add('source_id = ?', sourceId);
     const rows = await this.database.rows<Row>(
-      `SELECT * FROM source_syncs WHERE ${where.sql} ORDER BY started_at DESC, id DESC LIMIT ${where.param(limit + 1)}`,
+      `SELECT * FROM source_syncs WHERE ${newestFirst(where, 'started_at', { cursor, limit })}`,
       where.values,
     );
     return toPage(rows, limit, (sync) => [sync.started_at, sync.id], view);
@@ -90,7 +90,7 @@ export class SyncsRepository {
   /** Takes the running syncs that have waited longest for a process. A user's new one, or a gap's, comes first. */
   async claim(count: number): Promise<Sync[]> {
     const rows = await this.database.rows<Row>(
-      `UPDATE source_syncs sync SET lease = gen_random_uuid(), leased_until = ${LEASE}
+      `UPDATE source_syncs sync SET lease = gen_random_uuid(), leased_until = ${LEASE_END}
        FROM sources s WHERE s.id = sync.source_id AND sync.id = ANY(ARRAY(
          SELECT id FROM source_syncs WHERE status = 'running' AND leased_until <= now()
          ORDER BY leased_until LIMIT $1 FOR UPDATE SKIP LOCKED))
@@ -109,7 +109,7 @@ export class SyncsRepository {
   /** Extends each lease, and stores why its sync is not getting on. */
   async renew(turns: { lease: string; reason: string | null }[]): Promise<void> {
     await this.database.rows(
-      `UPDATE source_syncs sync SET leased_until = ${LEASE}, stalled_reason = turn.reason
+      `UPDATE source_syncs sync SET leased_until = ${LEASE_END}, stalled_reason = turn.reason
        FROM unnest($1::text[], $2::text[]) turn(lease, reason) WHERE status = 'running' AND sync.lease::text = turn.lease`,
       [turns.map(({ lease }) => lease), turns.map(({ reason }) => reason && storableText(reason))],
     );

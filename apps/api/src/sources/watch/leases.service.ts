@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Settings } from '#database';
 import { Timers } from '#runtime';
 import { conflict } from '../../http/problem.js';
+import { waitUntil } from '../../jobs/wait-until.js';
 import { WatchRepository, type Watch } from './watch.repository.js';
 
 const RENEW_MS = 4000;
@@ -34,7 +34,7 @@ export class WatchLeases implements OnApplicationBootstrap, OnModuleDestroy {
     if (this.leases.size > 0) await this.settings.ask(() => this.watches.release([...this.leases]));
   }
 
-  /** Keeps a claim for as long as the work takes. */
+  /** Keeps a lease for as long as the work takes. */
   async keep<Result>({ lease }: Watch, work: () => Promise<Result>): Promise<Result> {
     this.leases.add(lease);
     try {
@@ -47,10 +47,8 @@ export class WatchLeases implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Waits for the source's turn. */
   async take<Result>(id: string, work: (watch: Watch) => Promise<Result>): Promise<Result> {
-    for (const until = Date.now() + LONGEST_WAIT_MS; Date.now() < until; await sleep(POLL_MS)) {
-      const watch = await this.watches.claim(id);
-      if (watch) return this.keep(watch, () => work(watch));
-    }
+    const watch = await waitUntil(() => this.watches.claim(id), { timeoutMs: LONGEST_WAIT_MS, everyMs: POLL_MS });
+    if (watch) return this.keep(watch, () => work(watch));
     throw conflict('Another check of this source is still waiting for the shop. Try again shortly');
   }
 }

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { CONFIG, type Config } from '#runtime';
 import { Shops, type Subscriptions, type WebhookTarget } from '#shops';
+import { waitUntil } from '../../jobs/wait-until.js';
 import { targetUrlOf } from '../connect/address.js';
 import { hasWebhooks } from './findings.js';
 import { GapsRepository } from './gaps.repository.js';
@@ -62,8 +62,8 @@ export class Subscriber {
     const before = await this.watches.heardCount(source.id);
     const advice = await this.shops.clientOf(source).ping(target);
     if (advice === undefined) return [];
-    for (const until = Date.now() + PING_WAIT_MS; Date.now() < until; await sleep(PING_POLL_MS))
-      if ((await this.watches.heardCount(source.id)) > before) return [];
+    const hasArrived = async () => (await this.watches.heardCount(source.id)) > before;
+    if (await waitUntil(hasArrived, { timeoutMs: PING_WAIT_MS, everyMs: PING_POLL_MS })) return [];
     return [`The shop has its webhooks, but its test message to ${target.url} has not arrived. ${advice}`];
   }
 }

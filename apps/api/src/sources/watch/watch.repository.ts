@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { storableJson, type Source } from '#contracts';
 import { Database, openSourceSecrets } from '#database';
 import { SecretBox } from '#runtime';
+import { LEASE_END } from '../lease.js';
 import type { Finding } from './findings.js';
 
 /** A source that this process alone may check, until it lets go or stops renewing the lease. */
@@ -16,8 +17,6 @@ export interface Watch {
   faulty_since: Date | null;
 }
 type Row = Omit<Watch, 'source'> & Omit<Source, 'secrets'> & { secrets: string };
-
-const LEASE = `now() + interval '15 seconds'`;
 
 @Injectable()
 export class WatchRepository {
@@ -37,7 +36,7 @@ export class WatchRepository {
   }
 
   async renew(leases: string[]): Promise<void> {
-    await this.database.rows(`UPDATE source_watch SET leased_until = ${LEASE} WHERE lease = ANY($1)`, [leases]);
+    await this.database.rows(`UPDATE source_watch SET leased_until = ${LEASE_END} WHERE lease = ANY($1)`, [leases]);
   }
 
   async release(leases: string[]): Promise<void> {
@@ -101,7 +100,7 @@ export class WatchRepository {
       `WITH chosen AS MATERIALIZED (
          SELECT s.* FROM source_watch w JOIN sources s ON s.id = source_id WHERE leased_until < now() AND ${condition}
          ORDER BY next_check_at LIMIT $1 FOR UPDATE OF w SKIP LOCKED FOR SHARE OF s SKIP LOCKED)
-       UPDATE source_watch SET lease = gen_random_uuid(), leased_until = ${LEASE} FROM chosen s WHERE s.id = source_id
+       UPDATE source_watch SET lease = gen_random_uuid(), leased_until = ${LEASE_END} FROM chosen s WHERE s.id = source_id
        RETURNING id, platform, store_id, options, secrets, version, deleted_at IS NOT NULL AS deleted,
          lease, subscribed_url, renewals, in_order_at, faulty_since`,
       [count, ...values],

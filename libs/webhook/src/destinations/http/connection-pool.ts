@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { EndpointTls } from '#contracts';
 import { secureContextFor, type Egress, type Peer } from '../../egress/egress.js';
 import type { SendResult } from '../../sending/transport.js';
+import { Sweeper } from '../sweeper.js';
 import { Connection, type Post } from './connection.js';
 
 /** How late a deadline may be noticed. */
@@ -55,7 +56,7 @@ export class ConnectionPool {
   private readonly connections = new Set<Connection>();
   /** Sockets that count against `maxSockets` and are not HTTP's. */
   private lent = 0;
-  private sweeper: NodeJS.Timeout | undefined;
+  private readonly sweeper = new Sweeper(SWEEP_MS, () => this.sweep());
 
   constructor(
     private readonly egress: Egress,
@@ -93,7 +94,7 @@ export class ConnectionPool {
   private addOrigin({ key, url, tls }: PoolTarget): Origin {
     const origin = new Origin({ url, context: tls ? secureContextFor(tls) : undefined }, this.connections);
     this.origins.set(key, origin);
-    this.sweeper ??= setInterval(() => this.sweep(), SWEEP_MS).unref();
+    this.sweeper.start();
     return origin;
   }
 
@@ -103,8 +104,6 @@ export class ConnectionPool {
       for (const connection of all) if (connection.expiresAt <= now) connection.expire();
       if (all.size === 0) this.origins.delete(key);
     }
-    if (this.origins.size > 0) return;
-    clearInterval(this.sweeper);
-    this.sweeper = undefined;
+    if (this.origins.size === 0) this.sweeper.stop();
   }
 }
