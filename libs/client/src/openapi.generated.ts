@@ -1161,7 +1161,7 @@ export interface components {
             /** @description How many of a backfill's events are older than one that the ordered endpoint has got of their entity */
             overtaken: number;
             per_second: number;
-            /** @description Why its last step failed. It goes on trying */
+            /** @description Why its last chunk failed. It goes on trying */
             error: string | null;
             /** Format: date-time */
             created_at: string;

@@ -34,11 +34,11 @@ export interface Entity {
   partial?: true;
 }
 
-export const ORDER_STEPS = ['paid', 'shipped', 'refunded'] as const;
-export type OrderStep = (typeof ORDER_STEPS)[number];
+export const MILESTONE_TYPES = ['paid', 'shipped', 'refunded'] as const;
+export type MilestoneType = (typeof MILESTONE_TYPES)[number];
 
 /** What a message's topic says has happened. It counts where the entity's state agrees with it, or is silent. */
-export const EVIDENCE = ['created', 'restored', ...ORDER_STEPS, 'cancelled', 'stock', 'listing'] as const;
+export const EVIDENCE = ['created', 'restored', ...MILESTONE_TYPES, 'cancelled', 'stock', 'listing'] as const;
 export type Evidence = (typeof EVIDENCE)[number];
 
 /** One payment, shipment or refund. Its id is the same in every message and answer about its order. */
@@ -52,7 +52,7 @@ export interface Milestone {
  * What an order has passed, oldest first. A list is undefined where the object does not carry it. A payment counts
  * once it settles the whole order, and stays when it is refunded. A refund counts once its money is on its way back.
  */
-export type Milestones = { [Step in OrderStep]?: Milestone[] } & {
+export type Milestones = { [Type in MilestoneType]?: Milestone[] } & {
   cancelledAt?: string | null;
   /** Tells the last cancellation from an earlier one, where the shop keeps a history. */
   cancellationId?: string | null;

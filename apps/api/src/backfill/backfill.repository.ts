@@ -53,7 +53,7 @@ export async function readBackfillState(database: Queryable, jobId: string): Pro
   return row!;
 }
 
-export async function postponeStep(transaction: Queryable, jobId: string): Promise<void> {
+export async function postponeChunk(transaction: Queryable, jobId: string): Promise<void> {
   await transaction.rows(`UPDATE jobs SET due_at = clock_timestamp() + interval '50 ms' WHERE id = $1`, [jobId]);
 }
 

@@ -18,7 +18,7 @@ import {
   noteCounts,
   readBackfillState,
   releaseEntities,
-  postponeStep,
+  postponeChunk,
 } from './backfill.repository.js';
 import type { BackfillRequest } from './backfill.schemas.js';
 import { findOvertaken, readHistory, surveyHistory, type History } from './history.repository.js';
@@ -30,7 +30,7 @@ const LONGEST_HOLD_MS = 10_000;
 /** After this long, the job says what it is waiting for. */
 const REPORT_WAIT_AFTER_MS = 30_000;
 
-/** Its `storeIds` are those that its maker could see. The endpoint's own are read anew at each step. */
+/** Its `storeIds` are those that its maker could see. The endpoint's own are read anew at each chunk. */
 interface Work extends Omit<History, 'eventTypes'> {
   after: number;
   holdsLiveEvents: boolean;
@@ -54,7 +54,7 @@ export class Backfill {
     private readonly endpoints: Endpoints,
     runner: JobRunner,
   ) {
-    runner.define<Work, Position>('backfill', (...step) => this.step(...step));
+    runner.define<Work, Position>('backfill', (...args) => this.runChunk(...args));
   }
 
   async start(caller: Caller, id: string, { per_second, ...request }: BackfillRequest): Promise<JobView> {
@@ -91,7 +91,7 @@ export class Backfill {
     return { ...asked, storeIds, eventTypes: endpoint.event_types };
   }
 
-  private async step(
+  private async runChunk(
     transaction: Queryable,
     work: Work,
     position: Position | null,
@@ -105,7 +105,7 @@ export class Backfill {
     const { awaitsLog, ageMs, unapplied, unsent } = await readBackfillState(transaction, jobId);
     const { after, portion } = position ?? { after: work.after };
     const wait = async (at: Position) => {
-      await postponeStep(transaction, jobId);
+      await postponeChunk(transaction, jobId);
       return { processed: 0, affected: 0, position: at };
     };
 

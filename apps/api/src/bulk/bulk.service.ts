@@ -6,7 +6,7 @@ import { storesFor, type Caller } from '../access/caller.js';
 import type { DeliveryFilter } from '../deliveries/deliveries.schemas.js';
 import { Endpoints } from '../endpoints/endpoints.service.js';
 import { badField } from '../http/problem.js';
-import { JobRunner, type JobStep } from '../jobs/job-runner.service.js';
+import { JobRunner, type ChunkHandler } from '../jobs/job-runner.service.js';
 import { JobsRepository } from '../jobs/jobs.repository.js';
 import { purposeOf } from '../jobs/purpose.js';
 import { FASTEST_PACE, type JobView } from '../jobs/jobs.schemas.js';
@@ -21,8 +21,8 @@ const SWEEP_MS = 60_000;
 /** A request by ids that is sent twice finds them delivered the second time, and must leave them alone. */
 const NOT_DELIVERED = DELIVERY_STATUSES.filter((status) => status !== 'delivered');
 
-const stepThat =
-  (action: 'replay' | 'discarded', selections: Selections): JobStep<Selection, Selected> =>
+const handlerThat =
+  (action: 'replay' | 'discarded', selections: Selections): ChunkHandler<Selection, Selected> =>
   async (transaction, selection, after, limit, jobId) => {
     const keys = await selections.next(transaction, selection, after, limit);
     const commands = await issueCommands(transaction, selection.reason ?? action, keys, jobId);
@@ -41,8 +41,8 @@ export class Bulk implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly selections: Selections,
     runner: JobRunner,
   ) {
-    runner.define('replay', stepThat('replay', selections));
-    runner.define('discard', stepThat('discarded', selections));
+    runner.define('replay', handlerThat('replay', selections));
+    runner.define('discard', handlerThat('discarded', selections));
   }
 
   /** An attempt that was under way when its endpoint was deleted can fail after the deletion's own job has ended. */

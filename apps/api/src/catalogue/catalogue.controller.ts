@@ -68,8 +68,8 @@ export class CatalogueController {
     body: versionPatch,
     reply: eventTypeView,
   })
-  update({ caller, params, body, echo, request }: Call<VersionPatch, unknown, VersionParams>) {
-    return this.catalogue.update(caller, params, body, writtenExample({ body, request }), echo);
+  update({ caller, params, body, readOnly, request }: Call<VersionPatch, unknown, VersionParams>) {
+    return this.catalogue.update(caller, params, body, writtenExample({ body, request }), readOnly);
   }
 
   @Route('DELETE /v1/event-types/{type}/versions/{version}', {

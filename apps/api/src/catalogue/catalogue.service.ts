@@ -7,7 +7,7 @@ import { sharedClock } from '#runtime';
 import type { Caller } from '../access/caller.js';
 import { readerFor } from '../changes/change-set.js';
 import { Changes } from '../changes/changes.service.js';
-import { refuseChanged, repeats, type Echo } from '../http/echo.js';
+import { refuseChanged, repeats, type ReadOnlyFields } from '../http/read-only-fields.js';
 import { checkExpected } from '../http/expected.js';
 import type { Page } from '../http/fields.js';
 import { cursorText, readCursor, toPage } from '../http/paging.js';
@@ -139,7 +139,7 @@ export class CatalogueService {
     params: VersionParams,
     { expected, ...patch }: VersionPatch,
     writtenExample?: string,
-    echo: Echo = {},
+    readOnly: ReadOnlyFields = {},
   ): Promise<EventTypeView> {
     return this.changes.inSql(caller, async (transaction) => {
       await lockType(transaction, params.type);
@@ -147,8 +147,8 @@ export class CatalogueService {
       checkExpected({ example: null, ...entry }, expected, patch);
       const { type, schema_version, description, schema, example, downgrade, created_at } = entry;
       const [stored] = (await readWritten(transaction, [entry])) as [Written];
-      refuseChanged(echo, { type, schema_version, schema: JSON.parse(stored.schema) });
-      const keepsExample = !writtenExample || isSameExample(writtenExample, stored.example, 'schema' in echo);
+      refuseChanged(readOnly, { type, schema_version, schema: JSON.parse(stored.schema) });
+      const keepsExample = !writtenExample || isSameExample(writtenExample, stored.example, 'schema' in readOnly);
       if (keepsExample && repeats(entry, { ...patch, example })) return asWritten(entry, stored);
       refuseBuiltIn(entry);
       const written = { ...stored, example: keepsExample ? stored.example : writtenExample };

@@ -64,7 +64,7 @@ export class Applier {
     }
     // The changes hold whatever becomes of these, so a failure must not make the answer a refusal.
     await pLimit(EFFECTS_AT_ONCE).map(changeSet.afterCommit, (work) =>
-      work().catch((error: unknown) => log.warn({ error: describeError(error) }, 'a step after an apply failed')),
+      work().catch((error: unknown) => log.warn({ error: describeError(error) }, 'work after an apply failed')),
     );
     return outcome;
   }
@@ -74,7 +74,7 @@ export class Applier {
     for (const [section, list] of entries) {
       const kind = this.kinds.bySection[section];
       const plan = planOf(kind, list, await kind.read(caller));
-      await kind.prepare?.(plan.steps.map(({ entry }) => entry.values));
+      await kind.prepare?.(plan.planned.map(({ entry }) => entry.values));
       plans.set(section, plan);
     }
 
@@ -89,18 +89,18 @@ export class Applier {
   }
 
   /** Tells all the faults of one section. Those of the later ones might only follow from them. */
-  private async save(caller: Caller, section: Section, { steps }: Plan, outcome: ApplyView): Promise<void> {
+  private async save(caller: Caller, section: Section, { planned }: Plan, outcome: ApplyView): Promise<void> {
     const faults = [];
-    for (const step of steps) {
+    for (const change of planned) {
       if (faults.length >= NAMED_FAULTS) break;
       try {
-        const saved = await this.saver.save(caller, this.kinds.bySection[section], step);
+        const saved = await this.saver.save(caller, this.kinds.bySection[section], change);
         if (saved)
-          outcome.changes.push({ kind: section, ...saved, id: outcome.dry_run && !step.stored ? null : saved.id });
+          outcome.changes.push({ kind: section, ...saved, id: outcome.dry_run && !change.stored ? null : saved.id });
       } catch (error) {
         // After Postgres itself has refused a statement, the transaction takes no further one.
         if (faults.length > 0 && !(error instanceof Problem || error instanceof FieldError)) break;
-        faults.push(...faultsAt(`${section}[${step.entry.index}]`, error));
+        faults.push(...faultsAt(`${section}[${change.entry.index}]`, error));
       }
     }
     if (faults.length > 0) throw badFields(faults);

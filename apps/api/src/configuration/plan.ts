@@ -13,7 +13,7 @@ export interface PlannedChange {
 
 export interface Plan {
   /** For the entries that are new or seem to differ. Only saving one shows whether it is merely written another way. */
-  steps: PlannedChange[];
+  planned: PlannedChange[];
   unlisted: Thing[];
 }
 
@@ -37,12 +37,12 @@ export function planOf(kind: Kind, entries: Entry[], things: Thing[]): Plan {
   // A file that was exported before a thing got its uid still has its id.
   const goesById = ({ id, name }: Thing) => !listed.has(name) && !names.has(id);
   const named = new Map(things.map((thing) => [goesById(thing) ? thing.id : thing.name, thing]));
-  const steps = entries.toSorted(byName).flatMap((entry): PlannedChange[] => {
+  const planned = entries.toSorted(byName).flatMap((entry): PlannedChange[] => {
     const thing = named.get(entry.name);
     if (!thing) return [{ entry }];
     const wanted = wantedOf(kind, entry, thing);
     return wanted ? [{ entry, stored: { thing, wanted } }] : [];
   });
   const unlisted = kind.remove ? [...named].flatMap(([name, thing]) => (listed.has(name) ? [] : thing)) : [];
-  return { steps, unlisted: unlisted.sort(byName) };
+  return { planned, unlisted: unlisted.sort(byName) };
 }

@@ -11,9 +11,9 @@ export type Path = (string | number)[];
 export const isRecord = (value: unknown): value is Values =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof RawJson);
 
-export const memberOf = (holder: unknown, step: PropertyKey): unknown =>
-  (isRecord(holder) || Array.isArray(holder)) && Object.hasOwn(holder, step)
-    ? (holder as Record<PropertyKey, unknown>)[step]
+export const memberOf = (holder: unknown, segment: PropertyKey): unknown =>
+  (isRecord(holder) || Array.isArray(holder)) && Object.hasOwn(holder, segment)
+    ? (holder as Record<PropertyKey, unknown>)[segment]
     : undefined;
 
 export const valueAt = (root: unknown, path: readonly PropertyKey[]): unknown => path.reduce(memberOf, root);
@@ -38,8 +38,8 @@ export const blanksOf = (fields: z.ZodObject): Values =>
  */
 export function masked(value: unknown, shown: unknown, found: Path[] = [], path: Path = []): unknown {
   if (value === null || value === '' || isDeepStrictEqual(value, shown)) return value;
-  const inside = (member: unknown, step: string | number) =>
-    masked(member, memberOf(shown, step), found, [...path, step]);
+  const inside = (member: unknown, segment: string | number) =>
+    masked(member, memberOf(shown, segment), found, [...path, segment]);
   if (Array.isArray(value)) return value.map(inside);
   if (isRecord(value))
     return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, inside(member, name)]));

@@ -7,7 +7,7 @@ import { checkEndpoint, Egress, generateSecret, parseEndpointUrl, parseTarget, r
 import { scopeOf, type Caller } from '../access/caller.js';
 import { grantable, Scopes } from '../access/scopes.service.js';
 import { Changes } from '../changes/changes.service.js';
-import { repeats } from '../http/echo.js';
+import { repeats } from '../http/read-only-fields.js';
 import { checkExpected, stamped } from '../http/expected.js';
 import type { Page } from '../http/fields.js';
 import { conflict, forbidden } from '../http/problem.js';

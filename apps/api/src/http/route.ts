@@ -10,7 +10,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Caller, CallerRole } from '../access/caller.js';
 import { pendingChange } from '../changes/pending-change.js';
-import { splitEcho, withEcho, type Echo } from './echo.js';
+import { splitReadOnlyFields, withReadOnlyFields, type ReadOnlyFields } from './read-only-fields.js';
 import { readBody, validate } from './input.js';
 
 type Method = 'GET' | 'POST' | 'PATCH' | 'PUT' | 'DELETE';
@@ -49,7 +49,7 @@ export interface Call<Body = unknown, Query = unknown, Params = { id: string }> 
   query: Query;
   body: Body;
   /** The fields in the body of a PATCH that only its reply has. */
-  echo: Echo;
+  readOnly: ReadOnlyFields;
   /** Whether a request with this `Idempotency-Key` has been carried out already. */
   isRepeat: boolean;
   request: FastifyRequest;
@@ -73,10 +73,14 @@ const CheckedCall = createParamDecorator((_: unknown, context: ExecutionContext)
   const params = validate(route.params ?? anyParams, { ...(request.params as object) }) as Call['params'];
   const query = validate(route.query ?? nothing, Object.fromEntries(given));
   const schema = route.body ?? nothing;
-  const { body, echo } = splitEcho(schema, validate(schema, readBody(request.body as Buffer | undefined)), params.id);
+  const { body, readOnly } = splitReadOnlyFields(
+    schema,
+    validate(schema, readBody(request.body as Buffer | undefined)),
+    params.id,
+  );
   const caller = { ...request.caller, change: pendingChange(route.id, request.ip, params, body as object) };
   const response = context.switchToHttp().getResponse<FastifyReply>();
-  return { caller, params, query, body, echo, isRepeat: request.isRepeat ?? false, request, response };
+  return { caller, params, query, body, readOnly, isRepeat: request.isRepeat ?? false, request, response };
 });
 
 /** Declares a route, such as `GET /v1/stores/{id}`: who may call it, what it takes and gives, and its OpenAPI entry. */
@@ -88,7 +92,7 @@ export function Route<Body = unknown, Query = unknown, Params = { id: string }, 
   const route: DeclaredRoute = {
     onRepeat: method === 'POST' ? (spec.status ? 'reply' : 'rerun') : undefined,
     ...spec,
-    body: method === 'PATCH' ? withEcho(spec.body, spec.reply) : spec.body,
+    body: method === 'PATCH' ? withReadOnlyFields(spec.body, spec.reply) : spec.body,
     method,
     path,
     status: spec.status ?? (spec.reply || spec.file ? 200 : 204),

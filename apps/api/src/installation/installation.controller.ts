@@ -1,7 +1,7 @@
 import { Controller, Inject } from '@nestjs/common';
 import { CONFIG, VERSION, type Config } from '#runtime';
 import { ADMINS, OPERATORS, VIEWERS_AND_PORTAL } from '../access/caller.js';
-import { refuseChanged } from '../http/echo.js';
+import { refuseChanged } from '../http/read-only-fields.js';
 import { Route, type Call } from '../http/route.js';
 import { InstallationRepository } from './installation.repository.js';
 import { installationPatch, installationView, resealView, type InstallationPatch } from './installation.schemas.js';
@@ -40,7 +40,7 @@ export class InstallationController {
   })
   async update(call: Call<InstallationPatch>) {
     const { ingest_url, retention_days, kafka_retention_days } = await this.get(call);
-    refuseChanged(call.echo, { ingest_url, retention_days, kafka_retention_days });
+    refuseChanged(call.readOnly, { ingest_url, retention_days, kafka_retention_days });
     await this.installation.setPaused(call.caller, call.body.paused);
     return this.get(call);
   }

@@ -6,10 +6,10 @@ import { JobsRepository, type Progress } from './jobs.repository.js';
 import type { JobKind } from './jobs.schemas.js';
 
 const POLL_MS = 250;
-const LARGEST_STEP = 500;
+const LARGEST_CHUNK = 500;
 
 /** Takes up to `limit` items after `position`, which is null at first. `Work` and `Position` are stored as JSON. */
-export type JobStep<Work, Position> = (
+export type ChunkHandler<Work, Position> = (
   transaction: Queryable,
   work: Work,
   position: Position | null,
@@ -19,23 +19,23 @@ export type JobStep<Work, Position> = (
 
 /**
  * Runs bulk work on Cartwire's own data. Every API process works on every job, one short transaction at a time, so a
- * step takes effect exactly once. Work that waits for a shop must not keep a transaction open: see `SyncRunner`.
+ * chunk takes effect exactly once. Work that waits for a shop must not keep a transaction open: see `SyncRunner`.
  */
 @Injectable()
 export class JobRunner implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly steps = new Map<JobKind, JobStep<unknown, unknown>>();
+  private readonly handlers = new Map<JobKind, ChunkHandler<unknown, unknown>>();
   private readonly timers = new Timers();
 
   constructor(private readonly jobs: JobsRepository) {}
 
   /** Call it from a constructor. */
-  define<Work, Position>(kind: JobKind, step: JobStep<Work, Position>): void {
-    this.steps.set(kind, step as JobStep<unknown, unknown>);
+  define<Work, Position>(kind: JobKind, handler: ChunkHandler<Work, Position>): void {
+    this.handlers.set(kind, handler as ChunkHandler<unknown, unknown>);
   }
 
   onApplicationBootstrap(): void {
     this.timers.every('work on a job', POLL_MS, async () => {
-      while (!this.timers.stopped && (await this.step()));
+      while (!this.timers.stopped && (await this.runChunk()));
     });
   }
 
@@ -43,16 +43,16 @@ export class JobRunner implements OnApplicationBootstrap, OnModuleDestroy {
     await this.timers.stop();
   }
 
-  private async step(): Promise<boolean> {
+  private async runChunk(): Promise<boolean> {
     let taken: string | undefined;
     try {
-      return await this.jobs.stepDue((transaction, { id, kind, work, position, per_second }) => {
+      return await this.jobs.runDueChunk((transaction, { id, kind, work, position, per_second }) => {
         taken = id;
-        return this.steps.get(kind)!(
+        return this.handlers.get(kind)!(
           transaction,
           work,
           position,
-          Math.min(LARGEST_STEP, Math.ceil(per_second / 2)),
+          Math.min(LARGEST_CHUNK, Math.ceil(per_second / 2)),
           id,
         );
       });

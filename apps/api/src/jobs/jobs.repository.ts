@@ -33,7 +33,7 @@ export interface DueJob {
 export interface Progress<Position = unknown> {
   processed: number;
   affected: number;
-  /** Where the next step begins; null at the end. */
+  /** Where the next chunk begins; null at the end. */
   position: Position | null;
 }
 
@@ -66,7 +66,7 @@ async function countOpenCommands(database: Queryable, jobId: string): Promise<nu
   return row!.count;
 }
 
-/** Stores a step's progress, and says whether the job has another. */
+/** Stores a chunk's progress, and says whether the job has another. */
 async function record(
   transaction: Queryable,
   { id }: DueJob,
@@ -144,20 +144,20 @@ export class JobsRepository {
   }
 
   /**
-   * Takes one step of the job that is due first, and says whether there was one. The step and its progress commit
+   * Runs one chunk of the job that is due first, and says whether there was one. The chunk and its progress commit
    * together under the job's lock, so no restart and no second process can skip or repeat it.
    */
-  stepDue(step: (transaction: Queryable, job: DueJob) => Promise<Progress>): Promise<boolean> {
+  runDueChunk(handler: (transaction: Queryable, job: DueJob) => Promise<Progress>): Promise<boolean> {
     return this.database.transaction(async (transaction) => {
       const [job] = await transaction.rows<DueJob>(
         `SELECT id, kind, work, position, per_second FROM jobs WHERE status = 'running' AND due_at <= now()
          ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED`,
       );
       if (!job) return false;
-      // A job whose work is cleared has taken its last step, and is done once the log shows all of it.
-      const mayStep = job.work !== null && (await countOpenCommands(transaction, job.id)) < MOST_OPEN_COMMANDS;
-      const more = mayStep ? await record(transaction, job, await step(transaction, job)) : job.work !== null;
-      if (more && mayStep) return true;
+      // A job whose work is cleared has run its last chunk, and is done once the log shows all of it.
+      const mayRun = job.work !== null && (await countOpenCommands(transaction, job.id)) < MOST_OPEN_COMMANDS;
+      const more = mayRun ? await record(transaction, job, await handler(transaction, job)) : job.work !== null;
+      if (more && mayRun) return true;
       const done = !more && (await countOpenCommands(transaction, job.id)) === 0;
       const next = done ? `status = 'done', finished_at = now()` : `due_at = now() + interval '100 ms'`;
       await transaction.rows(`UPDATE jobs SET ${next} WHERE id = $1`, [job.id]);

@@ -52,7 +52,7 @@ export const jobView = z
       .int()
       .describe("How many of a backfill's events are older than one that the ordered endpoint has got of their entity"),
     per_second: z.int(),
-    error: z.string().nullable().describe('Why its last step failed. It goes on trying'),
+    error: z.string().nullable().describe('Why its last chunk failed. It goes on trying'),
     created_at: time,
     finished_at: time.nullable(),
   })

@@ -3,7 +3,7 @@ import { addressedKeyOf, contentKeyOf, erasedDigest, EVERY_STORE, linksOf, menti
 import type { ErasureRecord, ErasureWork } from '#contracts';
 import type { Keying } from '#database';
 import type { EventKey } from './erasure.repository.js';
-import { Identity, type Claim } from './identity.js';
+import { Identity, type Clue } from './identity.js';
 import { PlacedKeys, type Place } from './placed-keys.js';
 import type { Finds } from './search.js';
 import { asIncoming, placeOf } from './relevance.js';
@@ -26,8 +26,8 @@ export const targetsIn = ({ rejected, theirs, mentions, echoes }: Finds): Target
 type PlacedKey = Place & { key: string };
 
 /** The customer, and all that has an id and is theirs. An alias is left out, since other people's orders may have it. */
-export function keysOfIdentity(work: ErasureWork, claims: readonly Claim[]): PlacedKey[] {
-  const identity = new Identity(work, claims);
+export function keysOfIdentity(work: ErasureWork, clues: readonly Clue[]): PlacedKey[] {
+  const identity = new Identity(work, clues);
   const { email, entities, otherEmails } = identity;
   return [
     ...entities.list().filter(({ key }) => !key.startsWith('alias/')),
@@ -35,21 +35,21 @@ export function keysOfIdentity(work: ErasureWork, claims: readonly Claim[]): Pla
       .list()
       .flatMap((one) => (identity.hasEmail(one, one.key) ? { ...one, key: `guest/${one.key}` } : [])),
     ...(email ? (work.storeIds ?? [EVERY_STORE]).map((store) => ({ store, key: `email/${email}` })) : []),
-    ...keysOfAddressed(identity, claims),
+    ...keysOfAddressed(identity, clues),
   ];
 }
 
 /** The addresses of their orders and accounts that only a source has told of. A publisher may use those ids for others. */
-function keysOfAddressed(identity: Identity, claims: readonly Claim[]): PlacedKey[] {
+function keysOfAddressed(identity: Identity, clues: readonly Clue[]): PlacedKey[] {
   const published = new PlacedKeys();
-  const keysIn = ({ keys, customerId }: Claim) => (customerId ? [...keys, `customer/${customerId}`] : keys);
-  for (const claim of claims)
-    if (!claim.source) for (const key of [...keysIn(claim), ...claim.named]) published.add(claim, key);
-  return claims.flatMap((claim) => {
-    const { store, source, subject, emails } = claim;
+  const keysIn = ({ keys, customerId }: Clue) => (customerId ? [...keys, `customer/${customerId}`] : keys);
+  for (const clue of clues)
+    if (!clue.source) for (const key of [...keysIn(clue), ...clue.named]) published.add(clue, key);
+  return clues.flatMap((clue) => {
+    const { store, source, subject, emails } = clue;
     if (!source || !subject || emails.length === 0) return [];
-    return keysIn(claim)
-      .filter((key) => identity.entities.has(claim, key) && !published.has(claim, key))
+    return keysIn(clue)
+      .filter((key) => identity.entities.has(clue, key) && !published.has(clue, key))
       .flatMap((key) => [undefined, ...emails].map((email) => ({ store, key: addressedKeyOf(key, email) })));
   });
 }

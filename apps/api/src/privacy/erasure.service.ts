@@ -48,7 +48,7 @@ export class Erasure {
       // A job that version 0.1.0 began has a position of another form, and starts again.
       const position =
         typeof sealed === 'string' ? box.open<Position>(sealed) : { search: startSearch(), startedAt: Date.now() };
-      const progress = await this.step(transaction, work, position, limit, jobId);
+      const progress = await this.runChunk(transaction, work, position, limit, jobId);
       return { ...progress, position: progress.position && box.seal(progress.position) };
     });
   }
@@ -64,7 +64,7 @@ export class Erasure {
     return this.jobs.add(caller, { kind: 'erase', work, total, per_second: FASTEST_PACE });
   }
 
-  private async step(
+  private async runChunk(
     transaction: Queryable,
     work: ErasureWork,
     position: Position,
@@ -91,7 +91,7 @@ export class Erasure {
   }
 
   private async erase(transaction: Queryable, finds: Finds, jobId: string): Promise<void> {
-    // Committed first and by itself: if the step is tried again, its events are already empty and are not found.
+    // Committed first and by itself: if the chunk is tried again, its events are already empty and are not found.
     await this.command('erased', finds.theirs, jobId);
     await this.tellAudit(transaction, targetsIn(finds));
     // Until its event was empty, a delivery could still be replayed.

@@ -3,14 +3,14 @@ import { plainEmail, plainId, unescaped } from '#contracts';
 import type { ErasureWork, Links } from '#contracts';
 import { PlacedKeys, type Place } from './placed-keys.js';
 
-/** What one event tells of who the customer is. Events that tell the same make one claim. */
-export type Claim = Place & Omit<Links, 'otherEmails'>;
+/** What one event tells of who the customer is. Events that tell the same make one clue. */
+export type Clue = Place & Omit<Links, 'otherEmails'>;
 
 /** An event is the customer's, or it is somebody else's and holds their address, or it has nothing of them. */
 export type Relevance = 'theirs' | 'mention' | 'unrelated';
 
 /**
- * One customer, as far as the claims tell: the accounts that have used the given address, the other addresses of
+ * One customer, as far as the clues tell: the accounts that have used the given address, the other addresses of
  * those accounts, and the orders under any of them. It goes no further, so that it cannot spread from person to person.
  */
 export class Identity {
@@ -24,7 +24,7 @@ export class Identity {
   private readonly mentions = new Map<string, AddressMatcher>();
   private readonly traces: RegExp;
 
-  constructor(work: ErasureWork, claims: readonly Claim[]) {
+  constructor(work: ErasureWork, clues: readonly Clue[]) {
     this.email = work.email && plainEmail(work.email);
     const home = { store: work.store_id!, source: work.source_id };
     const customerId = plainId(work.customer_id);
@@ -32,12 +32,12 @@ export class Identity {
     for (const id of work.order_ids ?? []) this.entities.add(home, `order/${plainId(id) ?? id}`);
 
     const linked = work.linked && new Set(work.linked.flatMap((value) => [value, plainEmail(value)]));
-    const records = claims.filter(({ subject }) => subject);
+    const records = clues.filter(({ subject }) => subject);
     this.findAccounts(records, (value) => linked?.has(value) ?? true);
-    for (const claim of [...records, ...claims.filter(({ subject }) => !subject)])
-      if (this.owns(claim, claim))
-        for (const key of claim.keys)
-          if (!isCustomerKey(key) || this.hasAccount(claim, claim)) this.entities.add(claim, key);
+    for (const clue of [...records, ...clues.filter(({ subject }) => !subject)])
+      if (this.owns(clue, clue))
+        for (const key of clue.keys)
+          if (!isCustomerKey(key) || this.hasAccount(clue, clue)) this.entities.add(clue, key);
 
     const traces = [...this.ids, ...this.emails].map(escapeRegExp);
     this.traces = new RegExp(`(?<!\\w)(?:${traces.join('|')})(?!\\w)`, 'i');
@@ -57,14 +57,14 @@ export class Identity {
     return this.traces.test(unescaped(text));
   }
 
-  /** What an event adds to the claims, if anything. */
-  claimOf(place: Place, { otherEmails, ...links }: Links): Claim | undefined {
+  /** What an event adds to the clues, if anything. */
+  clueOf(place: Place, { otherEmails, ...links }: Links): Clue | undefined {
     const hasOwner = links.customerId !== undefined || links.emails.length > 0;
     const emails = hasOwner ? links.emails : otherEmails.filter((email) => this.hasEmail(place, email));
     const named = links.subject ? [] : links.named.filter((key) => this.entities.has(place, key));
-    const claim = { ...place, ...links, emails: [...new Set(emails)], named };
-    if (links.subject && links.customerId && emails.some((email) => this.hasEmail(place, email))) return claim;
-    return links.keys.length > 0 && this.owns(place, claim) ? claim : undefined;
+    const clue = { ...place, ...links, emails: [...new Set(emails)], named };
+    if (links.subject && links.customerId && emails.some((email) => this.hasEmail(place, email))) return clue;
+    return links.keys.length > 0 && this.owns(place, clue) ? clue : undefined;
   }
 
   judge(place: Place, links: Links, text: string): Relevance {
@@ -88,18 +88,18 @@ export class Identity {
     return email === this.email || (this.otherEmails.has(place, email) && !this.sharedEmails.has(place, email));
   }
 
-  private findAccounts(records: readonly Claim[], mayFollow: (value: string) => boolean): void {
+  private findAccounts(records: readonly Clue[], mayFollow: (value: string) => boolean): void {
     const registered = records.filter(({ customerId }) => customerId);
-    for (const claim of registered)
-      if (claim.emails.includes(this.email!) && mayFollow(claim.customerId!))
-        this.entities.add(claim, `customer/${claim.customerId}`);
-    for (const claim of registered)
-      if (this.hasAccount(claim, claim))
-        for (const email of claim.emails)
-          if (email !== this.email && mayFollow(email)) this.otherEmails.add(claim, email);
-    for (const claim of registered)
-      if (!this.hasAccount(claim, claim))
-        for (const email of claim.emails) if (this.otherEmails.has(claim, email)) this.sharedEmails.add(claim, email);
+    for (const clue of registered)
+      if (clue.emails.includes(this.email!) && mayFollow(clue.customerId!))
+        this.entities.add(clue, `customer/${clue.customerId}`);
+    for (const clue of registered)
+      if (this.hasAccount(clue, clue))
+        for (const email of clue.emails)
+          if (email !== this.email && mayFollow(email)) this.otherEmails.add(clue, email);
+    for (const clue of registered)
+      if (!this.hasAccount(clue, clue))
+        for (const email of clue.emails) if (this.otherEmails.has(clue, email)) this.sharedEmails.add(clue, email);
   }
 
   private hasAccount(place: Place, { customerId }: Pick<Links, 'customerId'>): boolean {

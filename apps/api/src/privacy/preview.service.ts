@@ -10,7 +10,7 @@ import { eventsToRead } from './candidates.js';
 import * as log from './erasure.repository.js';
 import type { ErasurePreview, PreviewRequest } from './erasure.schemas.js';
 import { Erasure } from './erasure.service.js';
-import { Identity, type Claim } from './identity.js';
+import { Identity, type Clue } from './identity.js';
 import { searchOn, startSearch, type Search } from './search.js';
 
 /** How long one request searches before it answers with a cursor. */
@@ -31,11 +31,11 @@ const distinct = <Item>(items: Item[]): Item[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
 ];
 
-function describe(work: ErasureWork, claims: Claim[]) {
-  const identity = new Identity(work, claims);
+function describe(work: ErasureWork, clues: Clue[]) {
+  const identity = new Identity(work, clues);
   const entities = (kind: string) => identity.entities.list().filter(({ key }) => key.startsWith(`${kind}/`));
   const numbers = new Map<string, string>();
-  for (const { store, keys } of claims) {
+  for (const { store, keys } of clues) {
     const number = keys.find((key) => key.startsWith('number/'));
     if (number) for (const key of keys) numbers.set(`${store} ${key}`, idOfKey(number));
   }

@@ -3,26 +3,27 @@ import { ERASURE_REQUEST_TYPE, personalSpans, type ErasureWork } from '#contract
 import { headOfLog } from '../storage/log.js';
 import { candidatesAfter, exchangesAfter, type ExchangePosition, type Log } from './candidates.js';
 import * as log from './erasure.repository.js';
-import { Identity, type Claim } from './identity.js';
+import { Identity, type Clue } from './identity.js';
 import { dataOf, isEchoed, isRejectedOf, judgeEvent, linksIn, placeOf } from './relevance.js';
 
-const REJECTED_PER_STEP = 50;
+const REJECTED_PER_CHUNK = 50;
 
 interface Tracing {
   stage: 'tracing';
   after: number;
-  /** Where the log ended when the search began. Null until its first step. */
+  /** Where the log ended when the search began. Null until its first chunk. */
   until: number | null;
-  /** How many claims this pass has added. The events that they lead to may lie behind it, and need another pass. */
+  /** How many clues this pass has added. The events that they lead to may lie behind it, and need another pass. */
   again: number;
 }
 
 /** Where a search stands. It names the customer, so it is stored or handed out only sealed. */
 export interface Search {
-  claims: Claim[];
+  /** The clues so far. Searches are stored with this name for them. */
+  claims: Clue[];
   /** The newest event that was traced. */
   head: number;
-  /** Events up to here were judged by these same claims before. */
+  /** Events up to here were judged by these same clues before. */
   judged: number;
   at:
     | Tracing
@@ -46,34 +47,34 @@ export interface Finds {
 const NOTHING: Finds = { read: 0, rejected: [], theirs: [], mentions: [], echoes: [] };
 
 /** With `earlier`, a search of what has been logged since. */
-export const startSearch = ({ claims = [], head = 0 }: Partial<Search> = {}): Search => ({
-  claims,
+export const startSearch = ({ claims: clues = [], head = 0 }: Partial<Search> = {}): Search => ({
+  claims: clues,
   head,
   judged: head,
   at: { stage: 'tracing', after: head, until: null, again: 0 },
 });
 
-/** The claims with those that these events add. One event may explain another, so they are read until none is new. */
-export function learn(work: ErasureWork, known: readonly Claim[], events: readonly log.LoggedEvent[]): Claim[] {
-  const claims = new Map(known.map((claim) => [JSON.stringify(claim), claim]));
-  for (let count = -1; count < claims.size;) {
-    count = claims.size;
-    const identity = new Identity(work, [...claims.values()]);
+/** The clues with those that these events add. One event may explain another, so they are read until none is new. */
+export function learn(work: ErasureWork, known: readonly Clue[], events: readonly log.LoggedEvent[]): Clue[] {
+  const clues = new Map(known.map((clue) => [JSON.stringify(clue), clue]));
+  for (let count = -1; count < clues.size;) {
+    count = clues.size;
+    const identity = new Identity(work, [...clues.values()]);
     for (const event of events) {
       const links = event.type === ERASURE_REQUEST_TYPE ? undefined : linksIn(identity, event);
-      const claim = links && identity.claimOf(placeOf(event), links);
-      if (claim) claims.set(JSON.stringify(claim), claim);
+      const clue = links && identity.clueOf(placeOf(event), links);
+      if (clue) clues.set(JSON.stringify(clue), clue);
     }
   }
-  return [...claims.values()];
+  return [...clues.values()];
 }
 
 async function trace(source: Log, work: ErasureWork, search: Search, at: Tracing, limit: number) {
   const until = at.until ?? (await headOfLog(source.database));
   const known = new Identity(work, search.claims);
   const { events, last } = await candidatesAfter(source, work.storeIds, known, { after: at.after, until, limit });
-  const claims = learn(work, search.claims, events);
-  const added = claims.length - search.claims.length;
+  const clues = learn(work, search.claims, events);
+  const added = clues.length - search.claims.length;
   const [again, head] = [at.again + added, Math.max(search.head, until)];
   const next: Search['at'] =
     last < until
@@ -83,7 +84,7 @@ async function trace(source: Log, work: ErasureWork, search: Search, at: Tracing
         : { stage: 'rejected', after: '' };
   return {
     finds: { ...NOTHING, read: events.length },
-    next: { claims, head, judged: added > 0 ? 0 : search.judged, at: next },
+    next: { claims: clues, head, judged: added > 0 ? 0 : search.judged, at: next },
   };
 }
 
@@ -114,8 +115,8 @@ export async function searchOn(
   if (at.stage === 'tracing') return trace(source, work, search, at, limit);
   const identity = new Identity(work, search.claims);
   if (at.stage === 'rejected') {
-    const inputs = await log.rejectedAfter(source.database, work, at.after, REJECTED_PER_STEP);
-    const after = inputs[REJECTED_PER_STEP - 1]?.id;
+    const inputs = await log.rejectedAfter(source.database, work, at.after, REJECTED_PER_CHUNK);
+    const after = inputs[REJECTED_PER_CHUNK - 1]?.id;
     return {
       finds: { ...NOTHING, rejected: inputs.filter((input) => isRejectedOf(identity, input)) },
       next: { ...search, at: after ? { stage: 'rejected', after } : { stage: 'events', after: search.judged } },

@@ -21,8 +21,8 @@ import { Rejected } from './rejected.service.js';
 
 type Work = RejectedSelection & Resubmission & Pick<BulkResubmission, 'store_map'>;
 
-/** A step holds its records in memory, and one can be 2 MiB. */
-const LARGEST_STEP = 50;
+/** A chunk holds its records in memory, and one can be 2 MiB. */
+const LARGEST_CHUNK = 50;
 
 const namesUnknownStore = ({ code, source_id }: Pick<RejectedInput, 'code' | 'source_id'>) =>
   code === 'unknown_store' && !source_id;
@@ -55,7 +55,7 @@ export class Resubmitter {
     runner: JobRunner,
   ) {
     runner.define<Work, true>('resubmit', async (transaction, work, _, most, jobId) => {
-      const limit = Math.min(most, LARGEST_STEP);
+      const limit = Math.min(most, LARGEST_CHUNK);
       const count = await this.send(transaction, work, limit, jobId);
       return { processed: count, affected: count, position: count === limit || null };
     });

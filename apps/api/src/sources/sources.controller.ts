@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { ADMINS, VIEWERS } from '../access/caller.js';
-import { refuseChanged } from '../http/echo.js';
+import { refuseChanged } from '../http/read-only-fields.js';
 import { pageOf } from '../http/fields.js';
 import { Route, type Call, type QueryCall } from '../http/route.js';
 import { Connections } from './connect/connect.service.js';
@@ -66,8 +66,9 @@ export class SourcesController {
     body: sourceChange,
     reply: sourceView,
   })
-  async update({ caller, params, body, echo }: Call<SourceChange>) {
-    if ('platform' in echo) refuseChanged(echo, { platform: (await this.sources.find(caller, params.id)).platform });
+  async update({ caller, params, body, readOnly }: Call<SourceChange>) {
+    if ('platform' in readOnly)
+      refuseChanged(readOnly, { platform: (await this.sources.find(caller, params.id)).platform });
     return this.connections.update(caller, params.id, body);
   }
 

@@ -7,7 +7,7 @@ import { Egress, parseTarget, FieldError } from '#webhook';
 import { AccessRepository } from '../access/access.repository.js';
 import { seesStore, type Caller } from '../access/caller.js';
 import { runOrDefer } from '../changes/change-set.js';
-import { repeats } from '../http/echo.js';
+import { repeats } from '../http/read-only-fields.js';
 import { checkExpected, stamped } from '../http/expected.js';
 import { shownTemplate } from '../http/masks.js';
 import { badField, forbidden, Problem } from '../http/problem.js';

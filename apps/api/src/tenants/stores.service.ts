@@ -3,7 +3,7 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { isUnlimited } from '#contracts';
 import type { Caller } from '../access/caller.js';
 import { Changes } from '../changes/changes.service.js';
-import { repeats } from '../http/echo.js';
+import { repeats } from '../http/read-only-fields.js';
 import { checkExpected } from '../http/expected.js';
 import type { Page } from '../http/fields.js';
 import { badField, forbidden } from '../http/problem.js';

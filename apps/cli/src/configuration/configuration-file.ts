@@ -109,12 +109,14 @@ export class ConfigurationFile {
   private offsetOf(field: string): number {
     let [node, rest, offset]: [unknown, string, number] = [this.document.contents, `.${field}`, 0];
     for (;;) {
-      const children: [step: string, place: unknown, value: unknown][] = isMap(node)
+      const children: [segment: string, place: unknown, value: unknown][] = isMap(node)
         ? node.items.map(({ key, value }) => [`.${String(key)}`, key, value])
         : isSeq(node)
           ? node.items.map((item, index) => [`[${index}]`, item, item])
           : [];
-      const child = children.find(([step]) => rest.startsWith(step) && /^([.[]|$)/.test(rest.slice(step.length)));
+      const child = children.find(
+        ([segment]) => rest.startsWith(segment) && /^([.[]|$)/.test(rest.slice(segment.length)),
+      );
       if (!child) return offset;
       if (isNode(child[1])) offset = child[1].range?.[0] ?? offset;
       [node, rest] = [child[2], rest.slice(child[0].length)];

@@ -1,7 +1,7 @@
 import { orderInVersion1, type Dto, type InventoryDto, type ListingDto, type OrderDto } from '#contracts';
 import type { EntityKind } from '../adapter.js';
 import { milestoneIdOf } from './state.js';
-import type { PlannedEvent } from './steps.js';
+import type { PlannedEvent } from './planned-events.js';
 import { UPDATE_TYPES } from './types.js';
 
 const objectIn = <Value>(data: string) => (JSON.parse(data) as { object: Value }).object;
@@ -23,10 +23,10 @@ export function dataAs(event: PlannedEvent, kind: EntityKind, data: string, vers
   return type === 'order.shipped' ? withMembers(text, `"shipment":${milestoneIn(data, 'shipped', event)}`) : text;
 }
 
-function milestoneIn(data: string, step: 'refunded' | 'shipped', { milestoneId }: PlannedEvent): string {
+function milestoneIn(data: string, milestoneType: 'refunded' | 'shipped', { milestoneId }: PlannedEvent): string {
   const { refunds, shipments } = objectIn<OrderDto>(data);
-  const listed = (step === 'refunded' ? refunds : shipments) ?? [];
-  return JSON.stringify(listed.find(({ id }) => milestoneIdOf(step, id) === milestoneId) ?? null);
+  const listed = (milestoneType === 'refunded' ? refunds : shipments) ?? [];
+  return JSON.stringify(listed.find(({ id }) => milestoneIdOf(milestoneType, id) === milestoneId) ?? null);
 }
 
 const inventoryIn = ({ id, sku, stock_quantity, in_stock, updated_at }: Dto<'product'>): InventoryDto => ({

@@ -1,5 +1,5 @@
 import { DTOS, orderInVersion1, referenceDto, type Dto, type OrderDto, type Source } from '#contracts';
-import { ORDER_STEPS, type Evidence, type OrderStep } from '../adapter.js';
+import { MILESTONE_TYPES, type Evidence, type MilestoneType } from '../adapter.js';
 import { MessageFault } from '../faults.js';
 import { readFields } from '../reading/json.js';
 import { dtoOf } from './data.js';
@@ -17,18 +17,18 @@ export interface LoggedEvent {
   data?: Buffer;
 }
 
-/** A message's time is cut to the second, and that of the step which it tells of may not be. */
+/** A message's time is cut to the second, and that of the milestone which it tells of may not be. */
 const SECOND_MS = 1000;
 
-/** What changes in an order with each step. */
-const SHOWN_BY: Record<OrderStep, (order: OrderDto) => unknown> = {
+/** What changes in an order with each milestone. */
+const SHOWN_BY: Record<MilestoneType, (order: OrderDto) => unknown> = {
   paid: ({ payment_status }) => /^paid$|refunded$/.test(payment_status ?? ''),
   shipped: ({ fulfillment_status }) => fulfillment_status,
   refunded: ({ refunded_total }) => refunded_total,
 };
 
 /**
- * The row that an entity's logged events amount to, oldest first. The log has no ids of steps, so one of the
+ * The row that an entity's logged events amount to, oldest first. The log has no ids of milestones, so one of the
  * observations, `seen`, is asked which there are. `evidence` names those that the last logged state proves to be new.
  */
 export function toldFromLog(
@@ -43,7 +43,7 @@ export function toldFromLog(
     .sort((one, other) => (timeOf(one.updated_at) ?? 0) - (timeOf(other.updated_at) ?? 0))
     .at(-1);
   const time = timeOf(newest?.updated_at);
-  // A late message lacks steps that the log has, and they would count as new at the next look.
+  // A late message lacks milestones that the log has, and they would count as new at the next look.
   const current = observations.find(({ state }) => state && (state.time ?? Infinity) >= (time ?? 0));
   const seen = current ?? first;
   const last = logged.at(-1)!;
@@ -79,23 +79,23 @@ export function toldFromLog(
   const hasRefund = logged.some(({ type }) => type === 'order.refunded');
   if (before?.refunded_total && (hasRefund || !told.created)) told.refunded = Number(before.refunded_total);
   const evidence: Evidence[] = [];
-  for (const step of ORDER_STEPS) {
-    const hasMoved = before && now && SHOWN_BY[step](before) !== SHOWN_BY[step](now);
-    const times = logged.filter(({ type }) => type === `order.${step}`).map(({ createdAt }) => createdAt);
-    const milestones = current?.state?.steps?.[step];
-    if (hasMoved && milestones?.length) evidence.push(step);
+  for (const milestoneType of MILESTONE_TYPES) {
+    const hasMoved = before && now && SHOWN_BY[milestoneType](before) !== SHOWN_BY[milestoneType](now);
+    const times = logged.filter(({ type }) => type === `order.${milestoneType}`).map(({ createdAt }) => createdAt);
+    const milestones = current?.state?.steps?.[milestoneType];
+    if (hasMoved && milestones?.length) evidence.push(milestoneType);
     if (times.length === 0) continue;
     if (!milestones) {
-      told.unnamed = { ...told.unnamed, [step]: times.length };
+      told.unnamed = { ...told.unnamed, [milestoneType]: times.length };
       continue;
     }
-    // A step with a time is told if an event followed it. Those without are counted, as far as the log reaches back.
+    // A milestone with a time is told if an event followed it. Those without are counted, as far as the log reaches back.
     const counted = told.created ? times.length : milestones.length - Number(hasMoved ?? false);
     const isTold = ({ at }: { at?: number }, place: number) =>
       at === undefined
         ? place < Math.max(counted, times.length)
         : at < Math.max(...times) + (place < times.length ? SECOND_MS : 0);
-    told.steps = { ...told.steps, [step]: milestones.filter(isTold).map(({ id }) => id) };
+    told.steps = { ...told.steps, [milestoneType]: milestones.filter(isTold).map(({ id }) => id) };
   }
   return { told, seen, evidence };
 }

@@ -1,6 +1,6 @@
 // The records of the topic `observations`. They are a stored format: see docs/formats.md before changing one.
 import { Parts, type Bytes } from '#contracts';
-import type { EntityKind, Evidence, OrderStep, Reference } from '../adapter.js';
+import type { EntityKind, Evidence, MilestoneType, Reference } from '../adapter.js';
 
 /** The little that decides an entity's events. It holds no personal data. Times are in milliseconds. */
 export interface State {
@@ -13,7 +13,8 @@ export interface State {
   shape?: string;
   /** An order's. */
   status?: string;
-  steps?: { [Step in OrderStep]?: { id: string; at?: number }[] };
+  /** Its milestones. Records in Kafka have this name for them, and so do the rows of what was told. */
+  steps?: { [Type in MilestoneType]?: { id: string; at?: number }[] };
   /** The amount that is refunded. It stands in for the refunds where those are not listed. */
   refunded?: number;
   cancelled?: boolean;

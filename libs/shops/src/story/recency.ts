@@ -1,5 +1,5 @@
 import { DAY_MS } from '#contracts';
-import { ORDER_STEPS } from '../adapter.js';
+import { MILESTONE_TYPES } from '../adapter.js';
 import type { Observation } from './observation.js';
 import type { Told } from './told.js';
 
@@ -26,7 +26,7 @@ export function recencyOf(told: Told, seen: Observation): Recency {
   // Most shops count in seconds, and some changes leave the time alone.
   if (state.fingerprint === told.fingerprint) return 'current';
   if (seen.loaded) return isReadLater ? 'current' : 'unsure';
-  if (told.recent?.includes(seen.key) || lacksStep(told, seen)) return 'unsure';
+  if (told.recent?.includes(seen.key) || lacksMilestone(told, seen)) return 'unsure';
   if (seen.sentAt !== undefined && told.sentAt !== undefined && seen.sentAt !== told.sentAt)
     return seen.sentAt > told.sentAt ? 'current' : 'unsure';
   return told.recent?.includes(state.fingerprint) ? 'unsure' : 'current';
@@ -51,8 +51,10 @@ export function recencyFieldsOf(told: Told, seen: Observation): Partial<Told> {
 }
 
 /** An order gains payments, shipments and refunds, so of two states of one second the one with fewer came first. */
-const lacksStep = (told: Told, { state }: Observation): boolean =>
-  ORDER_STEPS.some((step) => (state?.steps?.[step]?.length ?? Infinity) < (told.steps?.[step]?.length ?? 0));
+const lacksMilestone = (told: Told, { state }: Observation): boolean =>
+  MILESTONE_TYPES.some(
+    (milestoneType) => (state?.steps?.[milestoneType]?.length ?? Infinity) < (told.steps?.[milestoneType]?.length ?? 0),
+  );
 
 /** Whether a deleted entity exists again, as opposed to a message from before its deletion coming late. */
 function isRestored(told: Told, seen: Observation): boolean {

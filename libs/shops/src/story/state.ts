@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { OrderDto, ProductDto, Source } from '#contracts';
-import { ORDER_STEPS, type Evidence, type Milestones, type OrderStep } from '../adapter.js';
+import { MILESTONE_TYPES, type Evidence, type Milestones, type MilestoneType } from '../adapter.js';
 import { ZERO } from '../reading/money.js';
 import { imbalanceOf } from './balance.js';
 import type { State } from './observation.js';
@@ -8,7 +8,7 @@ import type { State } from './observation.js';
 /** 96 bits, as text that is safe to store whatever the shop sent. */
 export const digest = (text: string): string => hash('sha256', text, 'base64url').slice(0, 16);
 
-export const milestoneIdOf = (step: OrderStep, id: string): string => digest(`${step}/${id}`);
+export const milestoneIdOf = (milestoneType: MilestoneType, id: string): string => digest(`${milestoneType}/${id}`);
 
 export const timeOf = (text: string | null | undefined): number | undefined => (text ? Date.parse(text) : undefined);
 
@@ -21,8 +21,8 @@ export function withEvidence(order: OrderDto, evidence: readonly Evidence[]): Or
   };
 }
 
-/** Whether an order may be the object of the event for a step. An event never contradicts its type. */
-const ALLOWS: Record<OrderStep, (order: OrderDto) => boolean> = {
+/** Whether an order may be the object of the event for a milestone. An event never contradicts its type. */
+const ALLOWS: Record<MilestoneType, (order: OrderDto) => boolean> = {
   paid: ({ payment_status }) => [null, 'paid', 'partially_refunded', 'refunded'].includes(payment_status),
   shipped: ({ fulfillment_status }) => fulfillment_status !== 'unfulfilled',
   refunded: ({ refunded_total }) => refunded_total !== ZERO,
@@ -30,9 +30,9 @@ const ALLOWS: Record<OrderStep, (order: OrderDto) => boolean> = {
 
 export function orderState(order: OrderDto, milestones: Milestones): Partial<State> {
   const steps: State['steps'] = {};
-  for (const step of ORDER_STEPS)
-    steps[step] = ALLOWS[step](order)
-      ? milestones[step]?.map(({ id, at }) => ({ id: milestoneIdOf(step, id), at: timeOf(at) }))
+  for (const milestoneType of MILESTONE_TYPES)
+    steps[milestoneType] = ALLOWS[milestoneType](order)
+      ? milestones[milestoneType]?.map(({ id, at }) => ({ id: milestoneIdOf(milestoneType, id), at: timeOf(at) }))
       : [];
   return {
     steps,

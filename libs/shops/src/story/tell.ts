@@ -1,7 +1,7 @@
-import { ORDER_STEPS } from '../adapter.js';
+import { MILESTONE_TYPES } from '../adapter.js';
 import { storyKey, type Observation } from './observation.js';
 import { FUTURE_MS, recencyFieldsOf, recencyOf } from './recency.js';
-import { CANCELLED, orderSteps, productSteps, type PlannedEvent, type Steps } from './steps.js';
+import { CANCELLED, planOrderEvents, planProductEvents, type PlannedEvent, type EventPlan } from './planned-events.js';
 import type { Told } from './told.js';
 import { CREATION_TYPES, isSyncedKind, UPDATE_TYPES } from './types.js';
 
@@ -68,21 +68,21 @@ function tellState(last: Told, seen: Observation, since: number): StoryUpdate {
   const isOnlyNoted = isUnpublished && seen.sync?.old && (before.fingerprint === undefined || !differs);
   const isNew = !isOnlyNoted && isSyncedKind(kind) && !before.created && isNewEntity(before, seen, since);
 
-  let steps: Steps = { planned: [], told: {} };
-  if (kind === 'order') steps = orderSteps(before, seen, isNew || before.created ? -Infinity : since);
-  if (kind === 'product') steps = productSteps(before, seen, isNew);
+  let plan: EventPlan = { planned: [], told: {} };
+  if (kind === 'order') plan = planOrderEvents(before, seen, isNew || before.created ? -Infinity : since);
+  if (kind === 'product') plan = planProductEvents(before, seen, isNew);
 
   const hasChanged = differs || before.phase === 'deleted' || (isUnpublished && state !== undefined);
   const first = isNew ? [CREATION_TYPES[kind]] : hasChanged ? [UPDATE_TYPES[kind]] : [];
   // Spreading into an object that then gains fields takes V8 several times as long as this.
   const marked = Object.assign({}, before, recencyFieldsOf(before, seen));
-  const told: Told = Object.assign(marked, steps.told, {
+  const told: Told = Object.assign(marked, plan.told, {
     phase: 'live' as const,
     created: isNew || before.created,
     unbalanced: state?.imbalance === undefined ? before.unbalanced : true,
   });
   const reload = seen.loaded ? isUnconfirmed(seen) : skipsUndated(before, told, seen);
-  const planned: PlannedEvent[] = [...first.map((type) => ({ type })), ...steps.planned];
+  const planned: PlannedEvent[] = [...first.map((type) => ({ type })), ...plan.planned];
   if (isOnlyNoted) return { events: [], told };
   if (before.status !== told.status) for (const one of planned) one.previousStatus = before.status;
   return { reload, ...numbered(planned, told, seen) };
@@ -109,7 +109,9 @@ function isNewEntity(last: Told, { evidence, state, kind, loaded }: Observation,
 
 /** A Magento observer may send its message before its transaction commits, so a load may find the former state. */
 const isUnconfirmed = ({ evidence, state }: Observation): boolean =>
-  ORDER_STEPS.some((step) => evidence.includes(step) && state?.steps?.[step]?.length === 0) ||
+  MILESTONE_TYPES.some(
+    (milestoneType) => evidence.includes(milestoneType) && state?.steps?.[milestoneType]?.length === 0,
+  ) ||
   (evidence.includes('cancelled') && state?.cancelled === false);
 
 /** A webhook may list an old order's refunds without their times, where the API can show that one is new. */

@@ -1,4 +1,4 @@
-import type { OrderStep } from '../adapter.js';
+import type { MilestoneType } from '../adapter.js';
 
 /**
  * What receivers have been told of one entity: a row of the table `stories`, and so a stored format.
@@ -25,14 +25,14 @@ export interface Told {
   recent?: string[];
 
   /** The ids of an order's payments, shipments and refunds. A list is missing until a state has carried it. */
-  steps?: { [Step in OrderStep]?: string[] };
+  steps?: { [Type in MilestoneType]?: string[] };
   /** How many were told before their ids were known: because a topic named them, or by a release that kept no rows. */
-  unnamed?: { [Step in OrderStep]?: number };
+  unnamed?: { [Type in MilestoneType]?: number };
   refunded?: number;
   status?: string;
   cancelled?: boolean;
   cancellationId?: string;
-  /** The ids of steps, and `cancelled`, that were passed over because they may be older than the source. */
+  /** The ids of milestones, and `cancelled`, that were passed over because they may be older than the source. */
   skipped?: string[];
   stock?: string;
   listing?: string;

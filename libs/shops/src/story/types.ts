@@ -18,7 +18,7 @@ export const UPDATE_TYPES: Record<EntityKind, string> = {
 export const ENTITY_TYPES = [
   ...Object.values(CREATION_TYPES),
   ...Object.values(UPDATE_TYPES),
-  ...['paid', 'shipped', 'refunded', 'cancelled'].map((step) => `order.${step}`),
+  ...['paid', 'shipped', 'refunded', 'cancelled'].map((milestoneType) => `order.${milestoneType}`),
 ];
 
 export const isSyncedKind = (kind: string): kind is SyncedKind => Object.hasOwn(CREATION_TYPES, kind);

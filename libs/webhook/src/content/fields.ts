@@ -4,24 +4,24 @@ import { spend } from './budget.js';
 
 type Member = ReturnType<typeof membersAt>[number];
 /** The names along a path, in lower case. */
-type Steps = string[];
+type Segments = string[];
 type Edit = (object: string, names: string[]) => string;
 
 /** How many characters a step of the budget pays for. Each level of a path reads its part of the text again. */
 const READ_PER_STEP = 128;
 const WRITTEN_PER_STEP = 8;
 
-const stepsOf = (path: string): string[] =>
+const segmentsOf = (path: string): string[] =>
   path
     .trim()
     .replace(/\[\*?\]/g, '')
     .split('.');
 
 export function pathFault(path: string): string | undefined {
-  const [root, ...steps] = stepsOf(path);
-  if (root!.toLowerCase() !== 'data' || steps.length === 0 || steps.includes(''))
+  const [root, ...segments] = segmentsOf(path);
+  if (root!.toLowerCase() !== 'data' || segments.length === 0 || segments.includes(''))
     return `"${path}" must be a path from the envelope's data, such as "data.object.customer.email"`;
-  return steps.some((step) => /[[\]]/.test(step))
+  return segments.some((segment) => /[[\]]/.test(segment))
     ? `"${path}" cannot pick one element: a path applies to every element of a list`
     : undefined;
 }
@@ -43,27 +43,27 @@ function rewrite<Span extends { start: number; end: number }>(
   return result + text.slice(at);
 }
 
-/** Applies an edit to each object that holds the last step of a path. Lists on the way are passed through. */
-function descend(text: string, paths: Steps[], edit: Edit): string {
+/** Applies an edit to each object that holds the last segment of a path. Lists on the way are passed through. */
+function descend(text: string, paths: Segments[], edit: Edit): string {
   const opening = text.trimStart()[0];
   if (opening !== '[' && opening !== '{') return text;
   spend(1 + text.length / READ_PER_STEP);
   if (opening === '[') return rewrite(text, elementsAt(text), (element) => descend(element, paths, edit));
 
-  const names = paths.filter((steps) => steps.length === 1).map(([name]) => name!);
-  const longer = paths.filter((steps) => steps.length > 1);
+  const names = paths.filter((segments) => segments.length === 1).map(([name]) => name!);
+  const longer = paths.filter((segments) => segments.length > 1);
   const object = names.length > 0 ? edit(text, names) : text;
   if (longer.length === 0) return object;
   const inner = membersAt(object).flatMap((member) => {
-    const rest = longer.filter(([step]) => isNamed(member, [step!])).map((steps) => steps.slice(1));
+    const rest = longer.filter(([segment]) => isNamed(member, [segment!])).map((segments) => segments.slice(1));
     return rest.length > 0 ? { ...member.value, rest } : [];
   });
   return rewrite(object, inner, (value, { rest }) => descend(value, rest, edit));
 }
 
 function editAt(data: string, paths: readonly string[], edit: Edit): string {
-  const steps = paths.map((path) => stepsOf(path.toLowerCase()).slice(1));
-  return steps.length > 0 ? descend(data, steps, edit) : data;
+  const segments = paths.map((path) => segmentsOf(path.toLowerCase()).slice(1));
+  return segments.length > 0 ? descend(data, segments, edit) : data;
 }
 
 /** Pays for text that an edit adds, which a path through a long list multiplies. */
@@ -108,6 +108,6 @@ export const setField = (data: string, path: string, value: string): string =>
     const values = members.flatMap((member) => (isNamed(member, names) ? member.value : []));
     if (values.length > 0) return rewrite(object, values, () => written(value));
     const end = members.at(-1)?.value.end ?? valueAt(object).end - 1;
-    const added = written(`${JSON.stringify(stepsOf(path).at(-1))}:${value}`);
+    const added = written(`${JSON.stringify(segmentsOf(path).at(-1))}:${value}`);
     return `${object.slice(0, end)}${members.length > 0 ? ',' : ''}${added}${object.slice(end)}`;
   });

@@ -14,7 +14,9 @@ const textOf = (claim: unknown) => (typeof claim === 'string' && claim.trim()) |
 /** A claim's name may hold dots itself, as a URL does. Otherwise they lead into objects, as in `realm_access.roles`. */
 export const claimAt = (claims: Record<string, unknown>, name: string): unknown =>
   claims[name] ??
-  name.split('.').reduce<unknown>((value, step) => (value as Record<string, unknown> | undefined)?.[step], claims);
+  name
+    .split('.')
+    .reduce<unknown>((value, segment) => (value as Record<string, unknown> | undefined)?.[segment], claims);
 
 export function personOf(claims: Record<string, unknown> & { sub: string }, groupsClaim: string): Person {
   // People choose their own names, so the record of changes also shows something that the provider controls.

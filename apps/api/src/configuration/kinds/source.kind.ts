@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { DEFAULT_STORE_ID, sourceOptions, tenantId } from '#contracts';
 import { unlessSecret } from '#webhook';
 import type { Caller } from '../../access/caller.js';
-import { refuseChanged } from '../../http/echo.js';
+import { refuseChanged } from '../../http/read-only-fields.js';
 import { Connections } from '../../sources/connect/connect.service.js';
 import { SourcesRepository, type StoredSource } from '../../sources/sources.repository.js';
 import { newSource } from '../../sources/sources.schemas.js';

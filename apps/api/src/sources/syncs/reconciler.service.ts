@@ -40,7 +40,7 @@ export class Reconciler {
   ) {}
 
   /** Gives the sync as it stands once the page is told, so a sync goes no faster than ingest does. */
-  async step(source: Source, before: Sync, turn: Turn, signal: AbortSignal): Promise<Sync> {
+  async syncPage(source: Source, before: Sync, turn: Turn, signal: AbortSignal): Promise<Sync> {
     const sync = { ...before };
     const round = roundOf(sync.plan)!;
     const pass = round.passes[0]!;

@@ -26,7 +26,7 @@ const isTransient = (error: unknown): boolean =>
 /**
  * Runs syncs in turns of a few seconds. Progress is saved by the page, so any API process can carry one on.
  *
- * A sync is not a job of `JobRunner`, whose steps each lock their row in an open transaction. A page may wait minutes
+ * A sync is not a job of `JobRunner`, whose chunks each lock their row in an open transaction. A page may wait minutes
  * for a shop, and ingest updates the sync's row meanwhile. So a sync is leased, and its pages are safe to repeat.
  */
 @Injectable()
@@ -90,7 +90,7 @@ export class SyncRunner implements OnApplicationBootstrap, OnModuleDestroy {
       const source = this.settings.sources.get(sync.source_id);
       if (!source) return { ...sync, status: 'cancelled' };
       try {
-        return await this.reconciler.step(source, sync, turn, signal);
+        return await this.reconciler.syncPage(source, sync, turn, signal);
       } catch (error) {
         signal.throwIfAborted();
         const wait = RETRY_WAITS_MS[tries];

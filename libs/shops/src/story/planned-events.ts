@@ -1,4 +1,4 @@
-import { ORDER_STEPS, type OrderStep } from '../adapter.js';
+import { MILESTONE_TYPES, type MilestoneType } from '../adapter.js';
 import type { Observation } from './observation.js';
 import type { Told } from './told.js';
 import { UPDATE_TYPES } from './types.js';
@@ -11,8 +11,8 @@ export interface PlannedEvent {
   previousStatus?: string;
 }
 
-/** The events for an entity's steps, and the fields of its row that change with them. */
-export interface Steps {
+/** The events for an order's milestones or a product's changes, and the fields of its row that change with them. */
+export interface EventPlan {
   planned: PlannedEvent[];
   told: Partial<Told>;
 }
@@ -23,32 +23,32 @@ export const CANCELLED = 'cancelled';
  * One event for each payment, shipment, refund and cancellation that is not yet told. What an order had already
  * passed when it was first seen counts only from `since`, or if the message's topic names it.
  */
-export function orderSteps(last: Told, seen: Observation, since: number): Steps {
+export function planOrderEvents(last: Told, seen: Observation, since: number): EventPlan {
   const skipped = new Set(last.skipped);
   const steps = { ...last.steps };
   const unnamed = { ...last.unnamed };
   const planned: PlannedEvent[] = [];
 
-  for (const step of ORDER_STEPS) {
-    const milestones = seen.state?.steps?.[step];
+  for (const milestoneType of MILESTONE_TYPES) {
+    const milestones = seen.state?.steps?.[milestoneType];
     if (!milestones) {
-      if (!hasUnlistedStep(step, last, seen, since)) continue;
-      unnamed[step] = (unnamed[step] ?? 0) + 1;
-      planned.push({ type: `order.${step}` });
+      if (!hasUnlistedMilestone(milestoneType, last, seen, since)) continue;
+      unnamed[milestoneType] = (unnamed[milestoneType] ?? 0) + 1;
+      planned.push({ type: `order.${milestoneType}` });
       continue;
     }
-    const known = last.steps?.[step];
-    const named = seen.evidence.includes(step) ? milestones.at(-1)?.id : undefined;
+    const known = last.steps?.[milestoneType];
+    const named = seen.evidence.includes(milestoneType) ? milestones.at(-1)?.id : undefined;
     for (const { id, at } of milestones) {
       const wasSkipped = skipped.delete(id);
       if (known?.includes(id) && !wasSkipped) continue;
       const isNew = (known !== undefined && !wasSkipped) || id === named || isSince(at, since);
       // Unless it is dated as history, it may be one that was told before it had an id.
-      if (unnamed[step] && (isNew || at === undefined)) unnamed[step]--;
-      else if (isNew) planned.push({ type: `order.${step}`, milestoneId: id });
+      if (unnamed[milestoneType] && (isNew || at === undefined)) unnamed[milestoneType]--;
+      else if (isNew) planned.push({ type: `order.${milestoneType}`, milestoneId: id });
       else skipped.add(id);
     }
-    steps[step] = [...new Set([...(known ?? []), ...milestones.map(({ id }) => id)])];
+    steps[milestoneType] = [...new Set([...(known ?? []), ...milestones.map(({ id }) => id)])];
   }
 
   const cancellation = cancellationIn(last, seen, since);
@@ -72,14 +72,22 @@ export function orderSteps(last: Told, seen: Observation, since: number): Steps 
 
 const isSince = (at: number | undefined, since: number): boolean => (at ?? -Infinity) >= since;
 
-/** Whether an observation that lists no such steps shows a new one, by an amount or by its topic. */
-function hasUnlistedStep(step: OrderStep, last: Told, { evidence, key, state }: Observation, since: number): boolean {
+/** Whether an observation that lists no such milestones shows a new one, by an amount or by its topic. */
+function hasUnlistedMilestone(
+  milestoneType: MilestoneType,
+  last: Told,
+  { evidence, key, state }: Observation,
+  since: number,
+): boolean {
   // Where nothing is history, an order starts with nothing refunded.
   const refunded = last.refunded ?? (since === -Infinity && !last.unnamed?.refunded ? 0 : undefined);
-  if (step === 'refunded' && state?.refunded !== undefined && refunded !== undefined) return state.refunded > refunded;
-  if (!evidence.includes(step) || last.recent?.includes(key)) return false;
+  if (milestoneType === 'refunded' && state?.refunded !== undefined && refunded !== undefined)
+    return state.refunded > refunded;
+  if (!evidence.includes(milestoneType) || last.recent?.includes(key)) return false;
   // An order is paid in full only once.
-  return step !== 'paid' || !(last.unnamed?.paid || last.steps?.paid?.some((id) => !last.skipped?.includes(id)));
+  return (
+    milestoneType !== 'paid' || !(last.unnamed?.paid || last.steps?.paid?.some((id) => !last.skipped?.includes(id)))
+  );
 }
 
 /** An `old` cancellation is one that may be from before `since`. */
@@ -104,7 +112,7 @@ function cancellationIn(
  * One event for a change of stock, and one for a change of listing. These are delivered apart from the product's own
  * events, and may come after later ones of those. So the last of each must always agree with the product.
  */
-export function productSteps(last: Told, { state, evidence }: Observation, isCreation: boolean): Steps {
+export function planProductEvents(last: Told, { state, evidence }: Observation, isCreation: boolean): EventPlan {
   // Stock that is not counted is remembered too, so that the start and the end of counting are changes.
   const now = { stock: state && (state.stock ?? ''), listing: state?.listing };
   const changed = (facet: 'stock' | 'listing') => {
