@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import { eventually, type Installation } from '../../test/rig/index.js';
+import { range } from '../../test/rig/range.js';
 
-export const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
+export { range };
 
 /** An API call that has to work. */
 export async function ask<Answer = { id: string }>(

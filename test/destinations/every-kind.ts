@@ -1,10 +1,9 @@
 import { Webhook } from 'standardwebhooks';
 import { eventually, freePort } from '../rig/index.js';
+import { range } from '../rig/range.js';
 import type { Fixtures } from '../sending/fixtures.js';
 import { listen, relayTo } from './listener.js';
 import { endpointFor, KINDS, numbered, withPort, type World } from './world.js';
-
-const range = (count: number) => Array.from({ length: count }, (_, number) => number);
 
 export function everyKind(world: () => World, fixtures: Fixtures): void {
   describe.each(KINDS)('%s', (kind) => {

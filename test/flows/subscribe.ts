@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { eventually, receive } from '../rig/index.js';
+import { range } from '../rig/range.js';
 
 const receivers = [];
 
 export const closeReceivers = () => Promise.all(receivers.splice(0).map((receiver) => receiver.close()));
 
-export const range = (count) => Array.from({ length: count }, (_, index) => index);
+export { range };
 
 export const dataOf = (request) => JSON.parse(request.body).data;
 
