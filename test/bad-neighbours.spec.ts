@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS, writePack } from '#contracts';
+import { subscribeCrowd } from './flows/crowd.js';
 import { firstSendOf } from './flows/first-send.js';
 import { kafkaOf, withAdmin } from './flows/kafka-admin.js';
 import { closeReceivers, dataOf, range, subscribe } from './flows/subscribe.js';
@@ -234,6 +235,17 @@ test("a filter past its budget holds only its own delivery, and the endpoint's k
   const read = (path) => cw.api('GET', `/v1/events${path}`, undefined, key.body.token);
   expect((await read('')).body.data.map(({ id }) => id)).toEqual([small]);
   expect((await read(`/${large}`)).status).toBe(404);
+});
+
+test('an event for 1,000 endpoints, which fanout and delivery pass on in the background, reaches each once', async () => {
+  const crowd = await subscribeCrowd(cw, 1000);
+  const id = await crowd.publish();
+  await eventually(async () =>
+    expect(await cw.sql(`SELECT FROM deliveries WHERE event_id = $1 AND status = 'delivered'`, [id])).toHaveLength(
+      1000,
+    ),
+  );
+  expect(crowd.requests).toHaveLength(1000);
 });
 
 test('hanging endpoints with more work than memory has room for keep to their part, and their neighbours flow', async () => {

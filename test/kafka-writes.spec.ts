@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { LIMITS, readPack } from '#contracts';
 import { ensureTopics, prefixed, Producer, BlockedTopicError, withAdmin } from '#kafka';
 import { readConfig, readinessFaults } from '#runtime';
+import { WIDE_ENDPOINTS, WideEvents } from '../apps/fanout/src/wide-events.service.js';
 import { kafkaOf, limitWrites } from './flows/kafka-admin.js';
 import { range } from './flows/subscribe.js';
 import { eventually, kcat } from './rig/index.js';
@@ -61,6 +62,21 @@ test("an event's body is written once for each partition, whatever its size", as
     ...new Set(items.map(({ event }) => event)),
   ]);
   expect(bodies.map(({ id }) => id).sort()).toEqual(events.flatMap(({ id }) => range(PARTITIONS).map(() => id)));
+});
+
+test('a later event passes the wide ones that wait, and no commit does', async () => {
+  const wide = new WideEvents(producer);
+  const deliveriesOf = (n, count) => {
+    const event = eventOf(n, 10);
+    return range(count).map(() => ({ event, endpoint_id: 'one key' }));
+  };
+  for (const n of range(3)) await wide.add(deliveriesOf(n, WIDE_ENDPOINTS));
+  void producer.pack('deliveries', 'deliveries', deliveriesOf(3, 1)[0], 'one key');
+  await wide.flushed();
+  void producer.pack('deliveries', 'deliveries', deliveriesOf(4, 1)[0], 'one key');
+  const packs = await packsOn('deliveries', 3 * WIDE_ENDPOINTS + 2);
+  const ids = packs.flatMap(({ items }) => items.map(({ event }) => event.id));
+  expect([...new Set(ids)].slice(-3)).toEqual(['evt_1', 'evt_2', 'evt_4']);
 });
 
 test('a record that no topic of ours can take is set aside, and those around it are written', async () => {

@@ -1,3 +1,4 @@
+export * from './background-queue.js';
 export * from './batcher.js';
 export * from './config.js';
 export * from './group-rights.js';
