@@ -27,8 +27,10 @@ function newTransport() {
 
 function join(group) {
   const transport = newTransport();
-  const member = { owned: [], leave: () => transport.close() };
-  transport.watch(group, { assigned: (partitions) => (member.owned = partitions.map(({ partition }) => partition)) });
+  const member = { owned: [], partitions: [], leave: () => transport.close() };
+  const assigned = (partitions) =>
+    Object.assign(member, { partitions, owned: partitions.map(({ partition }) => partition) });
+  transport.watch(group, { assigned });
   transport.subscribe({ group, topics: ['deliveries'] }, () => undefined);
   return member;
 }
@@ -49,6 +51,29 @@ test.concurrent('when a member joins or leaves, the others keep all the partitio
   await a.leave();
   const ofRest = await sharedBy(b, c);
   for (const index of [0, 1]) expect(ofRest[index]).toEqual(expect.arrayContaining(ofThree[index + 1]));
+});
+
+test.concurrent('a note of any length reaches each next owner, until Kafka drops its record', async () => {
+  const notes = ['', 'short', ...[3500, 3501, 200_000, 10_000].map((length) => 'n'.repeat(length))];
+  async function ownAll() {
+    const member = join('notes');
+    await sharedBy(member);
+    return {
+      ...member,
+      notes: member.partitions.toSorted((a, b) => a.partition - b.partition).map(({ note }) => note),
+    };
+  }
+  const first = await ownAll();
+  for (const one of first.partitions) one.note = notes[one.partition];
+  await first.leave();
+  const second = await ownAll();
+  expect(second.notes).toEqual(notes);
+  await second.leave();
+  await withAdmin(config, async (admin) => {
+    const ends = await admin.fetchTopicOffsets(topic);
+    await admin.deleteTopicRecords({ topic, partitions: ends.filter(({ partition }) => partition === 5) });
+  });
+  expect((await ownAll()).notes).toEqual(notes.with(5, ''));
 });
 
 test.concurrent("a member with only kafkajs's own assigner, as in earlier releases, can join and leave", async () => {

@@ -13,6 +13,7 @@ import { DeliveriesConsumer } from './owner/deliveries.consumer.js';
 import { Drainer } from './owner/drainer.service.js';
 import { Feeder } from './owner/feeder.service.js';
 import { HandOver } from './owner/hand-over.service.js';
+import { LeftRequests } from './owner/left-requests.service.js';
 import { LogCheck } from './owner/log-check.service.js';
 import { Reviewer } from './owner/reviewer.service.js';
 import { EarlierOwners } from './ownership/earlier-owners.service.js';
@@ -34,6 +35,7 @@ import { Settler } from './settling/settler.service.js';
     Drainer,
     EarlierOwners,
     Feeder,
+    LeftRequests,
     HandOver,
     Health,
     Lanes,

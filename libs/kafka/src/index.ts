@@ -6,6 +6,7 @@ export * from './admin/lag.js';
 export * from './admin/topics.js';
 export { prefixed } from './client.js';
 export * from './consumer/batch.js';
+export { noteOf, noteRecord } from './consumer/notes.js';
 export * from './consumer/transport.js';
 export * from './foreign-broker.js';
 export * from './kafka.module.js';

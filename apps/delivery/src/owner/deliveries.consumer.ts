@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Controller } from '@nestjs/common';
 import type { Delivery } from '#contracts';
 import { Settings } from '#database';
-import { Consume, KafkaTransport, Producer, unpack, type Batch, type KafkaRecord } from '#kafka';
+import { Consume, KafkaTransport, noteOf, Producer, unpack, type Batch, type KafkaRecord } from '#kafka';
+import { BackgroundQueue } from '#runtime';
 import { bytesOf, jobOf, PendingCommit, type Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
@@ -28,7 +29,7 @@ const MOST_BACKGROUND_JOBS = 25_000;
 export class DeliveriesConsumer {
   private addedSinceCheck = 0;
   private handling: Promise<void> = Promise.resolve();
-  private readonly background = { jobs: 0, added: Promise.resolve() };
+  private readonly background = new BackgroundQueue();
 
   constructor(
     private readonly settings: Settings,
@@ -44,7 +45,7 @@ export class DeliveriesConsumer {
       assigned: (partitions) => handOver.takeOver(partitions),
       handOver: async () => {
         await this.handling.catch(() => undefined);
-        await this.background.added;
+        await this.background.done;
         await handOver.giveUp();
       },
     });
@@ -63,6 +64,7 @@ export class DeliveriesConsumer {
     for (const record of batch.records.toSorted((a, b) => a.timestamp - b.timestamp)) {
       const pack = await unpack(record, this.producer);
       if (pack?.kind === 'deliveries' && pack.items.length > 0) packs.push([record, pack.items]);
+      else this.handOver.learnOfEnds(noteOf(record));
     }
     const all = packs.flatMap(([, deliveries]) => deliveries);
     await this.confirmSettings(all);
@@ -101,21 +103,19 @@ export class DeliveriesConsumer {
 
   /** An event with thousands of endpoints joins their lanes a slice at a time, so that later events can pass it. */
   private async addInBackground(jobs: readonly Job[]): Promise<void> {
-    if (this.background.jobs > MOST_BACKGROUND_JOBS) await this.background.added;
-    this.background.jobs += jobs.length;
-    this.background.added = this.background.added.then(async () => {
+    if (this.background.waiting > MOST_BACKGROUND_JOBS) await this.background.done;
+    this.background.add(jobs.length, async () => {
       for (let start = 0; start < jobs.length; start += JOBS_PER_SLICE) {
         await sleep(1);
         this.lanes.add(jobs.slice(start, start + JOBS_PER_SLICE).filter(({ settled }) => !settled));
       }
-      this.background.jobs -= jobs.length;
     });
   }
 
   private async confirmSettings(deliveries: readonly Delivery[]): Promise<void> {
     const { version } = this.settings;
-    if (deliveries.some(({ settings_version }) => (settings_version ?? Infinity) > version))
-      await this.settings.confirm();
+    // A lower version can be the newer one, after a restore.
+    if (deliveries.some(({ settings_version }) => settings_version !== version)) await this.settings.confirm();
   }
 
   private applyCheck(job: Job, input: Input): void {

@@ -9,18 +9,15 @@ import { OpenJobs } from '../jobs/open-jobs.service.js';
 import { Dispatcher } from '../lanes/dispatcher.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { EarlierOwners } from '../ownership/earlier-owners.service.js';
-import type { OpenRequests } from '../ownership/hand-over-note.js';
 import { Leases } from '../ownership/leases.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
-import { LOAD_MS } from '../payload/payloads.js';
 import { Drainer } from './drainer.service.js';
+import { LeftRequests } from './left-requests.service.js';
 import { Reviewer } from './reviewer.service.js';
 
 const WRITE_MS = 3000;
-/** Without Postgres the next owner learns of no request's end, so prompt requests get this long to end first. */
+/** Without Postgres no lease shows which rows are being sent, so prompt requests get this long to end first. */
 const PROMPT_MS = 200;
-/** This is added to a request's deadline, since the request may still be waiting for its body to be made. */
-const SLACK_MS = 1000;
 
 /**
  * Gives partitions up and takes them over. Whatever is open is leased, and its records are committed at once.
@@ -36,6 +33,7 @@ export class HandOver implements OnModuleDestroy {
     private readonly ownership: Ownership,
     private readonly leases: Leases,
     private readonly earlierOwners: EarlierOwners,
+    private readonly leftRequests: LeftRequests,
     private readonly logStatus: LogStatus,
     private readonly jobs: OpenJobs,
     private readonly lanes: Lanes,
@@ -62,7 +60,12 @@ export class HandOver implements OnModuleDestroy {
     this.ownership.sending = false;
     const leased = this.settings.reachable && (await this.leaseOpenJobs());
     if (!leased) await this.leaseLater();
-    this.earlierOwners.writeNotes(this.openRequests(leased));
+    this.earlierOwners.writeNotes(this.leftRequests.list(leased));
+  }
+
+  /** Takes the note of a record, in which an earlier owner tells how many of its requests are left. */
+  learnOfEnds(note: string | undefined): void {
+    if (note && this.earlierOwners.readEnds(note)) this.lanes.pump();
   }
 
   /** The process has left its group by now, so nobody waits for this. */
@@ -70,6 +73,7 @@ export class HandOver implements OnModuleDestroy {
     this.ownership.partitions = new Set();
     this.holdWaitingJobs();
     while (this.dispatcher.requests.size > 0) await sleep(5);
+    await this.leftRequests.stop();
     const written = async () => {
       for (const deadline = Date.now() + WRITE_MS; this.jobs.all.size > 0 && Date.now() < deadline;) await sleep(5);
       await Promise.all([this.drainer.flush(), this.health.flush()]);
@@ -107,17 +111,6 @@ export class HandOver implements OnModuleDestroy {
     const inFlight = [...this.jobs.all].filter(({ settled }) => !settled);
     this.leases.acquireLater(inFlight, requests);
     for (const job of inFlight) this.jobs.releaseRecord(job);
-  }
-
-  private openRequests(leased: boolean): OpenRequests[] {
-    const byEndpoint = new Map<string, OpenRequests>();
-    for (const { id, timeout_ms, payload } of this.dispatcher.requests.values()) {
-      const { count = 0, until = 0 } = byEndpoint.get(id) ?? {};
-      const deadline = performance.now() + timeout_ms + SLACK_MS + (payload === 'published' ? 0 : LOAD_MS);
-      const holder = this.leases.shortHolder;
-      byEndpoint.set(id, { holder, endpointId: id, count: count + 1, until: Math.max(until, deadline), leased });
-    }
-    return [...byEndpoint.values()];
   }
 
   private holdWaitingJobs(): void {

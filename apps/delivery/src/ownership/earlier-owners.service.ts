@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '#database';
 import type { AssignedPartition } from '#kafka';
-import { EVERY_ENDPOINT, readNote, writeNote, type OpenRequests } from './hand-over-note.js';
+import { keyOf, lowered, readNote, writeNote, type OpenRequests } from './hand-over-note.js';
 import { LEASE_MS, readOthersLeases } from './leases.repository.js';
 import { Leases } from './leases.service.js';
 import { Ownership } from './ownership.service.js';
@@ -18,19 +18,17 @@ interface InheritedRequests extends OpenRequests {
   confirmed: boolean;
 }
 
-const keyOf = (holder: string, endpointId: string) => `${holder} ${endpointId}`;
-
 /**
  * The requests that earlier owners of this process's endpoints still have in flight. The commit that hands a partition
- * over lists them, and they count until their deadline. Leases tell sooner that one has ended, while Postgres answers.
+ * over lists them. They count until their holder tells of their end, their leases end, or their deadline has passed.
  */
 @Injectable()
 export class EarlierOwners {
   private partitions: readonly AssignedPartition[] = [];
   private known: InheritedRequests[] = [];
-  /** Requests in flight by endpoint. Those under a partition's number count against each of its endpoints. */
-  private counts = new Map<string | number, number>();
-  private unconfirmed = new Set<string | number>();
+  /** Requests in flight by endpoint. */
+  private counts = new Map<string, number>();
+  private unconfirmed = new Set<string>();
 
   constructor(
     private readonly database: Database,
@@ -43,14 +41,12 @@ export class EarlierOwners {
   }
 
   requestsTo(endpointId: string): number {
-    if (!this.haveRequests) return 0;
-    return (this.counts.get(endpointId) ?? 0) + (this.counts.get(this.ownership.partitionOf(endpointId)) ?? 0);
+    return this.haveRequests ? (this.counts.get(endpointId) ?? 0) : 0;
   }
 
   /** Whether any of an endpoint's deliveries may be in flight elsewhere without a lease to show which. */
   haveUnleased(endpointId: string): boolean {
-    const { unconfirmed, ownership } = this;
-    return unconfirmed.size > 0 && (unconfirmed.has(endpointId) || unconfirmed.has(ownership.partitionOf(endpointId)));
+    return this.unconfirmed.has(endpointId);
   }
 
   readNotes(partitions: readonly AssignedPartition[]): void {
@@ -65,16 +61,25 @@ export class EarlierOwners {
     );
   }
 
+  /**
+   * Takes a holder's word on how many requests are left. Says whether any endpoint has more room now. An entry stays
+   * at 0, because the outcomes of its requests may not have reached the backlog yet.
+   */
+  readEnds(note: string): boolean {
+    return this.keep(lowered(this.known, readNote(note, performance.now())));
+  }
+
   /** Has the next commits tell of this process's own requests, and of those that it has inherited. */
   writeNotes(own: readonly OpenRequests[]): void {
     const all = [
       ...this.known,
       ...own.map((one) => ({ ...one, partition: this.ownership.partitionOf(one.endpointId) })),
     ];
+    const now = performance.now();
     for (const assigned of this.partitions)
       assigned.note = writeNote(
-        all.filter(({ partition }) => partition === assigned.partition),
-        performance.now(),
+        all.filter(({ partition, until }) => partition === assigned.partition && until > now),
+        now,
       );
   }
 
@@ -91,7 +96,7 @@ export class EarlierOwners {
       if (leased) return age !== undefined && age >= LEASE_MS;
       return age === undefined || age > askedAt - learnedAt;
     };
-    const deadlines = new Map(this.known.map(({ holder, endpointId, until }) => [keyOf(holder, endpointId), until]));
+    const noted = new Map(this.known.map((one) => [keyOf(one.holder, one.endpointId), one]));
     const leased = rows
       .filter(
         ({ endpoint_id, count, age_ms }) => count > 0 && age_ms < LEASE_MS && !this.ownership.hasLost(endpoint_id),
@@ -100,8 +105,12 @@ export class EarlierOwners {
         holder,
         endpointId: endpoint_id,
         count,
-        until: Math.max(askedAt + SEEN_MS, deadlines.get(keyOf(holder, endpoint_id)) ?? askedAt + LONGEST_REQUEST_MS),
+        until: Math.max(
+          askedAt + SEEN_MS,
+          noted.get(keyOf(holder, endpoint_id))?.until ?? askedAt + LONGEST_REQUEST_MS,
+        ),
         leased: true,
+        handOver: noted.get(keyOf(holder, endpoint_id))?.handOver ?? 0,
         partition: this.ownership.partitionOf(endpoint_id),
         learnedAt: askedAt,
         confirmed: true,
@@ -125,10 +134,9 @@ export class EarlierOwners {
     this.known = known;
     this.counts = new Map();
     this.unconfirmed = new Set();
-    for (const { endpointId, partition, count, confirmed } of known) {
-      const key = endpointId === EVERY_ENDPOINT ? partition : endpointId;
-      this.counts.set(key, (this.counts.get(key) ?? 0) + count);
-      if (!confirmed) this.unconfirmed.add(key);
+    for (const { endpointId, count, confirmed } of known) {
+      this.counts.set(endpointId, (this.counts.get(endpointId) ?? 0) + count);
+      if (!confirmed) this.unconfirmed.add(endpointId);
     }
     return [...before].some(([key, count]) => (this.counts.get(key) ?? 0) < count);
   }

@@ -1,22 +1,26 @@
-import { newId } from '#contracts';
-import { EVERY_ENDPOINT, readNote, writeNote } from './hand-over-note.js';
+import { lowered, readNote, writeNote } from './hand-over-note.js';
 
-test('a note for 5,000 endpoints fits into a commit, and understates none of them on another clock', () => {
-  const all = Array.from({ length: 5000 }, (_, n) => ({
-    holder: `0000000${n % 3}`,
-    endpointId: newId('ep'),
-    count: n < 70 ? 1000 : 1 + (n % 2),
-    until: 1 + n * 7,
-    leased: n !== 4000,
-  }));
-  const note = writeNote(all, 0);
-  expect(note.length).toBeLessThan(3500);
+const open = { holder: '0000000a', endpointId: 'ep_1', count: 3, until: 5000, leased: false, handOver: 2 };
 
-  const read = readNote(note, 1e6);
-  const understated = all.filter(({ holder, endpointId, count, until, leased }) => {
-    const told = read.find((one) => one.holder === holder && [endpointId, EVERY_ENDPOINT].includes(one.endpointId));
-    return told.count < count || told.until < 1e6 + until || (told.leased && !leased);
-  });
-  expect(understated).toEqual([]);
-  expect(read.filter(({ endpointId }) => endpointId === EVERY_ENDPOINT).map(({ count }) => count)).toEqual([2, 2, 2]);
+test('a note understates no deadline on another clock', () => {
+  const note = writeNote([open, { ...open, endpointId: 'ep_2', until: 1, leased: true }], 0);
+  expect(readNote(note, 1e6)).toEqual([
+    { ...open, until: 1e6 + 5000 },
+    { ...open, endpointId: 'ep_2', until: 1e6 + 1000, leased: true },
+  ]);
+});
+
+test("an earlier release's note is read, without its summary of unnamed endpoints", () => {
+  expect(readNote('0000000a,*,9,5,0 0000000a,ep_1,3,5,0 0000000b,*,2,5,1', 0)).toEqual([{ ...open, handOver: 0 }]);
+});
+
+test.each([
+  ['its hand-over', { count: 1 }, 1],
+  ['a later hand-over', { count: 0, handOver: 3 }, 0],
+  ['an earlier hand-over', { count: 0, handOver: 1 }, 3],
+  ['before some requests had ended', { count: 4 }, 3],
+  ['another process', { count: 0, holder: '0000000b' }, 3],
+  ['another endpoint', { count: 0, endpointId: 'ep_2' }, 3],
+])('three open requests, after a count from %s', (_, told, count) => {
+  expect(lowered([open], [{ ...open, ...told }])).toEqual([{ ...open, count }]);
 });

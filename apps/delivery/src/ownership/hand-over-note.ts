@@ -1,9 +1,4 @@
-// What a partition's commit tells its next owner. It is a stored format: see docs/formats.md before changing it.
-
-/** In place of an endpoint's id: each endpoint of the partition. */
-export const EVERY_ENDPOINT = '*';
-/** This many entries fit into a commit, with room left for a summary of each holder's others. */
-const MOST_LISTED = 80;
+// What a partition's owner tells the next. It is a stored format: see docs/formats.md before changing it.
 
 /** The requests that one process has in flight to one endpoint. Times are by `performance.now()`. */
 export interface OpenRequests {
@@ -14,39 +9,38 @@ export interface OpenRequests {
   until: number;
   /** Whether their leases are known to have reached Postgres. */
   leased: boolean;
-}
-
-/** Replaces the entries of each holder by one, which has their highest count and latest deadline. */
-function summarize(all: readonly OpenRequests[]): OpenRequests[] {
-  const byHolder = new Map<string, OpenRequests>();
-  for (const one of all) {
-    const { count, until, leased } = byHolder.get(one.holder) ?? one;
-    byHolder.set(one.holder, {
-      holder: one.holder,
-      endpointId: EVERY_ENDPOINT,
-      count: Math.max(count, one.count),
-      until: Math.max(until, one.until),
-      leased: leased && one.leased,
-    });
-  }
-  return [...byHolder.values()];
+  /** The holder's hand-overs so far, when it told of them. It is 0 if that is not known. */
+  handOver: number;
 }
 
 /** A note gives the time that is left, so that no two clocks have to agree. */
-export function writeNote(all: readonly OpenRequests[], now: number): string {
-  const largestFirst = all.filter(({ until }) => until > now).sort((a, b) => b.count - a.count);
-  return [...largestFirst.slice(0, MOST_LISTED), ...summarize(largestFirst.slice(MOST_LISTED))]
-    .map(({ holder, endpointId, count, until, leased }) =>
-      [holder, endpointId, count, Math.ceil((until - now) / 1000), Number(leased)].join(),
+export const writeNote = (all: readonly OpenRequests[], now: number): string =>
+  all
+    .map(({ holder, endpointId, count, until, leased, handOver }) =>
+      [holder, endpointId, count, Math.max(0, Math.ceil((until - now) / 1000)), Number(leased), handOver].join(),
     )
     .join(' ');
-}
 
 export const readNote = (note: string, now: number): OpenRequests[] =>
-  [...note.matchAll(/(\w+),([\w*]+),(\d+),(\d+),([01])/g)].map(([, holder, endpointId, count, seconds, leased]) => ({
-    holder: holder!,
-    endpointId: endpointId!,
-    count: Number(count),
-    until: now + 1000 * Number(seconds),
-    leased: leased === '1',
-  }));
+  [...note.matchAll(/(\w+),(\w+),(\d+),(\d+),([01])(?:,(\d+))?/g)].map(
+    ([, holder, endpointId, count, seconds, leased, handOver = 0]) => ({
+      holder: holder!,
+      endpointId: endpointId!,
+      count: Number(count),
+      until: now + 1000 * Number(seconds),
+      leased: leased === '1',
+      handOver: Number(handOver),
+    }),
+  );
+
+export const keyOf = (holder: string, endpointId: string): string => `${holder} ${endpointId}`;
+
+/** Lowers counts to those that their holders have told since. Word from before an entry's hand-over is out of date. */
+export function lowered<Entry extends OpenRequests>(known: readonly Entry[], told: readonly OpenRequests[]): Entry[] {
+  const byKey = new Map(told.map((one) => [keyOf(one.holder, one.endpointId), one]));
+  return known.map((one) => {
+    const later = byKey.get(keyOf(one.holder, one.endpointId));
+    const applies = later && one.handOver > 0 && later.handOver >= one.handOver && later.count < one.count;
+    return applies ? { ...one, count: later.count } : one;
+  });
+}

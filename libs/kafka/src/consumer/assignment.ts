@@ -22,6 +22,8 @@ export interface OwnedPartition extends AssignedPartition {
   offsets: OffsetTracker;
   /** The log in which those offsets are known to be valid. */
   version: LogVersion;
+  /** The note that commits carry, and the text that stands for it in them. */
+  committedNote: { note: string; text: string };
 }
 
 /** One consumer's partitions from one join to the next: it feeds their records to the handler and tracks their offsets. */

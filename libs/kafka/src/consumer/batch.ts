@@ -77,7 +77,7 @@ export interface AssignedPartition {
   shortened: boolean;
   /** Work that is durable but pinned. The handler adds to it, and commits carry it to the partition's next owner. */
   provisional: ProvisionalRun[];
-  /** One line of at most 3,500 characters from the partition's last owner. Commits carry what the handler puts here. */
+  /** One line from the partition's last owner. Commits carry what the handler puts here. */
   note: string;
 }
 

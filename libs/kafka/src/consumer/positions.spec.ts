@@ -16,6 +16,7 @@ const ownedAt = (offset: number) => ({
   shortened: false,
   provisional: [],
   note: '',
+  committedNote: { note: '', text: '' },
 });
 
 /** What Kafka is sent for a partition's commit point. */

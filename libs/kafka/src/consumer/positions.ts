@@ -7,6 +7,7 @@ import type { Commit, Group } from '../patches/index.js';
 import type { OwnedPartition } from './assignment.js';
 import { readMetadata, writeMetadata } from './commit-metadata.js';
 import { byTopic, readLogs, type LogState, type LogVersion } from './log-versions.js';
+import { loadNote, storeNote } from './notes.js';
 import { OffsetTracker } from './offset-tracker.js';
 
 /** The offset from which a log may hold records that were not read, for a reader that has come to `offset`. */
@@ -37,30 +38,34 @@ export async function readPositions(group: Group, config: Config): Promise<Owned
     partitions.map(({ partition, metadata }) => ({ name: topic, partition, ...readMetadata(metadata) })),
   );
   const logs = await readLogs(group.cluster, stored);
-  const owned = stored.map(async ({ name, partition, version, provisional, note }, index): Promise<OwnedPartition> => {
-    const committed = Number(group.offsetManager.committedOffsets()[name]![partition]);
-    let start = firstUnread(committed, version, logs[index]!);
-    const shortened = start < committed;
-    if (shortened) {
-      start = Math.max(start, await readFirstOffset(group, name, partition));
-      log.error(
-        { group: group.groupId, topic: name, partition, committed, start },
-        'Kafka has lost records that were already read; reading on from where its log differs',
-      );
-    }
-    for (const run of provisional) run.end = firstUnread(run.end, version, logs[index]!);
-    const topic = name.slice(prefixed(config, '').length) as Topic;
-    return {
-      topic,
-      name,
-      partition,
-      offsets: new OffsetTracker(start),
-      version: logs[index]!.version,
-      shortened,
-      provisional,
-      note,
-    };
-  });
+  const owned = stored.map(
+    async ({ name, partition, version, provisional, note: text }, index): Promise<OwnedPartition> => {
+      const committed = Number(group.offsetManager.committedOffsets()[name]![partition]);
+      let start = firstUnread(committed, version, logs[index]!);
+      const shortened = start < committed;
+      if (shortened) {
+        start = Math.max(start, await readFirstOffset(group, name, partition));
+        log.error(
+          { group: group.groupId, topic: name, partition, committed, start },
+          'Kafka has lost records that were already read; reading on from where its log differs',
+        );
+      }
+      for (const run of provisional) run.end = firstUnread(run.end, version, logs[index]!);
+      const topic = name.slice(prefixed(config, '').length) as Topic;
+      const note = await loadNote(group, { name, partition }, text);
+      return {
+        topic,
+        name,
+        partition,
+        offsets: new OffsetTracker(start),
+        version: logs[index]!.version,
+        shortened,
+        provisional,
+        note,
+        committedNote: { note, text },
+      };
+    },
+  );
   return Promise.all(owned);
 }
 
@@ -81,11 +86,12 @@ export async function confirmPositions(group: Group, partitions: readonly OwnedP
 }
 
 export async function commitPositions(group: Group, points: ReadonlyMap<OwnedPartition, number>): Promise<void> {
-  const moved = [...points].flatMap(([{ name, partition, offsets, version, provisional, note }, offset]) => {
+  await Promise.all([...points.keys()].map((owned) => storeNote(group, owned)));
+  const moved = [...points].flatMap(([{ name, partition, offsets, version, provisional, committedNote }, offset]) => {
     // Reading again for a restored database does not move the commit back.
     if (offset < (offsets.committed ?? 0)) return [];
     while (provisional[0] && provisional[0].end <= offset) provisional.shift();
-    const metadata = writeMetadata({ version, handled: offsets.readPoint, provisional, note });
+    const metadata = writeMetadata({ version, handled: offsets.readPoint, provisional, note: committedNote.text });
     const isStored = offset === offsets.committed && metadata === offsets.committedMetadata;
     return isStored ? [] : [{ name, partition, offsets, offset, metadata }];
   });

@@ -1,0 +1,72 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { groupBy } from '#contracts';
+import { noteRecord, Producer } from '#kafka';
+import { Timers } from '#runtime';
+import type { Job } from '../jobs/job.js';
+import { Dispatcher } from '../lanes/dispatcher.service.js';
+import { writeNote, type OpenRequests } from '../ownership/hand-over-note.js';
+import { Leases } from '../ownership/leases.service.js';
+import { Ownership } from '../ownership/ownership.service.js';
+import { LOAD_MS } from '../payload/payloads.js';
+
+/** This is added to a request's deadline, since the request may still be waiting for its body to be made. */
+const SLACK_MS = 1000;
+const TELL_MS = 100;
+
+/**
+ * The requests that this process had open at its last hand-over. It tells of their ends on their endpoints'
+ * partitions, so that a new owner can use the slots again without asking Postgres.
+ */
+@Injectable()
+export class LeftRequests implements OnModuleInit {
+  private handOver = 0;
+  private left: { requests: OpenRequests; jobs: Job[] }[] = [];
+  private readonly timers = new Timers();
+
+  constructor(
+    private readonly ownership: Ownership,
+    private readonly leases: Leases,
+    private readonly dispatcher: Dispatcher,
+    private readonly producer: Producer,
+  ) {}
+
+  onModuleInit(): void {
+    this.timers.every('tell of ended requests', TELL_MS, () => this.tellEnds());
+  }
+
+  async stop(): Promise<void> {
+    await this.timers.stop();
+    this.tellEnds();
+  }
+
+  /** Call it for each hand-over. Gives the requests that are open now, by endpoint. */
+  list(leased: boolean): OpenRequests[] {
+    this.tellEnds();
+    const shared = { holder: this.leases.shortHolder, leased, handOver: ++this.handOver };
+    const now = performance.now();
+    this.left = [...groupBy([...this.dispatcher.requests], ([, { id }]) => id)].map(([endpointId, open]) => {
+      const times = open.map(([, { timeout_ms, payload }]) => timeout_ms + (payload === 'published' ? 0 : LOAD_MS));
+      return {
+        requests: { ...shared, endpointId, count: open.length, until: now + Math.max(...times) + SLACK_MS },
+        jobs: open.map(([job]) => job),
+      };
+    });
+    return this.left.map(({ requests }) => requests);
+  }
+
+  private tellEnds(): void {
+    if (this.left.length === 0) return;
+    const changed: OpenRequests[] = [];
+    for (const one of this.left) {
+      one.jobs = one.jobs.filter((job) => this.dispatcher.requests.has(job));
+      if (one.jobs.length === one.requests.count) continue;
+      one.requests = { ...one.requests, count: one.jobs.length };
+      changed.push(one.requests);
+    }
+    this.left = this.left.filter(({ jobs }) => jobs.length > 0);
+    for (const some of groupBy(changed, ({ endpointId }) => this.ownership.partitionOf(endpointId)).values()) {
+      const record = noteRecord(writeNote(some, performance.now()));
+      void this.producer.send('deliveries', { ...record, partitionKey: some[0]!.endpointId });
+    }
+  }
+}
