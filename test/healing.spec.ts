@@ -1,6 +1,10 @@
 import pg from 'pg';
 import { LIMITS } from '#contracts';
+import { StoredOffsets } from '#database';
+import { readEarlierSettings } from '../apps/fanout/src/matching/earlier-settings.repository.js';
+import { readSettingsChanges } from '../libs/database/src/settings/settings.repository.js';
 import { clientOf } from './api/client.js';
+import { subscribeCrowd } from './flows/crowd.js';
 import { firstRetryOf, firstSendOf, onEachPartition } from './flows/first-send.js';
 import { committed, limitWrites, withAdmin } from './flows/kafka-admin.js';
 import { cuttableLink } from './flows/link.js';
@@ -8,19 +12,21 @@ import { stallLog } from './flows/stalled-log.js';
 import { closeReceivers, dataOf, inTurn, range, subscribe, waitAsAnOldFault } from './flows/subscribe.js';
 import { eventually, install } from './rig/index.js';
 
-let cw, link, ownLink, delivery, audit;
+let cw, link, ownLink, fanoutLink, delivery, audit, fanout;
+const startFanout = async () => (fanout = await cw.serve(['fanout'], { CARTWIRE_DATABASE_URL: fanoutLink.url }));
 const startDelivery = async () =>
   (delivery = await cw.serve(['delivery'], { CARTWIRE_DATABASE_URL: link.url, CARTWIRE_PUBLIC_URL: cw.apiUrl }));
 beforeAll(async () => {
   cw = await install({ env: { CARTWIRE_KAFKA_PARTITIONS: '2' } });
-  [link, ownLink] = await Promise.all([cuttableLink(cw.databaseUrl), cuttableLink(cw.databaseUrl)]);
+  [link, ownLink, fanoutLink] = await Promise.all(range(3).map(() => cuttableLink(cw.databaseUrl)));
   [audit] = await Promise.all([
     cw.serve(['audit']),
-    cw.serve(['ingest', 'fanout', 'api'], { CARTWIRE_PUBLIC_URL: cw.apiUrl }),
+    cw.serve(['ingest', 'api'], { CARTWIRE_PUBLIC_URL: cw.apiUrl }),
+    startFanout(),
     startDelivery(),
   ]);
 });
-afterAll(() => Promise.all([cw.stop(), closeReceivers(), link.close(), ownLink.close()]));
+afterAll(() => Promise.all([cw.stop(), closeReceivers(), link.close(), ownLink.close(), fanoutLink.close()]));
 
 const numbersAt = ({ requests }) => requests.map((request) => dataOf(request).n);
 const story = (count) => range(count).map((n) => ({ entity_id: 'a', data: { n } }));
@@ -49,6 +55,10 @@ async function offline(statementsFor) {
   }
   await eventually(async () => expect((await cw.api('GET', '/v1/endpoints')).status).toBe(200));
 }
+
+const backUp = () => offline((name) => [`CREATE DATABASE ${name}_backup TEMPLATE ${name}`]);
+const restore = () =>
+  offline((name) => [`DROP DATABASE ${name} WITH (FORCE)`, `ALTER DATABASE ${name}_backup RENAME TO ${name}`]);
 
 test('work whose records have expired is sent from the log, late work is sent once, and discarded work never', async () => {
   const retried = await subscribe(cw, inTurn(503, 200), { retry_schedule_seconds: [60] });
@@ -187,18 +197,19 @@ test('a restored database catches up from Kafka, and what was delivered, discard
   );
   await erp.logged({ held: 4 });
   await eventually(async () => expect(await cw.sql('SELECT FROM backlog')).toHaveLength(4));
-  await offline((name) => [`CREATE DATABASE ${name}_backup TEMPLATE ${name}`]);
+  await backUp();
 
   await discard(await erp.settled(ids[0], 'held'));
   await root.finished(await root.post('/v1/erasures', { email: 'customer1@example.com' }));
   await erp.change({ status: 'active' });
-  await later.publishMany(5);
   const unwantedId = await unwanted.publish();
   await discard(await unwanted.settled(unwantedId, 'held'));
+  const forgotten = await subscribe(cw, undefined, { event_types: [unwanted.type] });
+  await later.publishMany(5);
   const firstSend = await firstSendOf(cw, unwanted.id, unwantedId);
   await Promise.all([erp.logged({ cancelled: 2, delivered: 2 }), later.logged({ held: 5 })]);
   await audit.stop();
-  await offline((name) => [`DROP DATABASE ${name} WITH (FORCE)`, `ALTER DATABASE ${name}_backup RENAME TO ${name}`]);
+  await restore();
 
   const restoreNoticed = () =>
     eventually(() => expect(delivery.logs.join()).toContain('the database is older than Kafka'));
@@ -216,10 +227,63 @@ test('a restored database catches up from Kafka, and what was delivered, discard
   await Promise.all([erp.logged({ cancelled: 2, delivered: 2 }), later.logged({ delivered: 5 })]);
   await eventually(async () => expect(await cw.sql('SELECT FROM backlog')).toEqual([]));
   expect(numbersAt(unwanted)).toEqual([1]);
+  await unwanted.logged({ cancelled: 1, delivered: 1 });
+  expect(await cw.sql('SELECT FROM events WHERE $1 = ANY (endpoint_ids)', [forgotten.id])).toEqual([]);
   expect(await cw.sql('SELECT FROM endpoints WHERE id = $1 AND withdrawn_through > 0', [unwanted.id])).toHaveLength(1);
   expect([numbersAt(erp).sort(), numbersAt(later).sort()]).toEqual([[2, 3], range(5)]);
   expect(await root.get(`/v1/events/${ids[1]}`)).toMatchObject({ body: expect.stringMatching(/"data":\{\}\}$/) });
 }, 90_000);
+
+test('settings that a restore has undone are not taken for those made since, in a commit or in memory', async () => {
+  const root = clientOf(cw);
+  const same = await subscribe(cw);
+  const edit = async (erp, times) => {
+    for (const n of range(times)) await erp.change({ description: `edit ${n}` });
+  };
+  await backUp();
+  const { token } = await root.post('/v1/keys', { name: 'made after the backup', role: 'publisher' });
+  await edit(same, 3);
+  expect(await cw.publish({ type: same.type, data: {} }, { token })).toMatchObject({ status: 202 });
+  // Audit has logged it, and as a rule has not yet stored an offset that would show its loss.
+  await same.logged({ delivered: 1 });
+
+  // Fanout and delivery keep the undone settings, and next see a database that has had more changes than those.
+  for (const one of [link, fanoutLink]) one.cut();
+  await restore();
+  const added = await subscribe(cw, undefined, { event_types: [same.type] });
+  await edit(await subscribe(cw), 10);
+  await same.publishMany(5);
+  await same.arrived(6);
+  expect(await fanout.stop()).toBe(0);
+  for (const one of [link, fanoutLink]) one.mend();
+  await startFanout();
+
+  await Promise.all([added.logged({ delivered: 5 }), same.logged({ delivered: 6 })]);
+  expect([added.requests.length, same.requests.length]).toEqual([5, 6]);
+  await eventually(async () => expect((await cw.publish([], { token })).status).toBe(401));
+}, 90_000);
+
+test('a restored database vouches for no version ahead of its clock, no half-filled settings and no unsaved offset', async () => {
+  const client = new pg.Client(cw.databaseUrl);
+  await client.connect();
+  const database = { rows: async (text, values) => (await client.query(text, values)).rows };
+  try {
+    const { id } = await subscribe(cw);
+    const undone = Number((await readSettingsChanges(database, -1)).version) + 1;
+    expect((await readEarlierSettings(database, undone)).endpoints).toContainEqual(expect.objectContaining({ id }));
+    expect((await readEarlierSettings(database, undone + 3600e6)).endpoints).toEqual([]);
+    await client.query('BEGIN; DROP TRIGGER stamp ON sources');
+    await expect(readSettingsChanges(database, -1)).rejects.toThrow('still being restored');
+
+    const offsets = new StoredOffsets(database, 'audit', { rereads: true });
+    await offsets.load();
+    expect(await offsets.save([])).toBe(true);
+    await client.query('CREATE TEMPORARY TABLE consumer_offsets (LIKE consumer_offsets INCLUDING ALL)');
+    expect(await offsets.save([])).toBe(false);
+  } finally {
+    await client.end();
+  }
+});
 
 test('a hand-over waits for no receiver, repeats nothing, and keeps order and concurrency', async () => {
   let answer;
@@ -249,7 +313,7 @@ test('a hand-over waits for no receiver, repeats nothing, and keeps order and co
   expect(healthy.map(({ requests }) => requests.length)).toEqual([4, 4]);
 }, 90_000);
 
-test('a hand-over without Postgres keeps concurrency and order, and gives the slots back at their deadline', async () => {
+test('a hand-over without Postgres keeps concurrency and order for 400 busy endpoints, and no other waits', async () => {
   const leaving = delivery;
   let answer;
   const answered = new Promise((resolve) => (answer = resolve));
@@ -263,12 +327,22 @@ test('a hand-over without Postgres keeps concurrency and order, and gives the sl
     };
     return subscribe(cw, receiver, { max_concurrency: 2, timeout_ms: 2000, retry_schedule_seconds: [] });
   };
-  const [limited, ordered, healthy] = await Promise.all([
+  let answerBrief;
+  const briefAnswered = new Promise((resolve) => (answerBrief = resolve));
+  const oneAtATime = { max_concurrency: 1, timeout_ms: 30_000 };
+  let closedInCrowd = 0;
+  const inCrowd = (_, response) => (response.on('close', () => closedInCrowd++), answered);
+  const [crowd, brief, limited, ordered, healthy] = await Promise.all([
+    subscribeCrowd(cw, 400, inCrowd, oneAtATime),
+    onEachPartition(cw, () => subscribe(cw, () => briefAnswered, oneAtATime)),
     onEachPartition(cw, hangingTwice),
     onEachPartition(cw, () => subscribe(cw, () => answered, { ordering: 'entity', timeout_ms: 30_000 })),
     onEachPartition(cw, () => subscribe(cw, undefined, { max_concurrency: 1 })),
     cw.serve(['delivery'], { CARTWIRE_DATABASE_URL: ownLink.url }).then((staying) => (delivery = staying)),
   ]);
+  await crowd.publish();
+  await crowd.arrived(400);
+  await Promise.all(brief.map((erp) => erp.publish().then(() => erp.arrived(1))));
   await Promise.all(ordered.map((erp) => erp.publishAll(story(2)).then(() => erp.arrived(1))));
   await Promise.all(limited.map((erp) => erp.publishMany(2).then(() => erp.arrived(2))));
 
@@ -276,12 +350,22 @@ test('a hand-over without Postgres keeps concurrency and order, and gives the sl
   const stopped = leaving.stop();
   await eventually(() => expect(leaving.logs.join()).toContain('draining'));
   await Promise.all(healthy.map((erp) => erp.publish().then(() => erp.arrived(1))));
-  const getsThrough = async (erp) => {
-    await erp.publish();
-    expect(erp.requests.length).toBeGreaterThan(2);
-  };
-  await Promise.all(limited.map((erp) => eventually(() => getsThrough(erp), { everyMs: 200 })));
+  const getsThrough = (erp, before) =>
+    eventually(
+      async () => {
+        await erp.publish();
+        expect(erp.requests.length).toBeGreaterThan(before);
+      },
+      { everyMs: 200 },
+    );
+  await Promise.all(limited.map((erp) => getsThrough(erp, 2)));
   expect(Math.max(...peaks)).toBe(2);
+  await crowd.publish();
+  await Promise.all(healthy.map((erp) => erp.publish().then(() => erp.arrived(2))));
+  // The old owner tells of a request's end. The crowd's are older and still open, so no timeout has freed these slots.
+  answerBrief(200);
+  await Promise.all(brief.map((erp) => getsThrough(erp, 1)));
+  expect([crowd.requests.length, closedInCrowd]).toEqual([400, 0]);
 
   // The new owner can read the backlog now, where no lease shows which rows the old one is still sending.
   ownLink.mend();
@@ -293,6 +377,7 @@ test('a hand-over without Postgres keeps concurrency and order, and gives the sl
   answer(200);
   await Promise.all(ordered.map((erp) => erp.logged({ delivered: 2 })));
   expect([await stopped, ...ordered.map(numbersAt)]).toEqual([0, range(2), range(2)]);
+  await crowd.arrived(800);
 }, 90_000);
 
 test.concurrent('while Kafka refuses dlq, any amount of dead letters waits, and other endpoints flow', async () => {

@@ -19,4 +19,4 @@ export * from './search/terms.js';
 export * from './settings/key-uses.js';
 export * from './settings/secrets.js';
 export * from './settings/settings.js';
-export type { ApiKey, StoredEventType } from './settings/settings.repository.js';
+export { descendsFrom, type ApiKey, type StoredEventType } from './settings/settings.repository.js';

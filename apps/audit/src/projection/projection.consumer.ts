@@ -30,7 +30,7 @@ export class ProjectionConsumer {
     transport: KafkaTransport,
   ) {
     transport.watch(GROUP, {
-      storedOffsets: new StoredOffsets(database, GROUP),
+      storedOffsets: new StoredOffsets(database, GROUP, { rereads: true }),
       assigned: () => {
         this.awaited.clear();
         recovery.checkLatestEvents();

@@ -42,7 +42,7 @@ export class RejectedConsumer {
     private readonly returned: ReturnedRejections,
     transport: KafkaTransport,
   ) {
-    transport.watch(GROUP, { storedOffsets: new StoredOffsets(database, GROUP) });
+    transport.watch(GROUP, { storedOffsets: new StoredOffsets(database, GROUP, { rereads: true }) });
   }
 
   @Consume({ group: GROUP, topics: ['rejected'] })

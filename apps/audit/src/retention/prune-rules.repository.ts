@@ -23,6 +23,7 @@ export const pruneRulesOf = ({ retentionDays, kafkaRetentionDays }: Config): Pru
   { table: 'entity_positions', condition: olderThan('accepted_at', kafkaRetentionDays + 1) },
   { table: 'erasures', condition: olderThan('erased_at', kafkaRetentionDays + 1) },
   { table: 'earlier_settings', condition: olderThan('replaced_at', kafkaRetentionDays + 1) },
+  { table: 'earlier_versions', condition: olderThan('replaced_at', kafkaRetentionDays + 1) },
   { table: 'rejected', condition: olderThan('rejected_at', retentionDays) },
   { table: 'jobs', condition: olderThan('finished_at', retentionDays) },
   { table: 'notices', condition: olderThan('created_at', retentionDays) },

@@ -1,5 +1,5 @@
 import { endpointOptions, type Endpoint, type Store } from '#contracts';
-import type { Queryable } from '#database';
+import { descendsFrom, type Queryable } from '#database';
 import type { MatchedSettings } from './matcher.js';
 
 /** SQL: the `fields` that each row of a table had at the version `$1`. */
@@ -11,6 +11,17 @@ const asOf = (table: string) => `
 
 const matchedOptions = endpointOptions.pick({ event_types: true, filter: true });
 
+/**
+ * A version is the time of its change. Of one that a restore has undone, the database has all up to the backup, and
+ * the changes since the restore are later. If its clock has not reached that version, those may look earlier, so then
+ * no row counts as known.
+ */
+async function lastKnownAt(database: Queryable, version: number): Promise<number> {
+  if (await descendsFrom(database, version)) return version;
+  const past = await database.rows('SELECT WHERE $1::bigint < extract(epoch FROM now()) * 1000000', [version]);
+  return past.length > 0 ? version : -1;
+}
+
 /** The settings as they were at a version. Endpoints and stores have only the fields that decide on a match. */
 export async function readEarlierSettings(
   database: Queryable,
@@ -21,7 +32,7 @@ export async function readEarlierSettings(
        (SELECT jsonb_agg(s.fields || jsonb_strip_nulls(jsonb_build_object('partner_id', a.fields -> 'partner_id')))
         FROM (${asOf('stores')}) s LEFT JOIN (${asOf('accounts')}) a ON a.fields ->> 'id' = s.fields ->> 'account_id'
         WHERE s.fields ->> 'deleted_at' IS NULL) AS stores`,
-    [version],
+    [await lastKnownAt(database, version)],
   );
   return {
     version,

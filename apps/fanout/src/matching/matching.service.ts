@@ -13,7 +13,7 @@ export const FANOUT_GROUP = 'fanout';
 const EARLIER_SETTINGS_MS = 3000;
 
 /**
- * Makes isConfirmed that an endpoint gets every event published after the API answered for it, and gets it once.
+ * Makes sure that an endpoint gets every event published after the API answered for it, and gets it once.
  *
  * Each batch is matched under confirmed settings. While Postgres is away it is matched provisionally, under the last
  * ones, and stays uncommitted. If they turn out to have changed, or the partition changes hands, those records are

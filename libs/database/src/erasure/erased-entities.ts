@@ -4,6 +4,7 @@ import { erasedDigestsOf, type ErasedAt } from '#contracts';
 import { Batcher, keepTrying, Timers } from '#runtime';
 import { Database } from '../database.js';
 import { Settings } from '../settings/settings.js';
+import { descendsFrom } from '../settings/settings.repository.js';
 import { erasedAfter, type ErasedRow } from './erased.repository.js';
 import { ErasureKey, type Keying } from './erasure-key.js';
 
@@ -32,7 +33,7 @@ export class ErasedEntities implements OnModuleInit, OnModuleDestroy {
     return this.rows.size === 0;
   }
 
-  /** Two copies that have the same one know of the same erasures. Their versions would not tell after a restore. */
+  /** Two copies that have the same one know of the same erasures. */
   get checksum(): string {
     return String(this.sum >>> 0);
   }
@@ -55,8 +56,6 @@ export class ErasedEntities implements OnModuleInit, OnModuleDestroy {
 
   /** Makes the copy as new as that of the settings. It follows them by itself, a moment later. */
   async catchUp(): Promise<void> {
-    // A restored database gives its versions out again.
-    if (this.settings.version < this.version) this.version = -1;
     if (!this.isCurrent) await this.refreshes.add();
   }
 
@@ -82,7 +81,8 @@ export class ErasedEntities implements OnModuleInit, OnModuleDestroy {
   private async refresh(): Promise<void> {
     if (this.isCurrent) return;
     const { version } = this.settings;
-    const rows = await erasedAfter(this.database, version < this.version ? -1 : this.version);
+    const after = (await descendsFrom(this.database, this.version)) ? this.version : -1;
+    const rows = await erasedAfter(this.database, after);
     if (rows.length > 0) this.keyed = await this.key.keying();
     for (const row of rows) {
       const digest = this.keyed(row.digest);

@@ -47,6 +47,23 @@ export const readSettingsVersion = (database: Database): Promise<{ version: numb
     'SELECT version, (extract(epoch FROM clock_timestamp()) * 1000)::float8 AS time FROM installation',
   );
 
+/**
+ * Whether the present settings grew out of a version, so that only what changed after it is new. That is not so for
+ * one that a restore has undone, and is not known of one that was replaced long ago.
+ */
+export async function descendsFrom(database: Queryable, version: number): Promise<boolean> {
+  const found = await database.rows(
+    'SELECT FROM installation WHERE version = $1 UNION ALL SELECT FROM earlier_versions WHERE version = $1',
+    [version],
+  );
+  return found.length > 0;
+}
+
+/** SQL: whether all tables of the settings are filled. A dump's triggers are restored after their tables' rows. */
+const IS_COMPLETE = `NOT EXISTS (
+  SELECT FROM unnest('{accounts,stores,api_keys,endpoints,sources,event_types}'::regclass[]) t(id)
+  WHERE NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t.id AND tgname = 'stamp'))`;
+
 /** One statement, so that the rows and the version come from one snapshot. */
 export async function readSettingsChanges(database: Queryable, after: number): Promise<SettingsChanges> {
   const [changes] = await database.rows<SettingsChanges>(
@@ -60,8 +77,9 @@ export async function readSettingsChanges(database: Queryable, after: number): P
        (SELECT json_agg(e) FROM endpoints e WHERE e.version > $1) AS endpoints,
        (SELECT json_agg(s) FROM sources s WHERE s.version > $1) AS sources,
        (SELECT json_agg(t) FROM event_types t WHERE t.version > $1) AS event_types
-     FROM installation`,
+     FROM installation WHERE ${IS_COMPLETE}`,
     [after],
   );
-  return changes!;
+  if (!changes) throw new Error('the database is still being restored');
+  return changes;
 }

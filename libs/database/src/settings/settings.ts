@@ -14,6 +14,7 @@ import { Notifications } from '../notifications.js';
 import { markPlatformObjects } from './platform-objects.js';
 import { openEndpointSecrets, openSourceSecrets } from './secrets.js';
 import {
+  descendsFrom,
   readSettingsChanges,
   readSettingsVersion,
   type ApiKey,
@@ -34,6 +35,7 @@ const FIRST_CLOCK_READINGS = 4;
  */
 @Injectable()
 export class Settings extends PartitionCounts implements OnModuleInit, OnModuleDestroy {
+  /** No two states of the settings have the same one, not even across a restore. */
   version = -1;
   /** The switch that holds every delivery. */
   paused = false;
@@ -147,14 +149,19 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
   }
 
   private async refresh(): Promise<void> {
-    const version = await this.readVersion();
-    // A lower version is a database restored from a backup: read all of it again.
-    if (version !== this.version)
-      this.apply(await readSettingsChanges(this.database, version < this.version ? -1 : this.version));
+    if ((await this.readVersion()) !== this.version) {
+      const [changes, continues] = await Promise.all([
+        readSettingsChanges(this.database, this.version),
+        descendsFrom(this.database, this.version),
+      ]);
+      if (continues) this.apply(changes);
+      else this.apply(await readSettingsChanges(this.database, -1), true);
+    }
     this.reachable = true;
   }
 
-  private apply(changes: SettingsChanges): void {
+  /** With `replacesAll`, whatever `changes` lacks is gone, as after a restore from a backup that is older than it. */
+  private apply(changes: SettingsChanges, replacesAll = false): void {
     const endpoints = (changes.endpoints ?? []).map(({ options, secrets, ...row }): Endpoint => ({
       ...row,
       ...endpointOptions.parse(options),
@@ -166,6 +173,12 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
       deleted_at: row.deleted_at === null ? null : new Date(row.deleted_at),
     }));
     const sources = (changes.sources ?? []).map((row) => ({ ...row, ...openSourceSecrets(this.box, row.secrets) }));
+    if (replacesAll) {
+      const kept = new Set(endpoints.map(({ id }) => id));
+      for (const known of this.endpoints.values())
+        if (!kept.has(known.id)) endpoints.push({ ...known, deleted_at: known.deleted_at ?? sharedClock.now() });
+      for (const rows of [this.stores, this.keysByHash, this.sources, this.eventTypes, this.unreadable]) rows.clear();
+    }
     for (const row of [...endpoints, ...sources])
       this.noteUnreadable(row.id, row.deleted_at ? undefined : row.unreadable);
     for (const source of sources) keep(this.sources, source.id, source);
