@@ -8,6 +8,7 @@ export * from './erasure.js';
 export * from './event-types.js';
 export * from './field-name.js';
 export * from './group-by.js';
+export * from './hmac.js';
 export * from './ids.js';
 export * from './json-text.js';
 export * from './limits.js';

@@ -1,14 +1,12 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
+import { hmacOf } from '#contracts';
 import { headerIn, type ShopMessage } from './adapter.js';
 
 const TOLERANCE_SECONDS = 300;
 
-export function hmac(secret: string, ...parts: (string | Buffer)[]): Buffer {
-  const mac = createHmac('sha256', secret);
-  for (const part of parts) if (part.length > 0) mac.update(part);
-  // As text, the digest needs no buffer of its own.
-  return Buffer.from(mac.digest('binary'), 'binary');
-}
+/** The digest comes as text, which spares it a buffer of its own. */
+export const hmac = (secret: string, text: string, body?: Buffer): Buffer =>
+  Buffer.from(hmacOf(Buffer.from(secret), 'binary', text, body), 'binary');
 
 /** Why a header does not hold the HMAC-SHA256 of `prefix` and the body, or undefined if it does. */
 export function signatureFault(

@@ -1,9 +1,9 @@
 import { hkdfSync } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
+import { hmacOf } from '#contracts';
 import { CONFIG, log, SecretBox, type Config } from '#runtime';
 import { Database } from '../database.js';
 import { addErased, hasUnkeyed, keepErasureKey, takeUnkeyed } from './erased.repository.js';
-import { shortHmac } from './short-hmac.js';
 
 /** Keys an `erasedDigest`. One that is keyed already stays as it is. */
 export type Keying = (digest: string) => string;
@@ -48,7 +48,7 @@ export class ErasureKey {
     const sealed = await keepErasureKey(this.database, this.box.seal(derived.toString('hex')));
     const { secrets, unreadable } = this.box.openOr(sealed, () => derived.toString('hex'));
     if (unreadable) log.error({ error: unreadable }, 'the key of earlier erasures is lost; their data can come back');
-    const hmac = shortHmac(Buffer.from(secrets, 'hex'));
-    return (digest) => (digest.startsWith(KEYED) ? digest : KEYED + hmac(digest).slice(0, 32));
+    const key = Buffer.from(secrets, 'hex');
+    return (digest) => (digest.startsWith(KEYED) ? digest : KEYED + hmacOf(key, 'hex', digest).slice(0, 32));
   }
 }

@@ -43,7 +43,7 @@ export function register(source: Source, message: ShopMessage): { source: Source
   const pending_registration = { shop_id: shopId, shop_url: shopUrl, secret };
   return {
     source: { ...source, secrets: { ...source.secrets, pending_registration } },
-    proof: hmac(appSecret, shopId, shopUrl, source.options.app_name).toString('hex'),
+    proof: hmac(appSecret, shopId + shopUrl + source.options.app_name).toString('hex'),
     secret,
   };
 }

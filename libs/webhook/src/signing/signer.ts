@@ -1,5 +1,5 @@
-import { createHash, createHmac, sign } from 'node:crypto';
-import type { Endpoint } from '#contracts';
+import { createHash, sign } from 'node:crypto';
+import { hmacOf, type Endpoint } from '#contracts';
 import { SCHEMES, type Scheme, type SchemeName } from './schemes.js';
 import { hmacKeyOf, isPrivateKey, privateKeyOf } from './secrets.js';
 
@@ -44,8 +44,7 @@ function signWith(secret: string, scheme: SchemeName, endpointId: string): Sign 
   }
   const key = hmacKeyOf(secret, scheme);
   const { head, label, encoding } = SCHEMES[scheme];
-  return (id, seconds, body) =>
-    label + createHmac('sha256', key).update(head(id, seconds)).update(body).digest(encoding);
+  return (id, seconds, body) => label + hmacOf(key, encoding, head(id, seconds), body);
 }
 
 /** Signs for one endpoint, with its current secret and with the rotated ones whose overlap has not ended. */
