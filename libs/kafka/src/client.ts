@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Kafka, KafkaConfig } from 'kafkajs';
 import { describeError, log, SetupError, variableOf, type Config } from '#runtime';
-import { kafkajs } from './patches/index.js';
+import { kafkajs, socketFactory } from './patches/index.js';
 import { saslOf } from './sasl.js';
 
 /** The name of a topic or a consumer group on the cluster. */
@@ -29,6 +29,7 @@ export function createKafka(config: Config): Kafka {
     clientId: 'cartwire',
     brokers: config.kafkaBrokers,
     ...security(config),
+    socketFactory,
     connectionTimeout: 10_000,
     // A connection signs in again when its session has this long left. With kafkajs's 10 s, a short-lived token would
     // count as ending while it is still handed out, and a broker refuses a second sign-in within a second.

@@ -16,5 +16,6 @@ import './lz4.js';
 
 export { default as kafkajs } from 'kafkajs';
 export { withHooks } from './group-hooks.js';
+export { socketFactory } from './response-reading.js';
 export * from './internals.js';
 export { internal } from './modules.js';
