@@ -5,6 +5,18 @@ const WORD = 2 ** 32;
 const [TEXT_OID, JSONB_VERSION] = [25, 1];
 /** A UTF-16 unit takes at most this many bytes in UTF-8. */
 const BYTES_PER_UNIT = 3;
+/** Up to this length, a loop copies ASCII text faster than a call into Node does. */
+const SHORT_TEXT = 64;
+const LAST_ASCII = 127;
+
+/** The buffer of earlier rows. Fresh megabytes for each batch would have V8 collect its whole heap again and again. */
+let spare: Buffer | undefined;
+
+function takeBuffer(length: number): Buffer {
+  const bytes = spare && spare.length >= length ? spare : Buffer.allocUnsafeSlow(length + (length >> 1));
+  spare = undefined;
+  return bytes;
+}
 
 /**
  * Rows in the binary format of `COPY`, which Postgres stores in half the time of a bulk `INSERT`. Start each with
@@ -19,7 +31,7 @@ export class CopyRows {
     private readonly columns: readonly string[],
     expectedBytes: number,
   ) {
-    this.bytes = Buffer.allocUnsafe(FILE_HEAD.length + expectedBytes);
+    this.bytes = takeBuffer(FILE_HEAD.length + expectedBytes);
     this.at = FILE_HEAD.copy(this.bytes);
   }
 
@@ -65,12 +77,15 @@ export class CopyRows {
   text(value: string | undefined): this {
     if (value === undefined) return this.null();
     const start = this.open(value.length * BYTES_PER_UNIT);
-    this.at += this.bytes.write(value, this.at);
+    this.at += this.copyShortAscii(value) || this.bytes.write(value, this.at);
     return this.close(start);
   }
 
   jsonb(json: string): this {
-    return this.text(String.fromCharCode(JSONB_VERSION) + json);
+    const start = this.open(1 + json.length * BYTES_PER_UNIT);
+    this.bytes[this.at++] = JSONB_VERSION;
+    this.at += this.bytes.write(json, this.at);
+    return this.close(start);
   }
 
   textArray(values: readonly string[] | null | undefined): this {
@@ -86,6 +101,23 @@ export class CopyRows {
   finish(): Buffer {
     const end = this.room(2).writeInt16BE(-1, this.at);
     return this.bytes.subarray(0, end);
+  }
+
+  /** Lets later rows use this buffer. Call it once Postgres has confirmed these, and use them no more. */
+  release(): void {
+    spare = this.bytes;
+  }
+
+  /** Gives the number of bytes, or 0 for any other text. */
+  private copyShortAscii(text: string): number {
+    if (text.length > SHORT_TEXT) return 0;
+    const { bytes, at } = this;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      if (code > LAST_ASCII) return 0;
+      bytes[at + index] = code;
+    }
+    return text.length;
   }
 
   /** A 64-bit integer, worked out in halves: it may not fit a double, and a BigInt is slow to make. */

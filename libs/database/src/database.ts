@@ -103,9 +103,10 @@ export class Database implements Queryable, OnApplicationShutdown {
   }
 }
 
-function copy(client: pg.PoolClient, rows: CopyRows): Promise<void> {
+async function copy(client: pg.PoolClient, rows: CopyRows): Promise<void> {
   const stream = client.query(copyFrom(rows.statement));
-  return finished(stream.end(rows.finish()));
+  await finished(stream.end(rows.finish()));
+  rows.release();
 }
 
 const queryable = (client: pg.Pool | pg.PoolClient): Queryable => ({

@@ -2,8 +2,8 @@ import { dataIn } from '#contracts';
 import { hashData, hashEntityId, hashOf, Postings, typeFiltersTaking } from '#database';
 import type { Extent } from './merging.js';
 
-/** Few events have more, so their list seldom has to grow. */
-const USUAL_TERMS = 32;
+/** Few events have more terms for their size, so their list seldom has to grow. */
+const BYTES_PER_TERM = 40;
 
 export interface UnindexedEvent {
   seq: number;
@@ -32,7 +32,7 @@ function hashRoute(route: string): number[] {
 
 /** All that some events, in the order of the log, can be searched and filtered by. */
 export function batchOf(events: readonly UnindexedEvent[]): IndexBatch {
-  const postings = new Postings(events.length * USUAL_TERMS);
+  const postings = new Postings(Math.ceil(events.reduce((bytes, { body }) => bytes + body.length, 0) / BYTES_PER_TERM));
   const routes = new Map<string, number[]>();
   let [first_accepted, last_accepted] = [Infinity, 0];
   for (const { seq, accepted, route, entity_id, body } of events) {

@@ -3,7 +3,7 @@
 
 /** Four rows of this size fill a block of Postgres. A term with more postings has a page to itself. */
 const PAGE_BYTES = 1960;
-const RADIX_BITS = 11;
+const RADIX_BITS = 8;
 /** A hash's step, an event's step and the zero byte. */
 const MOST_BYTES_PER_POSTING = 5 + 8 + 1;
 
@@ -13,6 +13,14 @@ export interface IndexPage {
   last_hash: number;
   postings: Buffer;
 }
+
+interface Columns {
+  hashes: Int32Array;
+  seqs: Float64Array;
+}
+
+/** Every sort works in these, since it would take longer to get fresh megabytes from the system than to sort. */
+let spare: Columns = { hashes: new Int32Array(), seqs: new Float64Array() };
 
 /** Pairs of a term's hash and an event's `seq`, gathered in any order. */
 export class Postings {
@@ -78,21 +86,26 @@ export class Postings {
   /** A radix sort. It is stable, so events that were added in their order stay in it. */
   private sortByHash(): void {
     const { size } = this;
-    const mask = (1 << RADIX_BITS) - 1;
-    let spareHashes: Int32Array = new Int32Array(size);
-    let spareSeqs: Float64Array = new Float64Array(size);
-    for (let shift = 0; shift < 31; shift += RADIX_BITS) {
-      const { hashes, seqs } = this;
-      const places = new Int32Array(mask + 2);
-      for (let index = 0; index < size; index++) places[((hashes[index]! >> shift) & mask) + 1]!++;
-      for (let digit = 1; digit <= mask; digit++) places[digit]! += places[digit - 1]!;
-      for (let index = 0; index < size; index++) {
-        const place = places[(hashes[index]! >> shift) & mask]!++;
-        spareHashes[place] = hashes[index]!;
-        spareSeqs[place] = seqs[index]!;
-      }
-      [this.hashes, this.seqs, spareHashes, spareSeqs] = [spareHashes, spareSeqs, hashes, seqs];
+    if (spare.hashes.length < size) spare = { hashes: new Int32Array(size), seqs: new Float64Array(size) };
+    const own = { hashes: this.hashes, seqs: this.seqs };
+    for (let shift = 0; shift < 32; shift += 2 * RADIX_BITS) {
+      sortByDigit(own, spare, size, shift);
+      sortByDigit(spare, own, size, shift + RADIX_BITS);
     }
+  }
+}
+
+function sortByDigit({ hashes, seqs }: Columns, sorted: Columns, size: number, shift: number): void {
+  const mask = (1 << RADIX_BITS) - 1;
+  const places = new Int32Array(mask + 2);
+  for (let index = 0; index < size; index++) places[((hashes[index]! >> shift) & mask) + 1]!++;
+  for (let digit = 1; digit <= mask; digit++) places[digit]! += places[digit - 1]!;
+  const { hashes: sortedHashes, seqs: sortedSeqs } = sorted;
+  for (let index = 0; index < size; index++) {
+    const hash = hashes[index]!;
+    const place = places[(hash >> shift) & mask]!++;
+    sortedHashes[place] = hash;
+    sortedSeqs[place] = seqs[index]!;
   }
 }
 
