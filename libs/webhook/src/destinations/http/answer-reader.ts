@@ -7,6 +7,8 @@ const ODD_STATUS_LINE = /^HTTP\/\d(?:\.\d)? +(\d{3})(?!\d)/i;
 const HEADER_LINE = /^[\w!#$%&'*+.^`|~-]+:[\t -~\x80-\xff]*$/;
 /** The headers that frame an answer, and those that are passed on. */
 const WANTED = /^(content-length|transfer-encoding|connection|keep-alive|retry-after):/i;
+/** An answer up to this size is remembered. */
+const SHORT_ANSWER_BYTES = 1024;
 const [CONTINUE, SWITCHING_PROTOCOLS] = [100, 101];
 const [READ_BODY, SKIP_BODY] = [0, 1];
 
@@ -39,6 +41,8 @@ export class AnswerReader {
   private readonly parser = new HTTPParser(HTTPParser.RESPONSE);
   private bodyLimit = 0;
   private received = 0;
+  /** The last answer, if it was a short 2xx in one piece. A busy receiver gives the same bytes again and again. */
+  private last: { text: string; status: number; body: Buffer | undefined } | undefined;
 
   constructor() {
     const { parser } = this;
@@ -63,12 +67,33 @@ export class AnswerReader {
     this.status = null;
     this.retryAfter = undefined;
     this.body = undefined;
+    if (bodyLimit !== this.bodyLimit) this.last = undefined;
     this.bodyLimit = bodyLimit;
     this.received = 0;
   }
 
   /** Throws at bytes that are no answer. */
   read(chunk: Buffer): void {
+    const text = this.received === 0 && chunk.length <= SHORT_ANSWER_BYTES ? chunk.toString('latin1') : undefined;
+    if (this.last && text === this.last.text) {
+      this.status = this.last.status;
+      this.body = this.last.body;
+      this.state = 'whole';
+      return;
+    }
+    this.parse(chunk);
+    const { state, status, body, retryAfter } = this;
+    const isUsual = text !== undefined && state === 'whole' && status! < 300 && retryAfter === undefined;
+    this.last = isUsual ? { text, status: status!, body } : undefined;
+  }
+
+  /** The end of the connection also ends a body that has no stated length. */
+  end(): void {
+    this.isReusable = false;
+    this.parser.finish();
+  }
+
+  private parse(chunk: Buffer): void {
     const result = this.parser.execute(chunk);
     const { info, line } = this.parser as unknown as ParserInternals;
     const { statusCode = 0 } = info;
@@ -82,12 +107,6 @@ export class AnswerReader {
     if (!isGarbled && this.received <= this.bodyLimit + OVERHEAD_BYTES) return;
     if (this.status === null) throw new Error('the answer is not HTTP');
     this.state = 'cut';
-  }
-
-  /** The end of the connection also ends a body that has no stated length. */
-  end(): void {
-    this.isReusable = false;
-    this.parser.finish();
   }
 
   /** Gives a line that the parser takes only if the receiver's has a status. */

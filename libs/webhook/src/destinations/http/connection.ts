@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { LIMITS, storableText, type HttpMethod } from '#contracts';
+import { LIMITS, storableText } from '#contracts';
 import type { Egress, Peer } from '../../egress/egress.js';
 import { isLocalFault } from '../../egress/local-fault.js';
 import { causeOf, type SendResult } from '../../sending/transport.js';
@@ -15,10 +15,9 @@ const LONGEST_HEAD_BYTES = 32 << 10;
 const READ_BUFFER = Buffer.allocUnsafeSlow(64 << 10);
 
 export interface Post {
-  /** By default POST. */
-  method?: HttpMethod;
-  path: string;
-  /** Names and values in turn. */
+  /** The request line and the first headers, from `openingOf`. */
+  opening: string;
+  /** The further ones: names and values in turn. */
   headers: string[];
   body: Buffer;
   /** On the clock of `performance.now()`. */
@@ -52,7 +51,7 @@ export class Connection {
     return new Promise((resolve) => {
       this.settle = resolve;
       try {
-        const head = headOf(this.peer.url.host, post);
+        const head = headOf(post);
         if (this.socket) {
           this.request = { socket: this.socket, head, body: post.body, isWritten: false };
           writeSoon(this.request);

@@ -8,13 +8,12 @@ import { causeOf, type Message, type SendResult, type Transport } from '../../se
 import { Signer, type Sign } from '../../signing/signer.js';
 import { poolTargetOf, type ConnectionPool, type PoolTarget } from './connection-pool.js';
 import { OAuthTokens } from './oauth-tokens.js';
+import { openingOf } from './request-writer.js';
 
 /** All that follows from an endpoint's settings, worked out once. */
 interface Route {
   target: PoolTarget;
-  method: Endpoint['method'];
-  path: string;
-  headers: string[];
+  opening: string;
   signer: Signer;
   timeoutMs: number;
   secrets: string[];
@@ -37,7 +36,19 @@ export class HttpTransport implements Transport {
   async send(endpoint: Endpoint, message: Message): Promise<SendResult> {
     if (!this.shares.take(endpoint.id))
       return { status_code: null, latency_ms: 0, error: this.shares.shortage, local_fault: true };
-    const result = await this.attempt(endpoint, message);
+    const startedAt = performance.now();
+    let result: SendResult;
+    try {
+      const route = this.routes.get(endpoint) ?? this.addRoute(endpoint);
+      const wire = endpoint.compression === 'none' ? message.body : await COMPRESS[endpoint.compression](message.body);
+      result = await (route.tokens
+        ? this.postWithToken(route, route.tokens, message, wire, startedAt)
+        : this.post(route, message, wire, startedAt));
+      if (result.response) result.response = redact(result.response, route.secrets);
+    } catch (error) {
+      result = { status_code: null, latency_ms: Math.round(performance.now() - startedAt), error: causeOf(error) };
+      if (isLocalFault(error)) result.local_fault = true;
+    }
     this.shares.release(endpoint, result);
     return result;
   }
@@ -46,35 +57,13 @@ export class HttpTransport implements Transport {
     this.pool.close();
   }
 
-  private async attempt(endpoint: Endpoint, message: Message): Promise<SendResult> {
-    const startedAt = performance.now();
-    try {
-      const route = this.routes.get(endpoint) ?? this.addRoute(endpoint);
-      const wire = endpoint.compression === 'none' ? message.body : await COMPRESS[endpoint.compression](message.body);
-      const result = await (route.tokens
-        ? this.postWithToken(route, route.tokens, message, wire, startedAt)
-        : this.post(route, message, wire, startedAt));
-      if (result.response) result.response = redact(result.response, route.secrets);
-      return result;
-    } catch (error) {
-      const latency_ms = Math.round(performance.now() - startedAt);
-      return {
-        status_code: null,
-        latency_ms,
-        error: causeOf(error),
-        ...(isLocalFault(error) && { local_fault: true }),
-      };
-    }
-  }
-
   private post(route: Route, message: Message, wire: Buffer, startedAt: number, token?: string): Promise<SendResult> {
-    const { target, method, path, signer, timeoutMs } = route;
+    const { target, opening, signer, timeoutMs } = route;
     const postSigned = (choice?: Sign) => {
-      const headers = route.headers.slice();
-      headers.push('webhook-id', message.id, 'traceparent', message.traceparent);
+      const headers = ['webhook-id', message.id, 'traceparent', message.traceparent];
       if (token) headers.push('authorization', `Bearer ${token}`);
       signer.sign(headers, message, Date.now(), choice);
-      return this.pool.post(target, { method, path, headers, body: wire, startedAt, timeoutMs });
+      return this.pool.post(target, { opening, headers, body: wire, startedAt, timeoutMs });
     };
     return signer.mustChoose(Date.now()) ? this.postWithEachSecret(signer, postSigned) : postSigned();
   }
@@ -113,9 +102,7 @@ export class HttpTransport implements Transport {
     const url = new URL(secrets.url);
     const route: Route = {
       target: poolTargetOf(url, tls),
-      method: endpoint.method,
-      path: url.pathname + url.search,
-      headers: fixedHeaders(endpoint, userAgent),
+      opening: openingOf(endpoint.method, url, fixedHeaders(endpoint, userAgent)),
       signer: new Signer(endpoint),
       timeoutMs,
       secrets: secretTexts(secrets),

@@ -3,6 +3,7 @@ import type { EndpointAuth, EndpointTls } from '#contracts';
 import { LocalFault } from '../../egress/local-fault.js';
 import { basicAuth } from '../../egress/target.js';
 import { poolTargetOf, type ConnectionPool } from './connection-pool.js';
+import { openingOf } from './request-writer.js';
 
 type Credentials = Extract<EndpointAuth, { type: 'oauth2' }>;
 
@@ -71,8 +72,8 @@ export class OAuthTokens {
 
     const url = new URL(token_url);
     const answer = await this.pool.post(poolTargetOf(url, tls), {
-      path: url.pathname + url.search,
-      headers,
+      opening: openingOf('POST', url, headers),
+      headers: [],
       body: Buffer.from(form.toString()),
       startedAt,
       timeoutMs,
