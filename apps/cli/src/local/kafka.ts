@@ -6,7 +6,11 @@ import { freePort, LOOPBACK } from './ports.js';
 import { run } from './run.js';
 import { endLeftoverServer, Server } from './server.js';
 
-const JVM_FLAGS = ['-Xms256m', '-Xmx512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'];
+const JVM_FLAGS = [
+  ...['-Xms256m', '-Xmx512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'],
+  // What outlives one collection lives on here. Copying it fifteen more times would stop the broker for 20 ms each time.
+  '-XX:MaxTenuringThreshold=1',
+];
 
 const LOG_FLAGS = Object.entries({
   defaultLogLevel: 'warn',
