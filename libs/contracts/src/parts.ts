@@ -8,14 +8,22 @@ export interface Bytes {
 /** Bytes that are joined only in the request that carries them. Each copy of a large body is work for the collector. */
 export class Parts implements Bytes {
   readonly length: number = 0;
+  /** Text that is all ASCII is the same in Latin-1, which is copied and need not be encoded. */
+  private readonly encoding: BufferEncoding;
 
   constructor(private readonly parts: readonly (Bytes | string)[]) {
-    for (const part of parts) this.length += typeof part === 'string' ? Buffer.byteLength(part) : part.length;
+    let units = 0;
+    for (const part of parts) {
+      units += part.length;
+      this.length += typeof part === 'string' ? Buffer.byteLength(part) : part.length;
+    }
+    this.encoding = units === this.length ? 'latin1' : 'utf8';
   }
 
   copy(target: Buffer, start: number): number {
     let at = start;
-    for (const part of this.parts) at += typeof part === 'string' ? target.write(part, at) : part.copy(target, at);
+    for (const part of this.parts)
+      at += typeof part === 'string' ? target.write(part, at, this.encoding) : part.copy(target, at);
     return at - start;
   }
 }

@@ -20,10 +20,14 @@ const FIRST_BUFFER_BYTES = 16 << 10;
 const TURN_BYTES = 64 << 10;
 
 export const uploads = new Uploads();
-export const uploadOf = new WeakMap<IncomingMessage, Upload>();
+export const uploadOf = new Map<IncomingMessage, Upload>();
 
 /** The request's path, without its query or a closing slash. */
-export const pathOf = (request: IncomingMessage): string => request.url!.replace(/\/?(\?.*)?$/, '');
+export function pathOf({ url = '' }: IncomingMessage): string {
+  const mark = url.indexOf('?');
+  const path = mark < 0 ? url : url.slice(0, mark);
+  return path.endsWith('/') ? path.slice(0, -1) : path;
+}
 
 export const isCompressed = ({ headers: { 'content-encoding': encoding } }: IncomingMessage): boolean =>
   Boolean(encoding) && encoding!.toLowerCase() !== 'identity';
@@ -39,6 +43,21 @@ export function readBody(request: IncomingMessage, limit: number): Promise<Buffe
 export function readBytes(request: IncomingMessage, limit: number, sender: string): Promise<Buffer> {
   const length = request.headers['content-length'];
   if (Number(length) > limit) throw tooLarge(limit);
+  const hasArrived = request.readableLength > 0 && request.readableLength === Number(length);
+  return hasArrived ? Promise.resolve(takeWhole(request, sender)) : readStream(request, limit, sender);
+}
+
+/** Most bodies come in one packet with their head, and need none of a stream's events. */
+function takeWhole(request: IncomingMessage, sender: string): Buffer {
+  const upload: Upload = { sender, bytes: 0, refuse: undefined };
+  uploadOf.set(request, upload);
+  uploads.resize(upload, request.readableLength);
+  if (!uploads.has(upload)) throw noRoom();
+  return request.read() as Buffer;
+}
+
+function readStream(request: IncomingMessage, limit: number, sender: string): Promise<Buffer> {
+  const length = request.headers['content-length'];
   return new Promise((resolve, reject) => {
     let body: Buffer = Buffer.alloc(0);
     let bytes = 0;
@@ -88,4 +107,5 @@ function enlarged(bytes: Buffer, length: number): Buffer {
 export function releaseBody(request: IncomingMessage): void {
   const upload = uploadOf.get(request);
   if (upload) uploads.release(upload);
+  uploadOf.delete(request);
 }

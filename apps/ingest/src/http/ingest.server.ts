@@ -20,7 +20,7 @@ const SOURCES_PATH = '/ingest/sources/';
 export class IngestServer implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: 60_000 },
-    (request, response) => this.serve(request, response),
+    (request, response) => void this.serve(request, response),
   );
   private readonly refused = new Tally<string>('cartwire.requests.refused', 'Requests that ingest refused', 'status', [
     '400',
@@ -54,29 +54,31 @@ export class IngestServer implements OnApplicationBootstrap, BeforeApplicationSh
     clearTimeout(cut);
   }
 
-  private serve(request: IncomingMessage, response: ServerResponse): void {
+  private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (this.closing) response.setHeader('connection', 'close');
-    void this.route(request, response)
-      .catch((error: unknown) => {
-        if (!(error instanceof Refusal)) log.error({ error: describeError(error) }, 'a request failed');
-        const refusal =
-          error instanceof Refusal
-            ? error
-            : new Refusal(500, 'internal', 'The request failed on our side; the log has the cause');
-        this.refused.add(String(refusal.status));
-        answerRefusal(response, refusal);
-      })
-      .finally(() => releaseBody(request));
+    try {
+      await this.route(request, response);
+    } catch (error) {
+      if (!(error instanceof Refusal)) log.error({ error: describeError(error) }, 'a request failed');
+      const refusal =
+        error instanceof Refusal
+          ? error
+          : new Refusal(500, 'internal', 'The request failed on our side; the log has the cause');
+      this.refused.add(String(refusal.status));
+      answerRefusal(response, refusal);
+    } finally {
+      releaseBody(request);
+    }
   }
 
-  private async route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  private route(request: IncomingMessage, response: ServerResponse): Promise<void> | undefined {
     const path = pathOf(request);
     if (path === '/ingest/events') {
       if (request.method !== 'POST') throw new Refusal(405, 'wrong_method', 'Events are published with POST');
-      await this.events.post(request, response);
-    } else if (path.startsWith(SOURCES_PATH))
-      await this.sources.serve(request, response, path.slice(SOURCES_PATH.length));
-    else if (!answerOps(request, response))
-      throw new Refusal(404, 'not_found', 'Events are published to POST /ingest/events');
+      return this.events.post(request, response);
+    }
+    if (path.startsWith(SOURCES_PATH)) return this.sources.serve(request, response, path.slice(SOURCES_PATH.length));
+    if (answerOps(request, response)) return undefined;
+    throw new Refusal(404, 'not_found', 'Events are published to POST /ingest/events');
   }
 }

@@ -32,6 +32,10 @@ export class Uploads {
     }
   }
 
+  has(upload: Upload): boolean {
+    return this.all.has(upload);
+  }
+
   release(upload: Upload): void {
     if (this.all.delete(upload)) this.bytes -= upload.bytes;
   }

@@ -4,6 +4,9 @@ import { money, ZERO } from './money.js';
 
 const DECIMAL = /^[+-]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})(e[+-]?\d{1,2})?$/i;
 const USUAL_TIME = /^([12]\d{3}-\d\d-(\d\d))[T ](\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d:\d\d)?$/;
+/** A whole second in UTC, on a day that every month has. It needs only another spelling. */
+const PLAIN_TIME =
+  /^[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:Z|\+00:00)?$/;
 const ID_LENGTH = 255;
 /** What can be neither stored nor put into a URL, and a number that has lost its last digits to a float. */
 const NO_ID = /[\0\p{Surrogate}]|^\.+$|^\d\.\d+e\+?\d+$/iu;
@@ -52,6 +55,7 @@ export class Fields {
     const { value } = this;
     if (value === undefined || value === null) return [];
     if (typeof value !== 'object') throw this.fault(undefined, 'must be an array');
+    if (Array.isArray(value)) return value.map((one, index) => new Fields(one, { parent: this, key: String(index) }));
     return Object.keys(value).map((index) => this.at(index));
   }
 
@@ -122,6 +126,7 @@ export class Fields {
   time(key: string): string | null {
     const text = this.text(key);
     if (text === null || text.startsWith('0000-00-00')) return null;
+    if (PLAIN_TIME.test(text)) return `${text.slice(0, 10)}T${text.slice(11, 19)}.000Z`;
     const [, date, day, clock, zone = 'Z'] = USUAL_TIME.exec(text) ?? [];
     // Date is much the quicker, but would roll 30 February over into March.
     const isReal = date && (Number(day) <= 28 || new Date(date).getUTCDate() === Number(day));

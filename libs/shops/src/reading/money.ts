@@ -7,14 +7,28 @@ const IN_CENTS = /^(?:0|[1-9]\d{0,8})(?:\.\d\d?)?$/;
 
 export const ZERO = '0.00';
 
-const centsOf = (amount: string): number => (IN_CENTS.test(amount) ? Math.round(Number(amount) * 100) : NaN);
+const [DOT, DIGIT_ZERO] = [46, 48];
+const TWO_DIGITS = Array.from({ length: 100 }, (_, number) => String(number).padStart(2, '0'));
+
+/** An order has hundreds of these, and `Number` is slow to read a fraction. */
+function centsOf(amount: string): number {
+  if (!IN_CENTS.test(amount)) return NaN;
+  let digits = 0;
+  let places = 0;
+  for (let at = 0; at < amount.length; at++) {
+    const code = amount.charCodeAt(at);
+    if (code === DOT) places = amount.length - at - 1;
+    else digits = 10 * digits + code - DIGIT_ZERO;
+  }
+  return places === 2 ? digits : digits * (places === 1 ? 10 : 100);
+}
 
 /** `toFixed` would take several times as long. */
 function fromCents(cents: number): string | undefined {
   if (cents === 0) return ZERO;
   if (!Number.isInteger(cents) || Math.abs(cents) >= 1e14) return undefined;
-  const digits = String(Math.abs(cents)).padStart(3, '0');
-  return `${cents < 0 ? '-' : ''}${digits.slice(0, -2)}.${digits.slice(-2)}`;
+  const size = Math.abs(cents);
+  return `${cents < 0 ? '-' : ''}${Math.floor(size / 100)}.${TWO_DIGITS[size % 100]!}`;
 }
 
 /** Two to six places. Past the sixth there is only the noise of a shop's floating point. */
