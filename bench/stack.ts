@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CARTWIRE_BIN, cleanEnv, eventually, freePort, Installation, scratchDir } from '../test/rig/index.js';
 
@@ -47,16 +47,8 @@ export async function up(more: Record<string, string> = {}, bin = CARTWIRE_BIN):
 
   const read = (...path: string[]) => readFileSync(join(dir.path, ...path), 'utf8').trim();
   const databaseUrl = `postgres://cartwire:${read('postgres', 'password')}@127.0.0.1:${env.CARTWIRE_LOCAL_POSTGRES_PORT}/postgres`;
-  // The broker of an earlier version has no password.
-  const login: Record<string, string> = existsSync(join(dir.path, 'kafka', 'password'))
-    ? {
-        CARTWIRE_KAFKA_SASL_MECHANISM: 'plain',
-        CARTWIRE_KAFKA_USERNAME: 'cartwire',
-        CARTWIRE_KAFKA_PASSWORD: read('kafka', 'password'),
-      }
-    : {};
   const cw = new Installation(
-    { ...env, ...login, CARTWIRE_DATABASE_URL: databaseUrl },
+    { ...env, CARTWIRE_DATABASE_URL: databaseUrl },
     [`127.0.0.1:${env.CARTWIRE_LOCAL_KAFKA_PORT}`],
     () => Promise.resolve(),
   );

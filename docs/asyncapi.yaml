@@ -11,7 +11,7 @@ servers:
   local:
     host: 127.0.0.1:9092
     protocol: kafka
-    description: The broker that `cartwire up` starts. Its login is SASL PLAIN as `cartwire`, with the password in `.cartwire/kafka/password`.
+    description: The broker that `cartwire up` starts
 
 channels:
   inbox:

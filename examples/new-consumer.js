@@ -1,6 +1,5 @@
 // A consumer of Cartwire's order topic that no producer knows of: it records each placed order as one sale.
 // See docs/topics.md for how to run it.
-import { readFileSync } from 'node:fs';
 import { propagation, ROOT_CONTEXT, SpanKind, trace } from '@opentelemetry/api';
 import { NodeSDK } from '@opentelemetry/sdk-node';
 import { domainTopicOf } from 'cartwire/contracts';
@@ -10,8 +9,7 @@ import pg from 'pg';
 
 /** @import { Dto, Envelope } from 'cartwire/contracts' */
 
-const { CARTWIRE_DATA_DIR = '.cartwire', CARTWIRE_TOPIC_PREFIX = 'cartwire', DATABASE_URL } = process.env;
-const { CARTWIRE_KAFKA_BROKERS, CARTWIRE_KAFKA_USERNAME: username = 'cartwire', CARTWIRE_KAFKA_PASSWORD } = process.env;
+const { CARTWIRE_KAFKA_BROKERS = '127.0.0.1:9092', CARTWIRE_TOPIC_PREFIX = 'cartwire', DATABASE_URL } = process.env;
 if (!DATABASE_URL) throw new Error('Set DATABASE_URL to the Postgres that will hold the sales.');
 
 const telemetry = new NodeSDK({ serviceName: 'sales', metricReaders: [], logRecordProcessors: [] });
@@ -43,16 +41,7 @@ async function eachMessage({ message }) {
 
 // Cartwire's topics are compressed with lz4, which kafkajs does not bring along.
 kafkajs.CompressionCodecs[kafkajs.CompressionTypes.LZ4] = () => ({ decompress: decompressFrameSync });
-// Unless a broker is named, it is that of `cartwire up`, whose password lies in the data folder.
-const brokers = (CARTWIRE_KAFKA_BROKERS ?? `127.0.0.1:${process.env.CARTWIRE_LOCAL_KAFKA_PORT ?? 9092}`).split(',');
-const password = CARTWIRE_KAFKA_BROKERS
-  ? CARTWIRE_KAFKA_PASSWORD
-  : readFileSync(`${CARTWIRE_DATA_DIR}/kafka/password`, 'utf8').trim();
-const kafka = new kafkajs.Kafka({
-  brokers,
-  sasl: password ? { mechanism: 'plain', username, password } : undefined,
-  logLevel: kafkajs.logLevel.WARN,
-});
+const kafka = new kafkajs.Kafka({ brokers: CARTWIRE_KAFKA_BROKERS.split(','), logLevel: kafkajs.logLevel.WARN });
 const consumer = kafka.consumer({ groupId: `${CARTWIRE_TOPIC_PREFIX}.sales`, maxWaitTimeInMs: 500 });
 await consumer.connect();
 await consumer.subscribe({ topic: `${CARTWIRE_TOPIC_PREFIX}.${domainTopicOf('order.placed')}`, fromBeginning: true });

@@ -8,7 +8,6 @@ import {
   eventually,
   execute,
   freePort,
-  kcat,
   program,
   receive,
   scratchDir,
@@ -83,17 +82,6 @@ test('delivers to loopback with a token of its own making, which it keeps privat
   await expectDelivery();
   expect(statSync(join(dir, 'admin-token')).mode & 0o077).toBe(0);
   expect(output).not.toContain(token());
-});
-
-test('its broker serves only those who have the password, which it keeps private', async () => {
-  const brokers = [`127.0.0.1:${env.CARTWIRE_LOCAL_KAFKA_PORT}`];
-  const login = ['-F', join(dir, 'kafka/kcat.conf')];
-  await kcat.produce(brokers, 'cartwire.inbox', [{ type: 'order.placed', data: { object: { id: 'by-kcat' } } }], { args: login });
-  const read = (args: string[]) => kcat.consume(brokers, 'cartwire.events.order', args);
-  await eventually(async () => expect(JSON.stringify(await read(login))).toContain('by-kcat'));
-  await expect(read(['-m', '1'])).rejects.toThrow('kcat');
-  for (const file of ['password', 'kcat.conf', 'node-1/server.properties'])
-    expect([file, statSync(join(dir, 'kafka', file)).mode & 0o077]).toEqual([file, 0]);
 });
 
 test('refuses a data folder that is in use, and a port that is taken', async () => {

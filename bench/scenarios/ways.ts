@@ -54,9 +54,7 @@ export const byHttp =
     });
 
 export const byInbox: OpenWay = async (cw, storeIds) => {
-  const { CARTWIRE_KAFKA_USERNAME: username, CARTWIRE_KAFKA_PASSWORD: password } = cw.env;
-  const sasl = username && password ? ({ mechanism: 'plain', username, password } as const) : undefined;
-  const kafka = new kafkajs.Kafka({ brokers: cw.brokers, sasl, logLevel: kafkajs.logLevel.NOTHING });
+  const kafka = new kafkajs.Kafka({ brokers: cw.brokers, logLevel: kafkajs.logLevel.NOTHING });
   const producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
   await producer.connect();
   return {

@@ -19,7 +19,7 @@ const LOG_FLAGS = Object.entries({
   dateTimeFormat: "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
 }).map(([name, value]) => `-Dorg.slf4j.simpleLogger.${name}=${value}`);
 
-export type Properties = Record<string, string | number | boolean>;
+type Properties = Record<string, string | number | boolean>;
 
 export interface KafkaOptions {
   dir: string;
@@ -96,9 +96,7 @@ export async function startKafka(options: KafkaOptions): Promise<LocalKafka> {
     const settings = { ...defaults, ...(typeof properties === 'function' ? properties(defaults) : properties) };
     const file = join(node.dir, 'server.properties');
     const lines = Object.entries(settings).map(([name, value]) => `${name}=${escaped(String(value))}\n`);
-    // It may hold a password, and a file that exists would keep its mode.
-    rmSync(file, { force: true });
-    writeFileSync(file, lines.join(''), { mode: 0o600 });
+    writeFileSync(file, lines.join(''));
     if (!existsSync(join(node.dir, 'data/meta.properties'))) {
       rmSync(join(node.dir, 'data'), { recursive: true, force: true });
       await run(java, [...jvm, 'kafka.tools.StorageTool', 'format', '-t', clusterId, '-c', file, ...formatArgs]);

@@ -3,20 +3,13 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readConfig, SetupError, variableOf, type Config } from '../setup.js';
 import { endLeftoverKafka, startKafka } from './kafka.js';
-import { kafkaLoginIn } from './kafka-login.js';
 import type { Lifetime } from './lifetime.js';
 import { livePid, recordPid } from './pid-file.js';
 import { claimPort } from './ports.js';
 import { endLeftoverPostgres, startPostgres } from './postgres.js';
 import { progress } from './run.js';
 import { endLeftoverServices, ServiceProcess } from './service-process.js';
-import {
-  ADDRESSES_FILE,
-  environmentOf,
-  completeEnvironment,
-  isSet,
-  type StackEnvironment,
-} from './stack-environment.js';
+import { ADDRESSES_FILE, environmentOf, completeEnvironment, type StackEnvironment } from './stack-environment.js';
 import { endAllTethered } from './tether.js';
 
 /** The services of each process. They stop in this order. */
@@ -68,17 +61,14 @@ async function startServers(config: Config, dir: string, lifetime: Lifetime): Pr
     progress(`Starting ${name} on port ${port}…`);
     return begin();
   };
-  const login = kafkaPort ? kafkaLoginIn(join(dir, 'kafka')) : undefined;
   const [kafka, postgres] = await Promise.all([
-    start('Kafka', kafkaPort, () =>
-      startKafka({ dir: join(dir, 'kafka'), port: kafkaPort, properties: login?.brokerProperties }),
-    ),
+    start('Kafka', kafkaPort, () => startKafka({ dir: join(dir, 'kafka'), port: kafkaPort })),
     start('PostgreSQL', postgresPort, () => startPostgres({ dir: join(dir, 'postgres'), port: postgresPort })),
   ]);
   if (kafka) void keepRunning('Kafka', kafka.nodes[0]!, lifetime);
   if (postgres) void keepRunning('PostgreSQL', postgres, lifetime);
   return environmentOf({
-    ...(kafka && { kafkaBrokers: kafka.brokers.join(), ...login?.variables }),
+    ...(kafka && { kafkaBrokers: kafka.brokers.join() }),
     ...(postgres && { databaseUrl: postgres.url }),
   });
 }
@@ -86,8 +76,6 @@ async function startServers(config: Config, dir: string, lifetime: Lifetime): Pr
 export interface Stack extends StackEnvironment {
   config: Config;
   dir: string;
-  /** False if the user has named a broker. */
-  hasOwnKafka: boolean;
 }
 
 /** Starts a whole installation on this machine, and keeps it running to the end of `lifetime`. */
@@ -117,5 +105,5 @@ export async function startStack(given: NodeJS.ProcessEnv, lifetime: Lifetime): 
   progress('Starting the services…');
   await Promise.all(processes.map((services) => services.sendEnvironment()));
   for (const services of processes) void keepRunning(`The process of ${services.names.join(', ')}`, services, lifetime);
-  return { ...environment, config, dir, hasOwnKafka: !isSet(given, 'kafkaBrokers') };
+  return { ...environment, config, dir };
 }
