@@ -74,6 +74,11 @@ export class Installation {
     this.pool = new pg.Pool({ connectionString: this.databaseUrl, max: 4, types }).on('error', () => undefined);
   }
 
+  /** Under jest, today's code runs from the bundle that bundle.js has made of it. */
+  private get script(): string {
+    return (this.bin === CARTWIRE_BIN && process.env.CARTWIRE_TEST_BUNDLE) || this.bin;
+  }
+
   /** Forks `cartwire serve` and waits until it is ready. `CARTWIRE_TEST_LOGS=1` shows its output. */
   async serve(names: readonly string[] = ALL_SERVICES, more: Env = {}): Promise<Served> {
     const env = { ...cleanEnv(), ...this.env, ...more };
@@ -82,7 +87,7 @@ export class Installation {
       logs.push(line);
       if (process.env.CARTWIRE_TEST_LOGS) process.stderr.write(`${line}\n`);
     };
-    const forked = forkServices(names, { env, bin: this.bin, onLine });
+    const forked = forkServices(names, { env, bin: this.script, onLine });
     const kill = () => forked.end('SIGKILL');
     this.kills.push(kill);
     const deadline = setTimeout(kill, READY_MS);
@@ -120,7 +125,7 @@ export class Installation {
 
   cli(args: string[], options: ExecuteOptions = {}): Promise<Executed> {
     const env = { ...cleanEnv(), ...this.env, ...options.env };
-    return execute(process.execPath, [this.bin, ...args], { ...options, env });
+    return execute(process.execPath, [this.script, ...args], { ...options, env });
   }
 
   /** Runs today's code from now on, beginning with its migrations. Processes that are running stay as they are. */

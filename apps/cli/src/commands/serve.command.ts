@@ -4,8 +4,16 @@ import { serveAndExit, SERVICES, SetupError, type ServiceName, type StartService
 const isService = (name: string): name is ServiceName => (SERVICES as readonly string[]).includes(name);
 
 /** Only the named apps are loaded, so a process carries no other service's code. */
+const APPS: Record<ServiceName, () => Promise<{ start: StartService }>> = {
+  ingest: () => import('../../../ingest/src/start.js'),
+  fanout: () => import('../../../fanout/src/start.js'),
+  delivery: () => import('../../../delivery/src/start.js'),
+  audit: () => import('../../../audit/src/start.js'),
+  api: () => import('../../../api/src/start.js'),
+};
+
 async function load(name: ServiceName): Promise<[ServiceName, StartService]> {
-  const { start } = (await import(`../../../${name}/src/start.js`)) as { start: StartService };
+  const { start } = await APPS[name]();
   return [name, start];
 }
 
