@@ -1,9 +1,11 @@
 import Sequencer from '@jest/test-sequencer';
 
-/** The browser's files take longest. Started last, they would leave the other worker idle. */
-const rankOf = ({ path }) => (path.includes('/test/dashboard/') ? 0 : path.includes('/test/') ? 1 : 2);
+/** Started last, these would leave the other workers idle. Jest knows how long a file takes only after a first run. */
+const LONGEST = /\/test\/(dashboard\/|healing|kafka-outages|outages|no-loss|local-stack|api\/find-repair-erase)/;
 
-export default class BrowserFirst extends Sequencer {
+const rankOf = ({ path }) => (LONGEST.test(path) ? 0 : path.includes('/test/') ? 1 : 2);
+
+export default class LongestFirst extends Sequencer {
   async sort(tests) {
     return (await super.sort(tests)).toSorted((a, b) => rankOf(a) - rankOf(b));
   }
