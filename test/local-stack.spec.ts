@@ -69,6 +69,7 @@ beforeAll(async () => {
     CARTWIRE_LOCAL_KAFKA_PORT: String(await freePort()),
   };
   await start();
+  expect((await api('POST', '/v1/endpoints', { url: receiver.url })).status).toBe(201);
 }, 120_000);
 
 afterAll(async () => {
@@ -78,7 +79,6 @@ afterAll(async () => {
 });
 
 test('delivers to loopback with a token of its own making, which it keeps private', async () => {
-  expect((await api('POST', '/v1/endpoints', { url: receiver.url })).status).toBe(201);
   await expectDelivery();
   expect(statSync(join(dir, 'admin-token')).mode & 0o077).toBe(0);
   expect(output).not.toContain(token());

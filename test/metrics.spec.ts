@@ -1,4 +1,5 @@
 import kafkajs from 'kafkajs';
+import { stage } from './flows/stage.js';
 import { eventually, install, receive, type Installation, type Receiver, type Served } from './rig/index.js';
 
 const HOUR_MS = 3600_000;
@@ -35,12 +36,30 @@ beforeAll(async () => {
 
 afterAll(() => Promise.all([cw.stop(), receiver.close()]));
 
-test('counts the backlog, the DLQ and disabled endpoints', async () => {
+const sentToEachKindOfReceiver = stage(async () => {
   for (const status of [200, 400, 410, 500]) {
     const endpoint = { url: `${receiver.url}/${status}`, event_types: ['order.*'], retry_schedule_seconds: [7200] };
     expect((await cw.api('POST', '/v1/endpoints', endpoint)).status).toBe(201);
   }
   await cw.publish(['order.placed', 'product.updated', 'customer.updated'].map((type) => ({ type, data: {} })));
+  await eventually(async () =>
+    expect(await cw.sql(`SELECT FROM deliveries WHERE status <> 'pending'`)).toHaveLength(4),
+  );
+});
+
+const workersStoppedWithWorkDone = stage(async () => {
+  await sentToEachKindOfReceiver();
+  expect((await cw.publish({ type: 'order.paid', data: {} })).status).toBe(202);
+  await produce('inbox', 0);
+  await eventually(async () => {
+    expect(await cw.sql(`SELECT FROM deliveries WHERE status = 'retrying'`)).toHaveLength(2);
+    expect(await cw.sql('SELECT FROM rejected')).toHaveLength(1);
+  });
+  await workers.stop();
+});
+
+test('counts the backlog, the DLQ and disabled endpoints', async () => {
+  await sentToEachKindOfReceiver();
   await expectGauge('backlog_size', { value: 1 });
   await expectGauge('dlq_size', { value: 1 });
   await expectGauge('endpoints_disabled', { value: 1 });
@@ -49,24 +68,20 @@ test('counts the backlog, the DLQ and disabled endpoints', async () => {
 });
 
 test('no group is behind once the work is done, although a retry waits', async () => {
-  expect((await cw.publish({ type: 'order.paid', data: {} })).status).toBe(202);
-  await produce('inbox', 0);
-  await eventually(async () => {
-    expect(await cw.sql(`SELECT FROM deliveries WHERE status = 'retrying'`)).toHaveLength(2);
-    expect(await cw.sql('SELECT FROM rejected')).toHaveLength(1);
-  });
-  await workers.stop();
+  await workersStoppedWithWorkDone();
   await expectGauge('probe_success', { kafka: 1, postgres: 1 });
   await eventually(async () => expect(new Set(Object.values(await gauge('consumer_lag')))).toEqual(new Set([0])));
 });
 
 test('a retry is lag once it is due, and a stall if nobody takes it', async () => {
+  await workersStoppedWithWorkDone();
   await produce('retry.12h', 10 * HOUR_MS, 9 * HOUR_MS);
   await expectGauge('consumer_lag', { retries: 1 });
   await eventually(async () => expect((await gauge('consumer_stalled_seconds')).retries).toBeGreaterThan(0));
 });
 
 test('shows unread records that are about to expire, and those that have', async () => {
+  await workersStoppedWithWorkDone();
   await produce('events.product', 0);
   await produce('retry.30m', 6 * 24 * HOUR_MS, 6 * 24 * HOUR_MS, 0);
   await expectGauge('consumer_expiring', { retries: 2, fanout: 0 });

@@ -16,13 +16,13 @@ async function dropTopic(name: string): Promise<void> {
   await eventually(async () => expect(await admin.listTopics()).not.toContain(cw.topic(name)));
 }
 
-beforeAll(async () => {
+beforeEach(async () => {
   cw = await install({ migrate: false, env: { CARTWIRE_KAFKA_PARTITIONS: '1' } });
   admin = new kafkajs.Kafka({ brokers: cw.brokers, logLevel: kafkajs.logLevel.NOTHING }).admin();
   await admin.connect();
 });
 
-afterAll(() => Promise.all([admin.disconnect(), cw.stop()]));
+afterEach(() => Promise.all([admin.disconnect(), cw.stop()]));
 
 test("names every setting of an operator's topic that would lose events, and makes nothing", async () => {
   await makeTopic('held', 1, { 'cleanup.policy': 'compact', 'retention.ms': '60000', 'message.timestamp.type': 'LogAppendTime' });
@@ -31,7 +31,6 @@ test("names every setting of an operator's topic that would lose events, and mak
   for (const setting of ['cleanup.policy', 'retention.ms', 'message.timestamp.type', 'max.message.bytes'])
     expect(stderr).toContain(`${cw.topic('held')}: ${setting} is `);
   expect(await admin.listTopics()).not.toContain(cw.topic('inbox'));
-  await dropTopic('held');
 });
 
 test("uses an operator's topic with the partitions it has, and can run twice at once", async () => {
@@ -42,6 +41,8 @@ test("uses an operator's topic with the partitions it has, and can run twice at 
 });
 
 test('refuses a topic that was made again with fewer partitions', async () => {
+  await makeTopic('deliveries', 3, ROOMY);
+  await cw.migrate();
   await dropTopic('deliveries');
   await makeTopic('deliveries', 2, ROOMY);
   const { code, stderr } = await cw.cli(['migrate']);

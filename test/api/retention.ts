@@ -1,6 +1,6 @@
 import { subscribe } from '../flows/subscribe.js';
-import { eventually, type Installation } from '../rig/index.js';
-import { clientOf } from './client.js';
+import { eventually, kcat, type Installation } from '../rig/index.js';
+import { clientOf, rejectedWith } from './client.js';
 
 /** Writes `count` events of a day long past, each with one delivery. `name` becomes their entity. */
 async function seed(
@@ -51,6 +51,9 @@ export function retention(installation: () => Installation): void {
     // An endpoint that always has ordered work waiting must lose its old positions too.
     const ordered = await subscribe(cw, undefined, { status: 'paused', ordering: 'entity' });
     await ordered.settled(await ordered.publish(), 'held');
+    await root.finished(await root.post('/v1/deliveries/discard', { type: 'never.sent' }));
+    await kcat.produce(cw.brokers, cw.topic('inbox'), ['rejected long ago']);
+    await rejectedWith(cw, 'rejected long ago');
     await cw.sql(`
       INSERT INTO event_marks VALUES ('2001-01-01', -2, -1);
       INSERT INTO search_segments VALUES (DEFAULT, -2, -1, '2001-01-01', '2001-01-01', 0, true, 0);

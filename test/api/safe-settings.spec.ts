@@ -1,7 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import { cuttableLink } from '../flows/link.js';
 import { closeReceivers, subscribe } from '../flows/subscribe.js';
-import { eventually, install, kcat, receive } from '../rig/index.js';
+import { call, eventually, freePort, install, kcat, receive } from '../rig/index.js';
 import { clientOf, idsOf } from './client.js';
 import { editingTests } from './editing.js';
 import { movingInTests } from './moving-in.js';
@@ -186,24 +186,24 @@ test('rows of one instant are paged each once', async () => {
 });
 
 test('the API answers 503 while Postgres is away, and recovers by itself', async () => {
-  await served.stop();
   link = await cuttableLink(cw.databaseUrl);
-  served = await cw.serve(['api'], { CARTWIRE_DATABASE_URL: link.url });
-  const statuses = () =>
-    Promise.all(['/v1/endpoints', '/v1/events', '/healthz'].map(async (path) => (await cw.api('GET', path)).status));
+  const port = await freePort();
+  const api = await cw.serve(['api'], { CARTWIRE_API_PORT: String(port), CARTWIRE_DATABASE_URL: link.url });
+  const statusOf = async (path) => (await call('GET', `http://127.0.0.1:${port}${path}`, undefined, cw.token)).status;
+  const statuses = () => Promise.all(['/v1/endpoints', '/v1/events', '/healthz'].map(statusOf));
   link.cut();
   expect(await statuses()).toEqual([503, 503, 200]);
   link.mend();
   await eventually(async () => expect(await statuses()).toEqual([200, 200, 200]));
+  await api.stop();
 });
 
 test('after a reseal, the old encryption key is no longer needed', async () => {
   const erp = await subscribe(cw);
   await root.post('/v1/sources', { platform: 'shopify', secret: 'shop secret' });
   await root.remove(`/v1/endpoints/${(await root.post('/v1/endpoints', idle)).id}`);
-  const erasing = await cw.serve(['ingest', 'fanout', 'audit']);
   await root.finished(await root.post('/v1/erasures', { store_id: 'default', order_ids: ['resealed'] }));
-  await Promise.all([served.stop(), erasing.stop()]);
+  await served.stop();
   const CARTWIRE_ENCRYPTION_KEY = 'a new key of sufficient length';
   const rotating = await cw.serve(['api'], {
     CARTWIRE_ENCRYPTION_KEY,
@@ -216,7 +216,8 @@ test('after a reseal, the old encryption key is no longer needed', async () => {
   expect(await root.post('/v1/installation/reseal')).toEqual({ resealed: 0 });
   await rotating.stop();
 
-  await cw.serve(undefined, { CARTWIRE_ENCRYPTION_KEY });
+  Object.assign(cw.env, { CARTWIRE_ENCRYPTION_KEY });
+  served = await cw.serve();
   await erp.publish({ data: { object: { id: 'resealed', name: 'Erased under the old key' } } });
   await erp.arrived(1);
   expect(JSON.parse(erp.requests[0].body).data).toEqual({ object: { id: 'resealed' }, erased: true });

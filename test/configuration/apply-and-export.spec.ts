@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { stringifyJson } from '#client';
 import { ConfigurationFile } from '../../apps/cli/src/configuration/configuration-file.js';
 import { clientOf } from '../api/client.js';
+import { stage } from '../flows/stage.js';
 import { install, scratchDir } from '../rig/index.js';
 import { collisionTests } from './collisions.js';
 import { requestTests } from './requests.js';
@@ -28,6 +29,7 @@ async function apply(text: string | Buffer, args: string[] = [], env = {}, to = 
   expect(result.stdout + result.stderr).not.toContain('MARK');
   return result;
 }
+const applied = stage(async () => expect(await apply(FILE)).toMatchObject({ code: 0 }));
 const post = (configuration: object, more = {}) =>
   cw.api('POST', '/v1/configuration/apply', { configuration, ...more });
 const told = ({ changes }) => changes.map(({ action, name }) => `${action} ${name}`);
@@ -57,12 +59,14 @@ test('a file with a BOM and CRLF is applied, with its Liquid, its literal ${ and
 });
 
 test('applying it again writes nothing, also from UTF-16', async () => {
+  await applied();
   const before = await writesIn(cw);
   expect((await apply(Buffer.from(`\ufeff${FILE}`, 'utf16le'))).stdout).toBe('No changes: 8 entries as in the file.\n');
   expect(await writesIn(cw)).toEqual(before);
 });
 
 test('a changed secret is noticed, a dropped field is reset, and nothing else is touched', async () => {
+  await applied();
   await root.post('/v1/endpoints/erp/rotate-secret', { secret: `${ENV.ERP_SECRET}-old` });
   await root.post('/v1/endpoints/erp/rotate-secret', { secret: ENV.ERP_SECRET });
   await root.patch('/v1/endpoints/erp', { status: 'paused' });
@@ -87,6 +91,8 @@ test('a changed secret is noticed, a dropped field is reset, and nothing else is
 });
 
 test('an export holds no secret, and gives the same set-up in an empty installation', async () => {
+  await applied();
+  await root.patch('/v1/sources/woo', { secret: 'MARK-new' });
   const auth = { type: 'oauth2', token_url: `${HERE}/token?t=MARK`, client_id: 'MARK-id', client_secret: 'MARK-oauth' };
   const old = await root.post('/v1/endpoints', { url: HERE, event_types: ['gift.*'], description: '*** ${A}', auth });
   await root.post('/v1/event-types', {
@@ -178,6 +184,8 @@ test.each([
   ['types[0].type: "order.placed" is built in', { types: [{ type: 'order.placed', schema: {} }] }],
   ['types: "gift.sent@2" cannot be deleted. Version 2 of gift.sent is in use', { types: [] }],
 ])('nothing is saved beside the fault %s', async (detail, configuration) => {
+  await applied();
+  await post({ endpoints: [{ uid: 'pinned', url: HERE, schema_versions: { 'gift.sent': 2 } }] });
   const before = await writesIn(cw);
   const reply = await post({ stores: [{ id: 'fine' }], ...configuration }, { delete: true });
   expect(reply.body).toMatchObject({ status: 422, detail: expect.stringContaining(detail) });
@@ -196,6 +204,8 @@ test('applies at the same moment make each thing once', async () => {
 });
 
 test('it deletes only when asked, and only from the lists that the file has', async () => {
+  await applied();
+  await post({ stores: [{ id: 'twin' }], sources: [{ uid: 'twin', platform: 'shopify', store_id: 'twin' }] });
   const file = 'sources: [{ uid: twin, platform: shopify, store_id: twin }]';
   expect((await apply(file)).stdout).toMatch(/^Not in the file, and kept without --delete: source woo.\nNo changes/);
   const before = Object.keys(await storedIn(cw));
@@ -267,11 +277,9 @@ test("a short secret in any URL's path stays out of a difference, an export and 
   expect(made.text + JSON.stringify([configuration, seen])).not.toContain('MARK');
   expect(seen).toMatchObject([{ url: `${HERE}/catch/***` }, { url: expect.stringContaining(seen[1].id) }]);
   const found = async (client, text: string) => (await client.get(`/v1/endpoints?search=${text}`)).data.length;
-  expect([
-    await found(root, 'catch/mark'),
-    await found(viewer, 'catch/mark'),
-    await found(viewer, '/CATCH/'),
-  ]).toEqual([1, 0, 1]);
+  expect([await found(root, 'catch/mark'), await found(viewer, 'catch/mark'), await found(viewer, '/CATCH/')]).toEqual([
+    1, 0, 1,
+  ]);
 
   const before = (await storedIn(cw)).zap;
   const { sources, endpoints } = configuration;
@@ -319,4 +327,7 @@ test('a configuration may be larger than other bodies', async () => {
 });
 
 describe('an apply among other changes', () => collisionTests(() => cw));
-describe('requests', () => requestTests(() => cw));
+describe('requests', () => {
+  beforeAll(applied);
+  requestTests(() => cw);
+});

@@ -6,7 +6,7 @@ import { EXAMPLE, HERE, storedIn } from './set-up.js';
 
 const pathsTaking = (method: string) => Object.keys(COMMITTED.paths).filter((path) => COMMITTED.paths[path][method]);
 
-/** What a program needs to keep a set-up in step. These run after the file has been applied. */
+/** What a program needs to keep a set-up in step. These need the file to have been applied. */
 export function requestTests(installed: () => Installation): void {
   test('a uid is unique among the living, names its thing in a path, and stays within a key', async () => {
     const cw = installed();
@@ -52,6 +52,7 @@ export function requestTests(installed: () => Installation): void {
     const cw = installed();
     const edit = async (path: string, fields: object) =>
       cw.api('PATCH', path, { ...(await cw.api('GET', path)).body, ...fields });
+    await clientOf(cw).post('/v1/sources', { platform: 'shopify', uid: 'edited' });
     const before = await storedIn(cw);
     await edit('/v1/endpoints/erp', { description: 'Edited' });
     expect(await storedIn(cw)).toEqual({ ...before, erp: { ...before.erp, description: 'Edited' } });
@@ -59,7 +60,7 @@ export function requestTests(installed: () => Installation): void {
     expect((await edit(type, { description: 'Edited' })).text).toContain(EXAMPLE);
     for (const [path, field, value] of [
       [type, 'schema', {}],
-      ['/v1/sources/mine', 'platform', 'magento'],
+      ['/v1/sources/edited', 'platform', 'magento'],
       ['/v1/stores/closed', 'id', 'open'],
       ['/v1/installation', 'retention_days', 1],
     ] as const)
@@ -99,7 +100,8 @@ export function requestTests(installed: () => Installation): void {
     const stores = [];
     for await (const store of client.all('/v1/stores', { query: { limit: 2 } })) stores.push(store);
     expect(stores).toEqual((await client.get('/v1/stores')).data);
-    expect(await client.delete('/v1/endpoints/{id}', { id: 'mine' })).toBeUndefined();
+    await client.post('/v1/endpoints', { body: { url: HERE, uid: 'passing' } });
+    expect(await client.delete('/v1/endpoints/{id}', { id: 'passing' })).toBeUndefined();
 
     for (const id of ['.', '..', ' '])
       await expect(client.post('/v1/deliveries/{id}/discard', { id })).rejects.toMatchObject({ status: 404 });

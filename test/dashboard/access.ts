@@ -49,6 +49,7 @@ export function access(world) {
     const link = await shownOnce(page, 'link');
     await confirm(page, 'Done');
     await subscribe(cw, undefined, { store_ids: ['north'], description: 'Northern ERP' });
+    await subscribe(cw, undefined, { store_ids: ['default'] });
 
     const portal = await browser.tab(link);
     await sees(portal, 'Northern ERP');
@@ -61,7 +62,7 @@ export function access(world) {
   });
 
   test('the theme is kept, and signing out ends the session', async () => {
-    const { page } = world;
+    const page = await world.browser.signIn('/');
     await button(page, 'Use the dark theme').click();
     await page.getByRole('banner').getByRole('button', { name: /admin/i }).click();
     await page.getByRole('menuitem', { name: 'Sign out' }).click();
@@ -69,5 +70,6 @@ export function access(world) {
     await page.reload();
     await page.getByRole('heading', { name: 'Sign in' }).waitFor();
     expect(await page.locator('html').getAttribute('data-mantine-color-scheme')).toBe('dark');
+    await page.close();
   });
 }

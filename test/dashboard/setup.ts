@@ -1,11 +1,14 @@
 import { Webhook } from 'standardwebhooks';
 import { receive } from '../rig/index.js';
-import { button, confirm, expectNoMarkup, field, MARKUP, sees, shownOnce } from './browser.js';
+import { button, confirm, expectNoMarkup, field, goTo, MARKUP, sees, shownOnce } from './browser.js';
+import { deleteAllEndpoints } from './clearing.js';
 
 export function setup(world) {
   test('an endpoint is added, tested, edited, rotated, paused and deleted', async () => {
     const { page, cw } = world;
     const receiver = await receive((_, response) => void response.end(MARKUP));
+    await deleteAllEndpoints(cw);
+    await goTo(page, 'Overview');
     await page.getByRole('link', { name: 'Add your first endpoint' }).click();
     await field(page, 'URL').fill('ftp://127.0.0.1/');
     await field(page, 'Description').fill(MARKUP);
@@ -64,6 +67,7 @@ export function setup(world) {
 
   test('the options of the form reach the endpoint', async () => {
     const { page, cw } = world;
+    await goTo(page, 'Endpoints');
     await page.getByRole('link', { name: 'Add endpoint' }).click();
     for (const part of [/^Content/, /^Retries/, /^Ordering/, /^Signature/, /^Authentication/])
       await page.getByRole('button', { name: part }).click();
@@ -71,7 +75,7 @@ export function setup(world) {
     const choices = { Payload: 'thin', Compression: 'br', 'Kind of secret': 'ed25519', Credentials: 'oauth2' };
     for (const [label, value] of Object.entries(choices)) await field(page, label).selectOption(value);
     for (const [label, text] of Object.entries({
-      URL: `${cw.apiUrl}/unused`,
+      URL: `${cw.apiUrl}/options`,
       'Event types': 'never.sent',
       Filter: "store_id == 'default'",
       'Withheld fields': 'data.object.customer',
@@ -86,7 +90,7 @@ export function setup(world) {
     await button(page, 'Add endpoint').click();
     await sees(page, /^whpk_/);
 
-    const [endpoint] = (await cw.api('GET', '/v1/endpoints')).body.data;
+    const [endpoint] = (await cw.api('GET', '/v1/endpoints?search=/options')).body.data;
     expect(endpoint).toMatchObject({
       event_types: ['never.sent'],
       filter: "store_id == 'default'",

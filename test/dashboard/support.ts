@@ -1,10 +1,12 @@
 import { inTurn, subscribe } from '../flows/subscribe.js';
 import { eventually, kcat } from '../rig/index.js';
 import { button, confirm, expectNoMarkup, field, goTo, MARKUP, rowsOf, sees, shows } from './browser.js';
+import { deleteAllEndpoints, dismissAllRejected } from './clearing.js';
 
 export function support(world) {
   test('failed deliveries are filtered, and redelivered one, some or all', async () => {
     const { page, cw } = world;
+    await deleteAllEndpoints(cw);
     let status = 422;
     const [erp, other] = [await subscribe(cw, () => status), await subscribe(cw, () => 404)];
     await Promise.all([erp.publishMany(6), other.publish()]);
@@ -36,6 +38,8 @@ export function support(world) {
   test('the page of an event tells what happened to it, byte for byte', async () => {
     const { page, cw } = world;
     const answer = (_, response) => void response.writeHead(503).end(MARKUP);
+    // The page also says why this endpoint did not match.
+    await subscribe(cw);
     const crm = await subscribe(cw, answer, { retry_schedule_seconds: [3600] });
     const data = `{"object":{"id":820982911946154508,"total":19.90, "note":"${MARKUP} caf\\u00e9"}}`;
     const { id } = (await cw.publish(`{"type":"${crm.type}","data":${data}}`)).body;
@@ -66,6 +70,9 @@ export function support(world) {
 
   test('a disabled endpoint heads the overview and is enabled from its banner', async () => {
     const { page, cw } = world;
+    const failing = await subscribe(cw, () => 400);
+    await failing.publish();
+    await failing.logged({ failed: 1 });
     const gone = await subscribe(cw, inTurn(410, 200), { description: 'Newsletter' });
     await gone.publish();
     await gone.logged({ held: 1 });
@@ -85,6 +92,7 @@ export function support(world) {
 
   test('records with a mistyped store are resubmitted by filter', async () => {
     const { page, cw } = world;
+    await dismissAllRejected(cw);
     const erp = await subscribe(cw);
     const mistyped = JSON.stringify({ type: erp.type, store_id: 'defualt', data: {} });
     await kcat.produce(cw.brokers, cw.topic('inbox'), [mistyped, mistyped, MARKUP]);

@@ -82,7 +82,12 @@ export function oneFile(world: () => World, cartwire: () => Installation, fixtur
     expect(files.map(({ key }) => key)).toEqual([`${eventId}.${accounting.id}.csv`]);
     expect(texts(files)[0].split(/\r?\n/)).toEqual(['number,customer,tax,total', "20,O'Neill,10.84,73.60"]);
 
-    // An export has every other test's endpoints too, of all four kinds.
+    // With these two, the export has endpoints of all four kinds.
+    for (const kind of ['kafka', 'sqs'] as const) {
+      const { endpoint } = await world()[kind].box('exported');
+      const made = await cartwire().api('POST', '/v1/endpoints', { ...endpoint, event_types: ['never.sent'] });
+      expect(made.status).toBe(201);
+    }
     const dir = scratchDir();
     fixtures.keep({ close: dir.remove });
     writeFileSync(join(dir.path, 'all.yaml'), (await cartwire().cli(['export', '--masked'])).stdout);

@@ -1,6 +1,7 @@
 // Markers are planted in every personal field of the recorded shops, of Shopify's webhooks and of events made up
 // from a seed. No route may show one to a viewer, to another store, or to anybody after an erasure.
 import { clientOf, idsOf } from '../api/client.js';
+import { stage } from '../flows/stage.js';
 import { closeReceivers, range, subscribe } from '../flows/subscribe.js';
 import { eventually, install, kcat } from '../rig/index.js';
 import { readRecordings } from '../shop-day/recording.js';
@@ -185,7 +186,7 @@ async function expectErased(): Promise<void> {
   expect(data.filter((event) => JSON.stringify(event).includes(KEPT))).toHaveLength(6);
 }
 
-test(`after an erasure nobody finds one, and none is sent or comes back (seed ${SEED})`, async () => {
+const erased = stage(async () => {
   // An order that staff took by phone has neither an address nor a customer.
   const unnamed = await cw.sql(
     `SELECT store_id, array_agg(DISTINCT entity_id) AS order_ids FROM events
@@ -194,6 +195,10 @@ test(`after an erasure nobody finds one, and none is sent or comes back (seed ${
   const requests = [...[HER, ...emails].map((email) => ({ email })), ...unnamed];
   const jobs = await Promise.all(requests.map((request) => root.post('/v1/erasures', request)));
   for (const job of jobs) await root.finished(job);
+});
+
+test(`after an erasure nobody finds one, and none is sent or comes back (seed ${SEED})`, async () => {
+  await erased();
   const later = await subscribe(cw, undefined, { event_types: ['*'], payload: 'latest', platform_object: true });
 
   await paused.change({ status: 'active' });
@@ -219,6 +224,7 @@ test(`after an erasure nobody finds one, and none is sent or comes back (seed ${
 }, 90_000);
 
 test('a database from before the erasure tells no sync until it has caught up, and then brings nobody back', async () => {
+  await erased();
   const later = await subscribe(cw, undefined, { event_types: ['*'] });
   await audit.stop();
   await cw.sql(`DELETE FROM erased_entities; DELETE FROM erasures; DELETE FROM stories;
