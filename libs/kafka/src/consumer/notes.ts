@@ -28,9 +28,11 @@ async function leaderOf({ cluster }: Group, { name, partition }: Partition): Pro
 async function append(group: Group, owned: Partition, note: string): Promise<string> {
   const partitions = [{ partition: owned.partition, messages: [noteRecord(note)] }];
   const leader = await leaderOf(group, owned);
-  const answer = await leader.produce({ topicData: [{ topic: owned.name, partitions }], acks: -1, timeout: WRITE_MS });
-  return (answer as unknown as { topics: { partitions: { baseOffset: string }[] }[] }).topics[0]!.partitions[0]!
-    .baseOffset;
+  const topicData = [{ topic: owned.name, partitions }];
+  const { topics } = (await leader.produce({ topicData, acks: -1, timeout: WRITE_MS })) as {
+    topics: { partitions: { baseOffset: string }[] }[];
+  };
+  return topics[0]!.partitions[0]!.baseOffset;
 }
 
 /** Has `committedNote` stand for the note. A write that Kafka refuses must not cost the commit, so it cuts the note short. */
