@@ -38,6 +38,9 @@ export async function readPositions(group: Group, config: Config): Promise<Owned
     partitions.map(({ partition, metadata }) => ({ name: topic, partition, ...readMetadata(metadata) })),
   );
   const logs = await readLogs(group.cluster, stored);
+  // One at a time: kafkajs opens a socket for each fetch that finds its connection closed, and forgets all but the last.
+  const notes: string[] = [];
+  for (const one of stored) notes.push(await loadNote(group, one, one.note));
   const owned = stored.map(
     async ({ name, partition, version, provisional, note: text }, index): Promise<OwnedPartition> => {
       const committed = Number(group.offsetManager.committedOffsets()[name]![partition]);
@@ -52,7 +55,7 @@ export async function readPositions(group: Group, config: Config): Promise<Owned
       }
       for (const run of provisional) run.end = firstUnread(run.end, version, logs[index]!);
       const topic = name.slice(prefixed(config, '').length) as Topic;
-      const note = await loadNote(group, { name, partition }, text);
+      const note = notes[index]!;
       return {
         topic,
         name,
