@@ -25,7 +25,7 @@ const SESSION_MS = 8000;
 /** A heartbeat is how a member learns of a rebalance, and the whole group waits for the last to learn. */
 const HEARTBEAT_MS = 80;
 /** For groups whose work nobody waits on or of which there may be hundreds, and for a member that has all the work. */
-const SLOW_HEARTBEAT_MS = 400;
+const SLOW_HEARTBEAT_MS = 1000;
 /** Progress is committed this often, so a crash repeats about this much work. */
 const COMMIT_MS = 100;
 const COMMIT_RETRY_MS = 1000;
