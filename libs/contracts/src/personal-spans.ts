@@ -10,19 +10,31 @@ const FAMILY_NAME = /(last|family|sur)name$/;
 const WHOLE_NAME = /(full|customer|recipient|buyer|contact|billing|shipto|billto)name$/;
 const DETAIL =
   /middlename|company|street|address(line)?\d?$|line\d$|city|postal|postcode|zip|phone|^(shipto|billto|recipient|buyer)$/;
+/** Where a bare `name` is that of the shop, a carrier or the like, which other people's orders have too. */
+const NO_PERSON = /^(pickup|return|sender|(ship)?from|origin|warehouse|store|shop)|group|plan|^(shipping|orders?)$/;
+/** What stands before `email` in a field that says whose an object is. */
+const OWNER_PREFIX = /^(customer|buyer|billing|contact)?$/;
+/** A field is known by its last names. A rejected record may be nested without limit. */
+const NEAREST_LEVELS = 8;
 /** Every string is searched for each name, so their number is bounded. */
 const MOST_NAMES = 100;
 
-/** An object or an array. `owner` is set where an address or an id in it says whose it is. */
+/** An object or an array. */
 interface Holder {
   start: number;
   depth: number;
   outer: Holder | undefined;
   /** Whether it is a part of the event, such as a recipient, and not the event's own object. */
   isNested: boolean;
-  owner?: 'them' | 'other';
   /** What stands before `email` in the field that has their address: `recipient` for `recipient_email`. */
   emailPrefix?: string;
+  /** The same for each field that has somebody else's. */
+  otherPrefixes: string[];
+  hasTheirId?: boolean;
+  /** Whose it is by its own addresses and ids. */
+  owner?: 'them' | 'other';
+  /** The same, or else that of the nearest holder around it that has an owner. */
+  nearestOwner?: 'them' | 'other';
 }
 
 interface Text extends Pick<Scalar, 'value' | 'form' | 'start' | 'end'> {
@@ -36,30 +48,43 @@ interface Text extends Pick<Scalar, 'value' | 'form' | 'start' | 'end'> {
 /** Whether an order or an account, named by a key such as `order/7`, is theirs. */
 type IsTheirs = (key: string) => boolean;
 
+const prefixOf = (field: string): string => field.replace(/e?mail.*/, '');
+
+/** An order in a list may have its buyer's address beside that of a gift's recipient, or under an id that is another's too. */
+function ownerOf({ isNested, emailPrefix, otherPrefixes, hasTheirId }: Holder): Holder['owner'] {
+  const isMarked = emailPrefix !== undefined || hasTheirId;
+  const isOutranked = emailPrefix !== '' && otherPrefixes.some((prefix) => OWNER_PREFIX.test(prefix));
+  if (isNested && isMarked && !isOutranked) return 'them';
+  return otherPrefixes.length > 0 ? 'other' : undefined;
+}
+
 function textsIn(json: string, addresses: AddressMatcher, isTheirs: IsTheirs): Text[] {
   const texts: Text[] = [];
+  const holders: Holder[] = [];
   let holder: Holder | undefined;
   for (const { path, value, form, start, end, parent } of scalarsIn(json)) {
     while (holder && holder.start !== parent && holder.depth >= path.length) holder = holder.outer;
-    const names = path.filter((name) => name !== IN_ARRAY && name !== 'object');
-    if (holder?.start !== parent)
-      holder = { start: parent, depth: path.length, outer: holder, isNested: names.length > 1 };
+    const names = path.slice(-NEAREST_LEVELS).filter((name) => name !== IN_ARRAY && name !== 'object');
+    if (holder?.start !== parent) {
+      holder = { start: parent, depth: path.length, outer: holder, isNested: names.length > 1, otherPrefixes: [] };
+      holders.push(holder);
+    }
     const [field = '', within = ''] = names.toReversed();
     const hasAddress = form !== 'bare' && addresses.areIn(value);
     if (form !== 'bare') texts.push({ value, form, start, end, field, within, holder, hasAddress });
     if (form === 'name') continue;
 
-    if (path.at(-1)?.includes('mail') && hasAddress) {
-      holder.emailPrefix = field.replace(/e?mail.*/, '');
-      if (holder.isNested) holder.owner = 'them';
-    } else if (field.includes('mail') && value.includes('@')) holder.owner ??= 'other';
-    else if (holder.isNested && keysNamedIn(`${within}.${field}`, value, form === 'string').some(isTheirs))
-      holder.owner = 'them';
+    if (path.at(-1)?.includes('mail') && value.includes('@') && !hasAddress) holder.otherPrefixes.push(prefixOf(field));
+    else if (path.at(-1)?.includes('mail') && hasAddress)
+      holder.emailPrefix = holder.emailPrefix === '' ? '' : prefixOf(field);
+    else holder.hasTheirId ||= keysNamedIn(`${within}.${field}`, value, form === 'string').some(isTheirs);
+  }
+  for (const each of holders) {
+    each.owner = ownerOf(each);
+    each.nearestOwner = each.owner ?? each.outer?.nearestOwner;
   }
   return texts;
 }
-
-const ownerOf = (holder: Holder | undefined): Holder['owner'] => holder && (holder.owner ?? ownerOf(holder.outer));
 
 /** A bare `name` may as well be a product's. */
 const isWholeName = ({ field, within, holder }: Text): boolean =>
@@ -73,9 +98,9 @@ const isPersonal = (text: Text): boolean => text.form === 'string' && (isName(te
 /** Whether its place in the event shows it to be theirs. */
 function standsWithThem(text: Text): boolean {
   const { form, field, holder } = text;
-  if (form === 'string' && holder.isNested && holder.emailPrefix !== undefined) return true;
+  if (form === 'string' && holder.owner === 'them' && holder.emailPrefix !== undefined) return true;
   if (!isPersonal(text)) return false;
-  return ownerOf(holder) === 'them' || (!!holder.emailPrefix && field.startsWith(holder.emailPrefix));
+  return holder.nearestOwner === 'them' || (!!holder.emailPrefix && field.startsWith(holder.emailPrefix));
 }
 
 const wordsOf = (text: string): string => ` ${(text.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? []).join(' ')} `;
@@ -108,7 +133,10 @@ const byHolder = (texts: readonly Text[]): Text[][] => [...groupBy(texts, ({ hol
 export function personalSpans(json: string, addresses: AddressMatcher, isTheirs: IsTheirs = () => false): number[] {
   const texts = textsIn(json, addresses, isTheirs);
   const placed = texts.filter(standsWithThem);
-  const names = [...new Set(byHolder(placed).flatMap(fullNamesIn))].slice(0, MOST_NAMES);
+  const ofPerson = placed.filter(
+    ({ field, within, holder }) => field !== 'name' || holder.emailPrefix === '' || !NO_PERSON.test(within),
+  );
+  const names = [...new Set(byHolder(ofPerson).flatMap(fullNamesIn))].slice(0, MOST_NAMES);
   const repeats = names.length > 0 ? byHolder(texts).flatMap((members) => repeatsIn(members, names)) : [];
   const found = new Set([...placed, ...repeats]);
 

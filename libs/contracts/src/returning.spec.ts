@@ -96,10 +96,29 @@ test.each<object>([
     note: 'Ann Leeds',
   },
   { lines: [{ name: '«Gift card»', recipient_email: `«${ANN}»` }, { name: 'Gift card' }] },
+  {
+    orders: [
+      { id: 2, email: BOB, recipient_email: `«${ANN}»`, recipient_name: '«Ann Lee»', billing: { name: 'Bob Ray' } },
+      { id: 3, billing: { name: 'Bob Ray', city: 'Bonn' } },
+    ],
+  },
+  { orders: [{ id: 1, email: BOB, ship_to: 'Bob Ray' }] },
+  {
+    orders: [
+      { id: 1, shipping: { name: '«DHL Express»' }, return_address: { name: '«Tea Shop»', city: '«Bonn»' } },
+      { id: 2, shipping: { name: 'DHL Express' }, return_address: { name: 'Tea Shop', city: 'Bonn' } },
+    ],
+  },
 ])('in a shared event, all that is tied to the erased is blanked: %j', (object) => {
   const marked = JSON.stringify({ object });
   const starred = marked.replace(/«(.*?)»/g, (_, text: string) => '*'.repeat(Buffer.byteLength(text)));
   expect(blanked(marked.replace(/[«»]/g, ''), erasedAt)).toBe(starred);
+});
+
+test('a rejected record is judged however deep it is nested', () => {
+  const deep = `${'{"a":'.repeat(50_000)}{"city":"Bonn"}${'}'.repeat(50_000)}`;
+  const data = `{"object":{"orders":[{"id":1,"more":${deep}},{"id":2}]}}`;
+  expect(erasedIn({ type: 'picklist.printed', data }, erasedAt)).toBe('mention');
 });
 
 test('links are read from escaped and broken text, and after more paths than are remembered', () => {
