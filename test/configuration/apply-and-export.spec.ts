@@ -282,6 +282,11 @@ test("a short secret in any URL's path stays out of a difference, an export and 
   ]);
 
   const before = (await storedIn(cw)).zap;
+  const patch = async (path: string, body: object) => (await cw.api('PATCH', `/v1/${path}`, body)).body;
+  expect(await patch('endpoints/zap', { url: seen[0].url })).toMatchObject({ url });
+  expect(await patch('sources/loader', { load_url: seen[1].load_url })).toMatchObject({ load_url: `${url}/{id}` });
+  expect(await patch('endpoints/zap', { url: `${HERE}/v2/catch/***` })).toMatchObject({ field: 'url' });
+
   const { sources, endpoints } = configuration;
   endpoints.find(({ uid }) => uid === 'zap').auth.scope = 'orders';
   sources.find(({ uid }) => uid === 'loader').name = 'Loader';

@@ -37,15 +37,31 @@ export function unmaskedCredentials<Credentials extends { type: string } & Recor
 
 const parametersOf = (url: string) => new URL(url).search.slice(1).split('&');
 
-/** `given` with the stored value for each masked one in its query. All else in it may have been edited. */
+const PATH = /(?<=^[^/]*\/\/[^/?#]*)\/[^?#]*/;
+const segmentsOf = (url: string): string[] => PATH.exec(url.trim())?.[0].split('/') ?? [];
+
+/** A viewer and a trace have masks in the path. Only their place tells what they stand for, so its length must stay. */
+function withStoredPath(field: string, given: string, stored: string): string {
+  const [segments, values] = [segmentsOf(given), segmentsOf(stored)];
+  if (!segments.includes(MASK)) return given;
+  if (segments.length !== values.length) throw badField(field, NOT_STORED);
+  const restored = segments.map((segment, place) => (segment === MASK ? values[place] : segment));
+  return given.trim().replace(PATH, () => restored.join('/'));
+}
+
+/** `given` with the stored value for each masked one in its path and query. All else in it may have been edited. */
 export function unmaskedUrl(field: string, given: string, stored: string | undefined): string {
   const { dial } = parseTarget(given, field);
-  if (!new URL(dial).search.includes(MASK)) return given;
+  if (!new URL(dial).search.includes(MASK) && !segmentsOf(given).includes(MASK)) return given;
   if (!stored) throw badField(field, NOT_STORED);
   if (!sameOrigin(dial, stored)) throw badField(field, `holds "${MASK}", whose value ${MOVED}`);
+  return withStoredQuery(field, withStoredPath(field, given, stored), stored);
+}
 
+function withStoredQuery(field: string, given: string, stored: string): string {
+  if (!new URL(given).search.includes(MASK)) return given;
   const [shown, values] = [parametersOf(parseTarget(stored).display), parametersOf(stored)];
-  const restored = parametersOf(dial).map((parameter) => {
+  const restored = parametersOf(parseTarget(given).dial).map((parameter) => {
     if (!parameter.includes(MASK)) return parameter;
     const place = shown.indexOf(parameter);
     if (place < 0) throw badField(field, NOT_STORED);
