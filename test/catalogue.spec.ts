@@ -166,9 +166,10 @@ test.concurrent('an event that is accepted while its version is withdrawn is sti
   const { type } = endpoint;
   await added({ type, schema: {} });
   await added({ type, schema: {}, example: {}, downgrade: [{ op: 'rename', path: 'data.sum', to: 'total' }] });
-  await endpoint.publish({ schema_version: 2, data: { sum: 5 } });
-  // What a withdrawal does if it has read the log before the event came.
-  await cw.sql('UPDATE event_types SET deleted_at = now() WHERE type = $1 AND schema_version = 2', [type]);
+  await added({ type, schema: {}, example: {}, downgrade: [{ op: 'rename', path: 'data.amount', to: 'sum' }] });
+  await endpoint.publish({ schema_version: 3, data: { amount: 5 } });
+  // What two withdrawals do if the first has read the log before the event came.
+  await cw.sql('UPDATE event_types SET deleted_at = now() WHERE type = $1 AND schema_version > 1', [type]);
   await endpoint.change({ status: 'active' });
   await endpoint.arrived(1);
   expect(JSON.parse(String(endpoint.requests[0].body))).toMatchObject({ schema_version: 1, data: { total: 5 } });

@@ -30,7 +30,8 @@ function stepDown(catalogue: Catalogue, head: EnvelopeHead, data: string): strin
     const steps = catalogue.downgradeOf(type, from);
     if (!steps) throw new Error(`version ${from} is not in the catalogue`);
     const older = downgrade(data, steps, () => ({ ...head, data: JSON.parse(data) as unknown }));
-    const fault = catalogue.faultOf(type, from - 1, JSON.parse(older));
+    // The older version may have been withdrawn as well, and is then only a stop on the way down.
+    const fault = catalogue.find(type, from - 1) && catalogue.faultOf(type, from - 1, JSON.parse(older));
     if (fault) throw new Error(fault);
     return older;
   } catch (error) {
