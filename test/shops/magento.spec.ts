@@ -4,7 +4,7 @@ import { readRecordings } from '../shop-day/recording.js';
 import { newSource, newStore, SECRET, summary, thin } from './harness.js';
 import { mac, signedAt } from './signing.js';
 
-const PUBLISH = fileURLToPath(new URL('magento/publish.php', import.meta.url));
+const FLUSH = fileURLToPath(new URL('magento/flush.php', import.meta.url));
 const { steps } = readRecordings().find(({ platform }) => platform === 'magento')!;
 
 let cw: Installation;
@@ -23,10 +23,10 @@ async function connect() {
   return { store, source: await newSource(cw, 'magento', store.id) };
 }
 
-async function publish(url: string, secret: string, messages: string[]) {
-  const settings = { 'cartwire/http/url': url, 'cartwire/http/secret': secret };
-  const rows = messages.map((message, id) => ({ id, message }));
-  return JSON.parse((await execute(php, [PUBLISH], { input: JSON.stringify({ settings, rows }) })).stdout);
+async function flush(url: string, secret: string, messages: string[]) {
+  const settings = { 'cartwire/general/enabled': 1, 'cartwire/http/url': url, 'cartwire/http/secret': secret };
+  const rows = messages.map((message, id) => ({ id, entity: `order/${id}`, message }));
+  return JSON.parse((await execute(php, [FLUSH], { input: JSON.stringify({ settings, rows }) })).stdout);
 }
 
 test.concurrent("the module's publisher counts a message as sent only once Cartwire has it", async () => {
@@ -39,10 +39,13 @@ test.concurrent("the module's publisher counts a message as sent only once Cartw
     [webPage.url, SECRET, 'answered 200'],
     [source.url, 'another secret', 'answered 401'],
   ])
-    expect(await publish(url, secret, messages)).toEqual({ sent: [], error: expect.stringContaining(error) });
+    expect(await flush(url, secret, messages)).toMatchObject({
+      left: [0, 1, 2],
+      error: expect.stringContaining(error),
+    });
 
   // Cartwire keeps the second as rejected, so it must not hold up the third.
-  expect(await publish(source.url, SECRET, messages)).toEqual({ sent: [0, 1, 2], error: null });
+  expect(await flush(source.url, SECRET, messages)).toEqual({ left: [], output: ['Messages sent: 3'], error: null });
   expect(summary(await store.received(2))).toEqual(['order.placed 1', 'order.placed 2']);
 });
 
@@ -50,8 +53,11 @@ test.concurrent('a module that falls silent breaks its source, unless another se
   const { source } = await connect();
   const expectStatus = (status: string) =>
     eventually(async () => expect((await source.show()).health.status).toBe(status));
-  expect(await publish(source.url, SECRET, [])).toEqual({ sent: [], error: null });
-  await eventually(async () => expect((await source.show()).activity.pinged.count).toBe(1));
+  // A flush by hand ends with a heartbeat, or its message would pass for another sender's.
+  expect(await flush(source.url, SECRET, [JSON.stringify(thin(2))])).toMatchObject({ left: [], error: null });
+  await eventually(async () =>
+    expect((await source.show()).activity).toMatchObject({ pinged: { count: 1 }, accepted: { count: 1 } }),
+  );
   await cw.sql(`UPDATE source_activity SET last_at = last_at - interval '16 minutes' WHERE source_id = $1`, [
     source.id,
   ]);
