@@ -2,8 +2,12 @@ import { join } from 'node:path';
 import { endLeftover, recordPid } from './pid-file.js';
 import { forkServices, type ServeProcess } from './fork-services.js';
 
-/** V8's young generation is made large enough to outlast a round trip to Kafka, so that few objects become old. */
-const NODE_FLAGS = ['--min-semi-space-size=32', '--max-semi-space-size=32'];
+const NODE_FLAGS = [
+  // V8's young generation is made large enough to outlast a round trip to Kafka, so that few objects become old.
+  ...['--min-semi-space-size=32', '--max-semi-space-size=32'],
+  // Five busy programs share the cores here. A collection would wait for helper threads that have none.
+  ...['--no-parallel-scavenge', '--v8-pool-size=1'],
+];
 
 const pidFileOf = (dir: string, names: string[]) => join(dir, `${names.join('+')}.pid`);
 
