@@ -21,6 +21,8 @@ function wholeResponses(socketOf: () => Socket): OnReadOpts {
     if (target === length && filled === LENGTH_BYTES) {
       const rest = length.readUInt32BE();
       if (rest > LONGEST_RESPONSE) {
+        // TLS hands over the rest of its record regardless, and would try for ever with a buffer that has no room.
+        filled = 0;
         socketOf().destroy(new Error('the answer is not in the protocol of Kafka'));
         return false;
       }
