@@ -142,6 +142,31 @@ test.each([
   expect(connections).toBe(1);
 });
 
+test('the same answer again reads the same, and a different one on that connection reads as itself', async () => {
+  const answerOf = (status: number, body: string, header = '') =>
+    `HTTP/1.1 ${status} OK\r\n${header}Content-Length: ${body.length}\r\n\r\n${body}`;
+  const answers = [
+    [answerOf(200, 'ok'), { status_code: 200, response: 'ok' }],
+    [answerOf(200, 'no'), { status_code: 200, response: 'no' }],
+    [answerOf(500, 'no'), { status_code: 500, response: 'no' }],
+    [answerOf(202, ''), { status_code: 202 }],
+    [answerOf(200, 'ok', 'Retry-After: 5\r\n'), { status_code: 200, response: 'ok', retry_after: '5' }],
+    [answerOf(200, 'ok'), { status_code: 200, response: 'ok' }],
+  ] as const;
+  const turns = answers.flatMap((one) => [one, one, one]);
+  let count = 0;
+  const server = createServer((socket) => socket.on('data', () => socket.write(turns[count++]![0])));
+  const sockets: Socket[] = [];
+  server.on('connection', (socket) => sockets.push(socket.on('error', () => undefined)));
+  await once(fixtures.keep(server.listen(0, '127.0.0.1')), 'listening');
+  const sender = fixtures.sender();
+  const endpoint = endpointAt(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  for (const [, expected] of turns)
+    expect(await sender.send(endpoint, message())).toEqual({ ...expected, latency_ms: expect.any(Number) });
+  expect(sockets).toHaveLength(1);
+  sender.close();
+});
+
 test('a body without a length ends with its connection', async () => {
   const { result } = await answered((_, { socket }) => void socket!.end('HTTP/1.0 200 OK\r\n\r\nthanks'));
   expect(result).toEqual({ status_code: 200, latency_ms: expect.any(Number), response: 'thanks' });
