@@ -11,6 +11,9 @@ import { verdictOf, RecentOccurrences, type Occurrence, type Verdict } from './r
 import { readOccurrences } from './repeats/occurrences.repository.js';
 import { WIDE_ENDPOINTS, WideEvents } from './wide-events.service.js';
 
+/** How much longer than usual the log is waited for, so that a Postgres which is only slow lets no repeat through. */
+const SLOW_LOG_MS = 2500;
+
 /** Turns each domain event into one delivery for each matching endpoint, and one entry for the event log. */
 @Controller()
 export class FanoutConsumer {
@@ -77,7 +80,7 @@ export class FanoutConsumer {
     events: DomainEvent[],
   ): Promise<{ confirmed: boolean; logged: Map<string, Occurrence> }> {
     const unknown = events.map(({ occurrence }) => occurrence).filter(({ id }) => !this.recent.get(id));
-    const answer = await this.settings.ask(() => readOccurrences(this.database, unknown));
+    const answer = await this.settings.askPatiently(() => readOccurrences(this.database, unknown), SLOW_LOG_MS);
     return {
       confirmed: answer?.version === this.settings.version || (await this.settings.confirm()),
       logged: new Map(answer?.occurrences?.map((occurrence) => [occurrence.id, occurrence])),

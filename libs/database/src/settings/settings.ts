@@ -104,13 +104,17 @@ export class Settings extends PartitionCounts implements OnModuleInit, OnModuleD
    * something for what the copy lacks.
    */
   async confirmPatiently(): Promise<boolean> {
-    if (await this.confirm()) return true;
-    const leftMs = this.missedDeadlineAt + SLOW_MS - performance.now();
-    if (leftMs <= 0) return false;
-    return within(leftMs, this.refreshes.add()).then(
-      () => true,
-      () => false,
-    );
+    return (await this.askPatiently(() => this.refreshes.add().then(() => true))) ?? false;
+  }
+
+  /** As {@link ask}, but asks again until `slowMs` after the missed deadline. An outage costs that time only once. */
+  async askPatiently<Answer>(question: () => Promise<Answer>, slowMs = SLOW_MS): Promise<Answer | undefined> {
+    const prompt = await this.ask(question);
+    const leftMs = this.missedDeadlineAt + slowMs - performance.now();
+    if (prompt !== undefined || leftMs <= 0) return prompt;
+    const late = await within(leftMs, question()).catch(() => undefined);
+    this.reachable ||= late !== undefined;
+    return late;
   }
 
   /** A question that the healthy path can do without: undefined if Postgres does not answer it soon. */
