@@ -263,6 +263,88 @@ test('settings that a restore has undone are not taken for those made since, in 
   await eventually(async () => expect((await cw.publish([], { token })).status).toBe(401));
 }, 90_000);
 
+test('a restore that no stored offset shows undoes no discard, and holds up no other retry', async () => {
+  const unwanted = await subscribe(cw, undefined, { status: 'paused' });
+  const retried = await subscribe(cw, inTurn(503, 200), { retry_schedule_seconds: [0.1] });
+  const held = await unwanted.settled(await unwanted.publish(), 'held');
+  await eventually(async () =>
+    expect(await cw.sql('SELECT FROM backlog WHERE endpoint_id = $1', [unwanted.id])).toHaveLength(1),
+  );
+  await committed(cw, 'audit', 'attempts');
+  await backUp();
+  // Audit logs the discard, but can neither store nor commit its offset.
+  const blocker = new pg.Client(cw.databaseUrl).on('error', () => undefined);
+  await blocker.connect();
+  await blocker.query('BEGIN');
+  const { rows } = await blocker.query(`SELECT * FROM consumer_offsets WHERE consumer_group = 'audit' FOR UPDATE`);
+  // Whatever audit has stored since the backup, such as for a notice, must not give the restore away.
+  const backup = new pg.Client(cw.databaseUrl.replace(/(\?|$)/, '_backup$1'));
+  await backup.connect();
+  await backup
+    .query(
+      `UPDATE consumer_offsets o SET next_offset = r.next_offset FROM json_populate_recordset(NULL::consumer_offsets, $1) r
+       WHERE (o.consumer_group, o.partition) = (r.consumer_group, r.partition)`,
+      [JSON.stringify(rows)],
+    )
+    .finally(() => backup.end());
+  await discard(held);
+  await audit.kill();
+  const linesBefore = delivery.logs.length;
+  await restore();
+
+  const restartNoticed = (from = 0) =>
+    eventually(() => expect(delivery.logs.slice(from).join()).toContain('Postgres has restarted'));
+  await restartNoticed(linesBefore);
+  await retried.publish();
+  await retried.arrived(2);
+  // A process that starts now has never heard of the discard.
+  await delivery.stop();
+  await unwanted.change({ status: 'active' });
+  await startDelivery();
+  await restartNoticed();
+  audit = await cw.serve(['audit']);
+  await unwanted.publish({ data: { n: 1 } });
+  await unwanted.logged({ cancelled: 1, delivered: 1 });
+  expect(numbersAt(unwanted)).toEqual([1]);
+}, 90_000);
+
+test('a Postgres that is only slow lets no repeat through', async () => {
+  const erp = await subscribe(cw);
+  const publish = () => erp.publish({ entity_id: 'a', idempotency_key: 'once' });
+  await erp.settled(await publish(), 'delivered');
+  // Only the log can tell a new process of the first one.
+  await fanout.stop();
+  await startFanout();
+  await erp.settled(await erp.publish({ entity_id: 'a' }), 'delivered');
+  const blocker = new pg.Client(cw.databaseUrl);
+  await blocker.connect();
+  try {
+    await blocker.query(`BEGIN; SET LOCAL statement_timeout = '30s'; LOCK events`);
+    // The lock lasts until fanout has missed its deadline and has asked again.
+    const askedTwice = blocker.query(`DO $$ BEGIN
+      WHILE (SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
+             AND wait_event_type = 'Lock' AND query LIKE '%AS occurrences%') < 2
+      LOOP PERFORM pg_sleep(0.01), pg_stat_clear_snapshot(); END LOOP; END $$; COMMIT`);
+    await Promise.all([askedTwice, publish()]);
+  } finally {
+    await blocker.end();
+  }
+  await erp.settled(await erp.publish({ entity_id: 'a' }), 'delivered');
+  expect(erp.requests).toHaveLength(3);
+});
+
+test('a large event that fits a page when it is compressed is logged as one row', async () => {
+  const erp = await subscribe(cw);
+  const toasted = async () => {
+    const tables = await cw.sql(`SELECT reltoastrelid::regclass AS name FROM pg_class
+      WHERE oid IN (SELECT relid FROM pg_partition_tree('events') WHERE isleaf)`);
+    return (await Promise.all(tables.map(({ name }) => cw.sql(`SELECT FROM ${name}`)))).flat().length;
+  };
+  const before = await toasted();
+  await erp.settled(await erp.publish({ data: { lines: range(1000) } }), 'delivered');
+  expect(await toasted()).toBe(before);
+});
+
 test('a restored database vouches for no version ahead of its clock, no half-filled settings and no unsaved offset', async () => {
   const client = new pg.Client(cw.databaseUrl);
   await client.connect();

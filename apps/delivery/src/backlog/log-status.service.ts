@@ -3,18 +3,24 @@ import { Database, Settings, StoredOffsets } from '#database';
 import { readGroupOffsets, type KafkaRecord } from '#kafka';
 import { CONFIG, deferred, log, type Config } from '#runtime';
 import { DELIVERY_GROUP } from '../ownership/ownership.service.js';
+import { noteChecked, readLogProgress, type LogProgress } from './log-status.repository.js';
 
 const GROUP = 'audit';
 
 /**
  * A restored database holds work that has since been delivered, discarded or erased. Until audit has read the
  * steps since the backup again, neither the backlog nor the log can be believed.
+ *
+ * No offset shows the loss of the last seconds, as in a failover, so any restart of Postgres may have been a restore.
  */
 @Injectable()
 export class LogStatus {
-  private status: 'unknown' | 'catching_up' | 'current' = 'unknown';
+  private status: 'unknown' | 'restarted' | 'catching_up' | 'current' = 'unknown';
+  private wasCurrent = false;
   /** By partition of `attempts`, what the log must hold before it has caught up. */
   private targets = new Map<number, number>();
+  /** That of the database for which the targets were set. */
+  private targetsIncarnation: string | undefined;
   /** By partition of `deliveries`, where it ended when the restore was noticed. */
   private deliveriesEnds = new Map<number, number>();
   private readonly checked = deferred();
@@ -24,7 +30,7 @@ export class LogStatus {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly settings: Settings,
-    database: Database,
+    private readonly database: Database,
   ) {
     this.offsets = new StoredOffsets(database, GROUP);
   }
@@ -35,6 +41,14 @@ export class LogStatus {
 
   get isCatchingUp(): boolean {
     return this.status === 'catching_up';
+  }
+
+  /**
+   * Whether Postgres has restarted under this process, and its log has yet to catch up. The marks of withdrawn
+   * deliveries are still in memory, so work can go on as it does while Postgres is away.
+   */
+  get isRestarted(): boolean {
+    return this.status === 'restarted';
   }
 
   /** Resolves once it is known whether this process has started on a restored database. */
@@ -53,15 +67,15 @@ export class LogStatus {
   }
 
   async check(): Promise<void> {
-    const total = (await this.offsets.load()).reduce((sum, { offset }) => sum + offset, 0);
-    if (total < this.lastTotal) this.invalidate();
-    this.lastTotal = total;
-    if (!this.isCurrent) await this.compareWithKafka();
+    const progress = await readLogProgress(this.database, GROUP);
+    if (progress.total < this.lastTotal || progress.checked !== progress.incarnation) this.invalidate();
+    this.lastTotal = progress.total;
+    if (!this.isCurrent) await this.compareWithKafka(progress);
     this.checked.resolve();
   }
 
   /** Audit stores an offset before it commits it, so one that is stored after the commit was read is never lower. */
-  private async compareWithKafka(): Promise<void> {
+  private async compareWithKafka({ incarnation, checked }: LogProgress): Promise<void> {
     const inKafka = await readGroupOffsets(this.config, GROUP, 'attempts');
     if (!inKafka)
       log.warn('Kafka does not let delivery describe the group audit, so it cannot notice a restored database');
@@ -70,19 +84,30 @@ export class LogStatus {
       ...one,
       logged: Math.max(one.low, stored.get(one.partition) ?? Infinity),
     }));
-    if (!this.isCatchingUp && partitions.some(({ logged, committed, high }) => logged < Math.min(committed, high))) {
+    const isOlder =
+      !this.isCatchingUp && partitions.some(({ logged, committed, high }) => logged < Math.min(committed, high));
+    const mayBeOlder =
+      ![null, incarnation].includes(checked) &&
+      incarnation !== this.targetsIncarnation &&
+      partitions.some(({ logged, high }) => logged < high);
+    if (isOlder || mayBeOlder) {
       await this.settings.confirm();
       const deliveries = await readGroupOffsets(this.config, DELIVERY_GROUP, 'deliveries');
       this.deliveriesEnds = new Map(deliveries?.map(({ partition, high }) => [partition, high]));
-      log.warn('the database is older than Kafka; held work and retries wait until the log has caught up');
+      if (isOlder) log.warn('the database is older than Kafka; held work and retries wait until the log has caught up');
+      else log.info('Postgres has restarted; held work waits until the log has caught up');
       this.targets = new Map(partitions.map(({ partition, high }) => [partition, high]));
+      this.targetsIncarnation = incarnation;
     }
-    const behind = partitions.some(
-      ({ partition, logged, high }) => logged < Math.min(high, this.targets.get(partition) ?? 0),
-    );
+    if (partitions.some(({ partition, logged, high }) => logged < Math.min(high, this.targets.get(partition) ?? 0))) {
+      this.status = isOlder || this.isCatchingUp || !this.wasCurrent ? 'catching_up' : 'restarted';
+      return;
+    }
     // Audit has brought back the marks of withdrawn deliveries, which are part of the settings.
-    if (!behind && !(await this.settings.confirm())) return;
-    if (!behind) this.targets.clear();
-    this.status = behind ? 'catching_up' : 'current';
+    if (!(await this.settings.confirm())) return;
+    if (checked !== incarnation) await noteChecked(this.database, incarnation);
+    this.targets.clear();
+    this.status = 'current';
+    this.wasCurrent = true;
   }
 }

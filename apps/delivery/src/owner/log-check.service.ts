@@ -27,7 +27,9 @@ export class LogCheck {
         : deliveries.filter((delivery) => isRetry(delivery) || this.mayBeWithdrawn(delivery)),
     );
     if (asked.length === 0) return inputs;
-    const logged = await this.settings.ask(() => readLoggedSequences(this.database, asked));
+    const logged = this.logStatus.isRestarted
+      ? undefined
+      : await this.settings.ask(() => readLoggedSequences(this.database, asked));
     for (const delivery of asked) {
       const unsure = logged ? !this.logStatus.isCurrent : this.logStatus.isCatchingUp || this.mayBeWithdrawn(delivery);
       if (unsure) inputs.set(delivery, { type: 'stopped', reason: 'log_behind', at });

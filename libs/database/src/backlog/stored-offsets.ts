@@ -8,7 +8,7 @@ export interface StoredOffset {
 }
 
 /** SQL: what differs after any restore, failover or restart. */
-const INCARNATION = `concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), 'consumer_offsets'::regclass::oid,
+export const INCARNATION = `concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), 'consumer_offsets'::regclass::oid,
   (SELECT oid FROM pg_database WHERE datname = current_database()))`;
 
 /**
