@@ -1,4 +1,5 @@
 import kafkajs from 'kafkajs';
+import { committed } from './flows/kafka-admin.js';
 import { stage } from './flows/stage.js';
 import { eventually, install, receive, type Installation, type Receiver, type Served } from './rig/index.js';
 
@@ -54,7 +55,12 @@ const workersStoppedWithWorkDone = stage(async () => {
   await eventually(async () => {
     expect(await cw.sql(`SELECT FROM deliveries WHERE status = 'retrying'`)).toHaveLength(2);
     expect(await cw.sql('SELECT FROM rejected')).toHaveLength(1);
+    // The notice of the disabled endpoint is an event too.
+    expect(await cw.sql(`SELECT FROM events WHERE type = 'cartwire.endpoint.disabled'`)).toHaveLength(1);
+    expect(await cw.sql(`SELECT FROM deliveries WHERE status = 'failed'`)).toHaveLength(2);
+    expect(await cw.sql('SELECT FROM backlog')).toHaveLength(2);
   });
+  await committed(cw, 'retries', 'retry.dlq');
   await workers.stop();
 });
 
