@@ -8,8 +8,9 @@ import { endLeftoverServer, Server } from './server.js';
 
 const JVM_FLAGS = [
   ...['-Xms256m', '-Xmx512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'],
-  // What outlives one collection lives on here. Copying it fifteen more times would stop the broker for 20 ms each time.
-  '-XX:MaxTenuringThreshold=1',
+  // Each collection stops the broker for 15 ms or more. A large eden makes them rare, and what outlives one is copied
+  // no further, since here it lives on.
+  ...['-Xmn176m', '-XX:SurvivorRatio=30', '-XX:MaxTenuringThreshold=1'],
 ];
 
 const LOG_FLAGS = Object.entries({
