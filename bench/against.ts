@@ -41,7 +41,10 @@ const calm: Measure = ({ cw }) =>
   });
 
 async function storedBytes({ cw, dir }: Stack): Promise<{ postgres: number; kafka: number }> {
-  const [database] = await cw.sql<{ bytes: string }>('SELECT pg_database_size(current_database()) AS bytes');
+  // The backlog is left out: nothing is kept there, and it may shrink meanwhile from what earlier cases left.
+  const [database] = await cw.sql<{ bytes: string }>(
+    `SELECT sum(pg_total_relation_size(relid)) AS bytes FROM pg_stat_user_tables WHERE relname NOT LIKE 'backlog%'`,
+  );
   const files = readdirSync(join(dir, 'kafka'), { recursive: true, encoding: 'utf8' });
   const segments = files.filter((name) => /cartwire\..*\.log$/.test(name));
   const kafka = segments.reduce((sum, name) => sum + statSync(join(dir, 'kafka', name)).size, 0);
