@@ -117,7 +117,7 @@ async function addBroker() {
   writeFileSync(join(data, 'meta.properties'), `version=1\nnode.id=2\ncluster.id=${clusterId}\n`);
   const { nodes } = await startKafka({
     dir: join(dir.path, 'second'),
-    jvmFlags: ['-Xms64m', '-Xmx256m'],
+    jvmFlags: ['-Xms64m', '-Xmx256m', '-Xmn32m'],
     properties: ({ listeners }) => ({
       'process.roles': 'broker',
       'node.id': 2,
