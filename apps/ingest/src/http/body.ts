@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { LIMITS } from '#contracts';
 import { Refusal } from '../events/refusal.js';
+import { Turns } from './turns.js';
 import { Uploads, type Upload } from './uploads.js';
 
 const tooLarge = (limit: number) => new Refusal(413, 'too_large', `The body is larger than ${limit} bytes`);
@@ -16,8 +17,9 @@ export const noRoom = () =>
 
 /** A body of unknown length is kept in one buffer too, since many tiny chunks would cost far more than their bytes. */
 const FIRST_BUFFER_BYTES = 16 << 10;
-/** Read of one body in a turn of the event loop. Node would read 2 MB of each in a row, while other requests wait. */
+/** Large bodies take turns at this many bytes. Node would read 2 MB of each in a row, while other requests wait. */
 const TURN_BYTES = 64 << 10;
+const turns = new Turns();
 
 export const uploads = new Uploads();
 export const uploadOf = new Map<IncomingMessage, Upload>();
@@ -77,12 +79,12 @@ function readStream(request: IncomingMessage, limit: number, sender: string): Pr
         if (end > body.length) body = enlarged(body, upload.bytes);
         chunk.copy(body, bytes);
       }
-      if (Math.floor(end / TURN_BYTES) > Math.floor(bytes / TURN_BYTES)) readOnNextTurn();
+      if (Math.floor(end / TURN_BYTES) > Math.floor(bytes / TURN_BYTES)) waitForTurn();
       bytes = end;
     };
-    const readOnNextTurn = () => {
+    const waitForTurn = () => {
       request.pause();
-      setImmediate(() => upload.refuse && request.resume());
+      turns.add(() => upload.refuse && request.resume());
     };
     const upload: Upload = { sender, bytes: 0, refuse: () => fail(noRoom()) };
     uploadOf.set(request, upload);

@@ -1,11 +1,12 @@
 import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Turns } from './turns.js';
 
 /** A client that is still sending after this long has its connection closed. */
 const LONGEST_MS = 10_000;
 
 /** The bodies that are being discarded take turns, one chunk each millisecond. */
-let turn: Promise<unknown> = Promise.resolve();
+const turns = new Turns(() => sleep(1));
 
 /**
  * Reads the rest of a refused request and drops it. Closing the connection at once would reset it, and the client
@@ -21,7 +22,7 @@ export function discardBody(request: IncomingMessage): Promise<void> {
     request.once('end', finish).once('close', finish);
     request.on('data', () => {
       request.pause();
-      turn = turn.then(() => sleep(1)).then(() => request.resume());
+      turns.add(() => request.resume());
     });
     request.resume();
   });

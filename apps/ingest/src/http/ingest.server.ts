@@ -7,6 +7,7 @@ import { answerRefusal } from './answers.js';
 import { pathOf, releaseBody } from './body.js';
 import { Durability } from './durability.service.js';
 import { EventsRoute } from './events.route.js';
+import { noteNewConnection } from './turns.js';
 
 /** Longer than the idle timeout of common load balancers, so that they are the ones to close. */
 const KEEP_ALIVE_MS = 75_000;
@@ -37,6 +38,7 @@ export class IngestServer implements OnApplicationBootstrap, BeforeApplicationSh
     durability: Durability,
   ) {
     this.server.on('connection', (socket) => {
+      noteNewConnection();
       durability.countConnections(1);
       socket.once('close', () => durability.countConnections(-1));
     });
