@@ -18,7 +18,7 @@ test("a shop's retry with other bytes is a repeat", () =>
   expect(verdictOf({ ...first, offset: 11, fingerprint: 2 }, first, false)).toBe('repeat'));
 
 test('what was seen on a partition that is shortened or given up is forgotten', () => {
-  const recent = new RecentOccurrences(1);
+  const recent = new RecentOccurrences();
   const places = [
     ['events.order', 0],
     ['events.order', 1],

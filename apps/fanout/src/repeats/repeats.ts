@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { LIMITS, type Topic } from '#contracts';
 
 /** One record in Kafka that carries an event id. The id implies the topic. */
@@ -30,23 +31,16 @@ export function verdictOf(event: Occurrence, first: Occurrence | undefined, hasP
 
 type Recent = Occurrence & { topic: Topic };
 
-/** The newest occurrences, which the event log may not have yet. They are forgotten a generation at a time. */
+/** The newest occurrences, which the event log may not have yet. */
 export class RecentOccurrences {
-  private current = new Map<string, Recent>();
-  private previous = new Map<string, Recent>();
-
-  constructor(private readonly generationSize = 50_000) {}
+  private readonly byId = new LRUCache<string, Recent>({ max: 75_000 });
 
   get(id: string): Occurrence | undefined {
-    return this.current.get(id) ?? this.previous.get(id);
+    return this.byId.peek(id);
   }
 
   add(occurrence: Recent): void {
-    if (this.current.size >= this.generationSize) {
-      this.previous = this.current;
-      this.current = new Map();
-    }
-    this.current.set(occurrence.id, occurrence);
+    this.byId.set(occurrence.id, occurrence);
   }
 
   /** Forgets what was seen on other partitions. A record that Kafka has lost must not make its resend a repeat. */
@@ -56,8 +50,6 @@ export class RecentOccurrences {
       kept[topic] ??= [];
       kept[topic][partition] = true;
     }
-    for (const occurrences of [this.current, this.previous])
-      for (const { id, topic, partition } of occurrences.values())
-        if (!kept[topic]?.[partition]) occurrences.delete(id);
+    for (const { id, topic, partition } of [...this.byId.values()]) if (!kept[topic]?.[partition]) this.byId.delete(id);
   }
 }
