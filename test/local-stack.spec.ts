@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import {
-  call, CARTWIRE_BIN,
+  call,
+  CARTWIRE_BIN,
   cleanEnv,
   eventually,
   execute,
@@ -20,6 +21,7 @@ let env: NodeJS.ProcessEnv;
 let receiver: Receiver;
 let up: ChildProcess;
 let output = '';
+let isHanging = false;
 
 const pidIn = (file: string) => Number.parseInt(readFileSync(join(dir, file), 'utf8'));
 const token = () => readFileSync(join(dir, 'admin-token'), 'utf8').trim();
@@ -50,17 +52,21 @@ async function start(): Promise<void> {
   await eventually(() => expect(output).toContain('Cartwire is ready'), { timeoutMs: 90_000 });
 }
 
-async function expectDelivery(): Promise<void> {
+const requestsFor = (id: string) => receiver.requests.filter(({ headers }) => headers['webhook-id'] === id);
+
+/** Gives the event's id. */
+async function expectDelivery(): Promise<string> {
   const url = `http://127.0.0.1:${env.CARTWIRE_INGEST_PORT}/ingest/events`;
   const { status, body } = await call('POST', url, { type: 'order.placed', data: {} }, token());
   expect(status).toBe(202);
-  await eventually(() => expect(receiver.requests.map(({ headers }) => headers['webhook-id'])).toContain(body.id));
+  await eventually(() => expect(requestsFor(body.id)).not.toEqual([]));
+  return body.id;
 }
 
 beforeAll(async () => {
   // As private as /root, which the user that Postgres runs as cannot enter.
   chmodSync(scratch.path, 0o700);
-  receiver = await receive();
+  receiver = await receive(() => (isHanging ? undefined : 200));
   env = {
     ...cleanEnv(),
     CARTWIRE_DATA_DIR: dir,
@@ -113,15 +119,20 @@ test('starts a crashed service again', async () => {
   await eventually(async () => expect((await api('GET', '/v1/endpoints')).status).toBe(200));
 });
 
-test('takes its processes with it when it is killed, and comes back with its data', async () => {
+test('takes its processes with it when it is killed, and comes back with its data and the work in flight', async () => {
   const pids = parts();
   expect((await running(pids)).length).toBeGreaterThanOrEqual(3);
+  isHanging = true;
+  const inFlight = await expectDelivery();
   up.kill('SIGKILL');
   process.kill(pidIn('postgres/pid'), 'SIGKILL');
   await eventually(async () => expect(await running(pids)).toEqual([]));
+  const unanswered = requestsFor(inFlight).length;
+  isHanging = false;
 
   await start();
   expect((await api('GET', '/v1/endpoints')).body.data).toHaveLength(1);
+  await eventually(() => expect(requestsFor(inFlight).length).toBeGreaterThan(unanswered));
   await expectDelivery();
 }, 150_000);
 
