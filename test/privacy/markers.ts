@@ -2,8 +2,8 @@
 import type { Recording } from '../shop-day/recording.js';
 
 export const ANY_MARKER = /zqx/i;
-/** The marks of those who are erased, and of those who stay. */
-export const [GONE, KEPT] = ['zqxg', 'zqxk'];
+/** The marks of those who are erased, and of those who stay. A shorter one turns up by chance in digests and ciphertext. */
+export const [GONE, KEPT] = ['zqxgjvw', 'zqxkjvw'];
 
 /** Written down from the platforms' payloads, apart from the lists that the product masks by. */
 const PERSONAL =
@@ -60,7 +60,7 @@ export const ECHOES: ((body: string) => string)[] = [
   (body) => body,
   (body) => escaped(JSON.stringify({ error: body })),
   (body) => `<p>${encodeURIComponent(body)}</p>`,
-  (body) => body.slice(0, body.search(ANY_MARKER) + 5),
+  (body) => body.slice(0, body.search(ANY_MARKER) + GONE.length + 1),
   (body) =>
     `Unknown customer ${body
       .match(/zqx[^"@]*/gi)
