@@ -31,7 +31,7 @@ beforeAll(async () => {
     cw.serve(['ingest'], shifted(-30_000)),
     cw.serve(['api'], shifted(30_000)),
   ]);
-}, 120_000);
+});
 afterAll(() => Promise.all([cw?.stop(), closeReceivers(), dir.remove()]));
 
 const rejectedFrom = (topic) =>

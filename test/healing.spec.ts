@@ -92,7 +92,7 @@ test('work whose records have expired is sent from the log, late work is sent on
   expect(await clientOf(cw).finished(job)).toMatchObject({ affected: 5 });
   expect([plain, late, retried, unwanted].map(({ requests }) => requests.length)).toEqual([20, 20, 2, 0]);
   expect(numbersAt(ordered)).toEqual(range(5));
-}, 90_000);
+});
 
 test('what is discarded or mended while no delivery process runs counts, also for lost work that was found', async () => {
   const root = clientOf(cw);
@@ -135,7 +135,7 @@ test('what is discarded or mended while no delivery process runs counts, also fo
   await root.finished(job);
   await Promise.all([lost.logged({ cancelled: 300 }), mended.logged({ delivered: 1 })]);
   expect(lost.requests).toEqual([]);
-}, 90_000);
+});
 
 test('while the log is behind, a thin payload spends no attempt, and a replay does not outlast an erasure', async () => {
   const root = clientOf(cw);
@@ -232,7 +232,7 @@ test('a restored database catches up from Kafka, and what was delivered, discard
   expect(await cw.sql('SELECT FROM endpoints WHERE id = $1 AND withdrawn_through > 0', [unwanted.id])).toHaveLength(1);
   expect([numbersAt(erp).sort(), numbersAt(later).sort()]).toEqual([[2, 3], range(5)]);
   expect(await root.get(`/v1/events/${ids[1]}`)).toMatchObject({ body: expect.stringMatching(/"data":\{\}\}$/) });
-}, 90_000);
+});
 
 test('settings that a restore has undone are not taken for those made since, in a commit or in memory', async () => {
   const root = clientOf(cw);
@@ -261,7 +261,7 @@ test('settings that a restore has undone are not taken for those made since, in 
   await Promise.all([added.logged({ delivered: 5 }), same.logged({ delivered: 6 })]);
   expect([added.requests.length, same.requests.length]).toEqual([5, 6]);
   await eventually(async () => expect((await cw.publish([], { token })).status).toBe(401));
-}, 90_000);
+});
 
 test('a restore that no stored offset shows undoes no discard, and holds up no other retry', async () => {
   const unwanted = await subscribe(cw, undefined, { status: 'paused' });
@@ -306,7 +306,7 @@ test('a restore that no stored offset shows undoes no discard, and holds up no o
   await unwanted.publish({ data: { n: 1 } });
   await unwanted.logged({ cancelled: 1, delivered: 1 });
   expect(numbersAt(unwanted)).toEqual([1]);
-}, 90_000);
+});
 
 test('a Postgres that is only slow lets no repeat through', async () => {
   const erp = await subscribe(cw);
@@ -393,7 +393,7 @@ test('a hand-over waits for no receiver, repeats nothing, and keeps order and co
   expect(hanging.map(numbersAt)).toEqual([range(3), range(3)]);
   for (const erp of hanging) for (const { attempt_count } of await erp.deliveries()) expect(attempt_count).toBe(1);
   expect(healthy.map(({ requests }) => requests.length)).toEqual([4, 4]);
-}, 90_000);
+});
 
 test('a hand-over without Postgres keeps concurrency and order for 400 busy endpoints, and no other waits', async () => {
   const leaving = delivery;
@@ -460,7 +460,7 @@ test('a hand-over without Postgres keeps concurrency and order for 400 busy endp
   await Promise.all(ordered.map((erp) => erp.logged({ delivered: 2 })));
   expect([await stopped, ...ordered.map(numbersAt)]).toEqual([0, range(2), range(2)]);
   await crowd.arrived(800);
-}, 90_000);
+});
 
 test.concurrent('while Kafka refuses dlq, any amount of dead letters waits, and other endpoints flow', async () => {
   const first = await subscribe(cw, () => 400);

@@ -15,7 +15,7 @@ beforeAll(async () => {
   cw = await install({ brokers: kafka.brokers, env: { CARTWIRE_KAFKA_PARTITIONS: '1' } });
   [consumers] = await Promise.all([cw.serve(CONSUMERS), cw.serve(['ingest', 'api'])]);
   erp = await subscribe(cw);
-}, 120_000);
+});
 afterAll(async () => {
   await cw?.stop();
   await Promise.all([kafka?.nodes[0].kill(), second?.kill(), closeReceivers()]);
@@ -64,7 +64,7 @@ test('after a power cut, running consumers read on where the logs differ, howeve
 
   await expectDelivered([...posted, ...produced]);
   expect(consumers.logs.join()).toContain('Kafka has lost records that were already read');
-}, 120_000);
+});
 
 test('a topic that is made anew under a consumer is read from its start, though it is longer than the old one', async () => {
   await allCommitted();
@@ -101,7 +101,7 @@ test('while Kafka is away, ingest answers 503 and is not ready; afterwards waiti
   await publishUntilAccepted(cw, event);
   await crm.logged({ delivered: 2 });
   await eventually(async () => expect(await readiness()).toBe(200));
-}, 120_000);
+});
 
 /** Adds node 2 to the cluster. It is no controller, so node 1 keeps its quorum without it. */
 async function addBroker() {

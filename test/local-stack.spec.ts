@@ -76,7 +76,7 @@ beforeAll(async () => {
   };
   await start();
   expect((await api('POST', '/v1/endpoints', { url: receiver.url })).status).toBe(201);
-}, 120_000);
+});
 
 afterAll(async () => {
   if (up.kill()) await once(up, 'exit');
@@ -134,7 +134,7 @@ test('takes its processes with it when it is killed, and comes back with its dat
   expect((await api('GET', '/v1/endpoints')).body.data).toHaveLength(1);
   await eventually(() => expect(requestsFor(inFlight).length).toBeGreaterThan(unanswered));
   await expectDelivery();
-}, 150_000);
+});
 
 test('stops everything on SIGTERM', async () => {
   const pids = parts();

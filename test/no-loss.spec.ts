@@ -14,7 +14,7 @@ const start = async (name) => (running[name] = await cw.serve(PROCESSES[name]));
 beforeAll(async () => {
   cw = await install();
   await Promise.all(Object.keys(PROCESSES).map(start));
-}, 120_000);
+});
 afterAll(() => Promise.all([cw.stop(), closeReceivers()]));
 
 const idsOf = (requests) => requests.map(({ headers }) => headers['webhook-id']);
@@ -107,4 +107,4 @@ test('processes that start together, join during a slow send and leave by SIGTER
     await endpoint.logged({ delivered: count });
     expect(endpoint.requests).toHaveLength(count);
   }
-}, 120_000);
+});

@@ -14,7 +14,7 @@ beforeAll(async () => {
     cw.serve(['ingest', 'delivery', 'audit', 'api']),
     cw.serve(['fanout'], { CARTWIRE_DATABASE_URL: link.url }),
   ]);
-}, 120_000);
+});
 afterAll(async () => {
   await cw?.stop();
   await Promise.all([postgres?.stop(), link?.close(), closeReceivers()]);

@@ -205,4 +205,4 @@ test('without a public URL, thin is refused, and a thin endpoint waits for one r
   served = await cw.serve(undefined, { CARTWIRE_PUBLIC_URL: 'https://cartwire.example.com/' });
   expect((await thin.settled(id, 'delivered')).attempts).toHaveLength(1);
   expect(dataOf(thin.requests[0]).url).toBe(`https://cartwire.example.com/v1/events/${id}`);
-}, 60_000);
+});

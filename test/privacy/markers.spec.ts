@@ -127,7 +127,7 @@ beforeAll(async () => {
     ...[...batches, ...rendered.flat()].map(({ id }) => `/v1/deliveries/${id}`),
     '/v1/events?payload=latest&type=order.placed&limit=5',
   ];
-}, 120_000);
+});
 
 afterAll(() => Promise.all([cw.stop(), closeReceivers(), ...days.map((day) => day.close())]));
 
@@ -221,7 +221,7 @@ test(`after an erasure nobody finds one, and none is sent or comes back (seed ${
 
   expect([...paused.requests, ...later.requests].filter(({ body }) => ERASED.test(body))).toEqual([]);
   await expectErased();
-}, 90_000);
+});
 
 test('a database from before the erasure tells no sync until it has caught up, and then brings nobody back', async () => {
   await erased();
@@ -236,4 +236,4 @@ test('a database from before the erasure tells no sync until it has caught up, a
   await settled();
   expect(later.requests.filter(({ body }) => ERASED.test(body))).toEqual([]);
   await eventually(async () => expect(await tablesWith(cw, GONE)).toEqual([]));
-}, 60_000);
+});

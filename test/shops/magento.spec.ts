@@ -14,7 +14,7 @@ const closing: { close(): unknown }[] = [];
 beforeAll(async () => {
   [cw, php] = await Promise.all([install(), program('php')]);
   await cw.serve();
-}, 120_000);
+});
 
 afterAll(() => Promise.all([cw.stop(), ...closing.map((server) => server.close())]));
 

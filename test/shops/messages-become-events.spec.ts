@@ -19,7 +19,7 @@ const closing: { close(): unknown }[] = [];
 beforeAll(async () => {
   cw = await install();
   [ingest] = await Promise.all([cw.serve(['ingest']), cw.serve(['fanout', 'delivery', 'audit', 'api'])]);
-}, 120_000);
+});
 
 afterAll(() => Promise.all([cw.stop(), ...closing.map((server) => server.close())]));
 

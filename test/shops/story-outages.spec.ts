@@ -18,7 +18,7 @@ beforeAll(async () => {
   link = await cuttableLink(cw.databaseUrl);
   closing.push(link);
   await Promise.all([startIngest(), cw.serve(['fanout', 'delivery', 'audit', 'api'])]);
-}, 120_000);
+});
 
 afterAll(() => Promise.all([cw.stop(), ...closing.map((server) => server.close())]));
 
