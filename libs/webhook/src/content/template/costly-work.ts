@@ -3,8 +3,11 @@ import { TemplateBusyError } from './errors.js';
 
 /** Work that waits holds a request's place and its record's commit, so it soon gives up. */
 const LONGEST_WAIT_MS = 3000;
-/** After each piece of work, the thread is left to others for this many times as long. */
-const REST = 2;
+/**
+ * After each piece of work, the thread is left to others for this many times as long. An ordered delivery needs the
+ * thread several times on its way, and should get through within one rest.
+ */
+const REST = 4;
 
 interface Waiting {
   since: number;
@@ -12,7 +15,7 @@ interface Waiting {
   refuse(error: Error): void;
 }
 
-/** Runs synchronous work that takes milliseconds: a piece for each owner in turn, on a third of the thread at most. */
+/** Runs synchronous work that takes milliseconds: a piece for each owner in turn, on a fifth of the thread at most. */
 export class CostlyWork {
   private readonly queues = new Map<string, Waiting[]>();
   private isDraining = false;
