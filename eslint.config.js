@@ -36,6 +36,18 @@ const DELIVERY_LAYERS = [
 
 const kafkajs = { regex: '^kafkajs', message: 'Only libs/kafka uses kafkajs.' };
 const otherProject = { regex: '\\.\\./.*\\bsrc/', message: 'Import a lib by its #name. Only cli composes apps.' };
+/** Where an assignment stands by itself, and is not read as a value. */
+const PLAIN_ASSIGNMENTS = [
+  'ExpressionStatement > *',
+  'ArrowFunctionExpression > .body',
+  'ForStatement > .init',
+  'ForStatement > .update',
+  'ForStatement > SequenceExpression > *',
+];
+const hiddenAssignment = {
+  selector: `AssignmentExpression:not(${PLAIN_ASSIGNMENTS.join(', ')})`,
+  message: 'Give an assignment a statement of its own.',
+};
 const forbid = (folder, ...patterns) => ({
   files: [`${folder}/**`],
   ignores: TESTS,
@@ -55,6 +67,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      'no-restricted-syntax': ['error', hiddenAssignment],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },

@@ -75,7 +75,10 @@ export class Cluster {
   private async envOfNew(name: ServiceName, copy: number): Promise<Record<string, string>> {
     const env = { ...this.shape.env?.[name] };
     if (name === 'api' && copy > 0) env.CARTWIRE_API_PORT = String(await freePort());
-    if (name === 'ingest') env.CARTWIRE_INGEST_PORT = String((this.ingestPorts[copy] = await freePort()));
+    if (name === 'ingest') {
+      this.ingestPorts[copy] = await freePort();
+      env.CARTWIRE_INGEST_PORT = String(this.ingestPorts[copy]);
+    }
     return env;
   }
 }

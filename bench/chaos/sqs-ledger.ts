@@ -45,8 +45,14 @@ export async function withLedger(moto: SqsServer): Promise<DestinationServer> {
       const url = endpoint.url.replace(`:${moto.port}/`, `:${front.port}/`);
       return { endpoint: { ...endpoint, url }, read: () => Promise.resolve(confirmed) };
     },
-    kill: () => moto.kill().then(() => void (hasQueues = false)),
-    restart: () => moto.restart().then(() => void (hasQueues = true)),
+    async kill() {
+      await moto.kill();
+      hasQueues = false;
+    },
+    async restart() {
+      await moto.restart();
+      hasQueues = true;
+    },
     stop: () => front.close(),
   };
 }

@@ -11,7 +11,8 @@ export function onMessages(socket: Socket, handle: (head: string, body: Buffer) 
   let missing = 0;
   socket.setNoDelay().on('data', (chunk: Buffer) => {
     chunks.push(chunk);
-    if ((missing -= chunk.length) > 0) return;
+    missing -= chunk.length;
+    if (missing > 0) return;
     const bytes = chunks.length === 1 ? chunk : Buffer.concat(chunks);
     let start = 0;
     for (;;) {
@@ -19,7 +20,8 @@ export function onMessages(socket: Socket, handle: (head: string, body: Buffer) 
       if (headEnd < 0) break;
       const head = bytes.toString('latin1', start, headEnd);
       const end = headEnd + BLANK_LINE.length + Number(/content-length: (\d+)/i.exec(head)?.[1] ?? 0);
-      if ((missing = end - bytes.length) > 0) break;
+      missing = end - bytes.length;
+      if (missing > 0) break;
       handle(head, bytes.subarray(headEnd + BLANK_LINE.length, end));
       start = end;
     }

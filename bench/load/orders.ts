@@ -40,7 +40,7 @@ export const ORDER_TEMPLATE = {
 
 /** The numbers of the orders in a webhook's body. */
 export function* orderNumbers(body: Buffer, isBatch = false): Iterable<number> {
-  for (let at = 0; (at = body.indexOf(NUMBER_MARK, at)) >= 0;) {
+  for (let at = body.indexOf(NUMBER_MARK); at >= 0; at = body.indexOf(NUMBER_MARK, at)) {
     at += NUMBER_MARK.length;
     yield parseInt(body.toString('latin1', at, at + 12));
     if (!isBatch) return;

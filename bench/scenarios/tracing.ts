@@ -15,7 +15,10 @@ async function rateWith(env: Record<string, string>): Promise<number> {
 
 /** Sampling is read at start-up, so each case has a stack of its own. The collector takes the spans and drops them. */
 export async function tracing(): Promise<void> {
-  const collector = await receive(() => ((collector.requests.length = 0), 200));
+  const collector = await receive(() => {
+    collector.requests.length = 0;
+    return 200;
+  });
   const exporting = (ratio: string) =>
     rateWith({
       OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,

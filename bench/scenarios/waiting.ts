@@ -62,12 +62,8 @@ export const soak = (stack: Stack): Promise<void> =>
     let first: number | undefined;
     for (let minute = 1; minute <= 10; minute++) {
       const { perSecond } = await trial.flood(60);
-      report(
-        `full rate, minute ${minute}`,
-        figure(perSecond, '/s'),
-        share(perSecond, (first ??= perSecond)),
-        peak(stack),
-      );
+      first ??= perSecond;
+      report(`full rate, minute ${minute}`, figure(perSecond, '/s'), share(perSecond, first), peak(stack));
     }
   });
 

@@ -31,7 +31,7 @@ const ADDRESS_CORE = new RegExp(`(?<!${NAME_PART})${NAME_PART}*@${HOST_PART}*`, 
 export function addressesIn(text: string): string[] {
   const plain = unescaped(text);
   const addresses: string[] = [];
-  for (let at = 0; (at = plain.indexOf('@', at)) >= 0;) {
+  for (let at = plain.indexOf('@'); at >= 0; at = plain.indexOf('@', at)) {
     const [start, quote] = [plain.lastIndexOf('"', at) + 1, plain.indexOf('"', at)];
     at = quote < 0 ? plain.length : quote;
     for (const address of plain.slice(start, at).match(ADDRESS) ?? []) addresses.push(address);

@@ -85,7 +85,8 @@ class Path {
   ) {}
 
   get meaning(): Meaning {
-    return (this.known ??= meaningOf(this.names, this.depth));
+    this.known ??= meaningOf(this.names, this.depth);
+    return this.known;
   }
 
   child(written: string): Path {
@@ -96,7 +97,11 @@ class Path {
     // A copy, since a slice of a string keeps the whole event in memory. A long name can matter only by its end.
     const name = Buffer.from(written.slice(-LONGEST_NAME)).toString();
     const child = new Path([...this.names.slice(1 - DEEPEST), plainName(name)], this.depth + 1);
-    if (pathCount++ < MOST_PATHS && name === written) (this.children ??= new Map()).set(name, child);
+    pathCount++;
+    if (pathCount <= MOST_PATHS && name === written) {
+      this.children ??= new Map();
+      this.children.set(name, child);
+    }
     return child;
   }
 }
@@ -112,7 +117,7 @@ export function visitLinkFields(
   const tokens = new Tokens(data);
   const parents: Path[] = [];
   let path = root;
-  for (let token; (token = tokens.next());)
+  for (let token = tokens.next(); token; token = tokens.next())
     if (token === 'name') {
       if (parents.length > 0) path = parents[parents.length - 1]!.child(tokens.value());
     } else if (token === 'object' || token === 'array') {

@@ -23,7 +23,7 @@ export function* scalarsIn(text: string): Generator<Scalar> {
   const path: string[] = [];
   const parents: number[] = [];
   const tokens = new Tokens(text);
-  for (let form; (form = tokens.next());) {
+  for (let form = tokens.next(); form; form = tokens.next()) {
     const { start, end } = tokens;
     if (form === 'object' || form === 'array') {
       path.push(form === 'array' ? IN_ARRAY : '');

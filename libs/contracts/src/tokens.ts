@@ -28,14 +28,19 @@ export class Tokens {
     const code = text.charCodeAt(at);
     this.start = at;
     this.end = at + 1;
-    this.mayHaveAtSign = this.isEscaped = false;
+    this.mayHaveAtSign = false;
+    this.isEscaped = false;
     if (code === QUOTE) return this.readString();
     if (code === OPEN_OBJECT) return 'object';
     if (code === OPEN_ARRAY) return 'array';
     if (isClose(code)) return 'close';
-    for (let inner; at < text.length && !endsBare((inner = text.charCodeAt(at))); at++)
+    for (; at < text.length; at++) {
+      const inner = text.charCodeAt(at);
+      if (endsBare(inner)) break;
       if (inner === AT_SIGN) this.mayHaveAtSign = true;
-    this.end = this.valueEnd = at;
+    }
+    this.end = at;
+    this.valueEnd = at;
     return 'bare';
   }
 
@@ -53,12 +58,16 @@ export class Tokens {
   private readString(): Token {
     const { text } = this;
     let at = this.end;
-    for (let code; at < text.length && (code = text.charCodeAt(at)) !== QUOTE; at++)
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code === QUOTE) break;
       if (code === AT_SIGN) this.mayHaveAtSign = true;
       else if (code === BACKSLASH) {
-        this.mayHaveAtSign = this.isEscaped = true;
+        this.mayHaveAtSign = true;
+        this.isEscaped = true;
         at++;
       }
+    }
     this.valueEnd = at;
     this.end = Math.min(++at, text.length);
     while (at < text.length && text.charCodeAt(at) <= SPACE) at++;

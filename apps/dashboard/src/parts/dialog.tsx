@@ -28,7 +28,9 @@ export function useSubmit<Result>(submit: () => Promise<Result>, form?: FormStat
     mutationFn: submit,
     onMutate: () => form?.setErrors({}),
     onError: (error) => form?.setErrors(errorsOf(error)),
-    onSettled: () => void (isUnderWay.current = false),
+    onSettled: () => {
+      isUnderWay.current = false;
+    },
   });
   const onSubmit = (event: SyntheticEvent) => {
     event.preventDefault();

@@ -223,7 +223,8 @@ export class Assignment {
   }
 
   private seek({ name, partition, offsets }: OwnedPartition, offset: number): void {
-    offsets.fetched = offsets.skipped = offset;
+    offsets.fetched = offset;
+    offsets.skipped = offset;
     this.group.seek({ topic: name, partition, offset: String(offset) });
   }
 

@@ -13,7 +13,8 @@ export class OffsetTracker {
   private readonly deferrals = new Set<{ offset: number }>();
 
   constructor(start: number) {
-    this.fetched = this.handled = start;
+    this.fetched = start;
+    this.handled = start;
   }
 
   /** Keeps the commit point at or below `offset` until the returned function is called. */

@@ -31,7 +31,8 @@ export function assignStickily(topics: Partitions, owned: ReadonlyMap<string, Pa
         for (const partition of candidates(member.id)) {
           if ((member.given[topic]?.length ?? 0) === dueTo(turn)) break;
           if (!free.delete(partition)) continue;
-          (member.given[topic] ??= []).push(partition);
+          member.given[topic] ??= [];
+          member.given[topic].push(partition);
           member.total++;
         }
     };
