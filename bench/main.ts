@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { against } from './against.js';
 import { chosen } from './report.js';
+import { configuration } from './scenarios/configuration.js';
 import { destinations } from './scenarios/destinations.js';
 import { firstLoad } from './scenarios/first-load.js';
 import { indexing, queries } from './scenarios/log-queries.js';
@@ -35,6 +36,7 @@ const SCENARIOS = {
   tracing,
   queries,
   indexing,
+  configuration,
   idle: onStack(idle, { warm: false }),
   'first-load': firstLoad,
   million: onStack(million, { warm: false }),
