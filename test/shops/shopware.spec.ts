@@ -1,5 +1,7 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { call, eventually, install, receive, type Installation, type Receiver } from '../rig/index.js';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { call, eventually, install, receive, scratchDir, type Installation, type Receiver } from '../rig/index.js';
 
 const APP_SECRET = 'the secret in the manifest';
 const mac = (secret: string, text: string) => createHmac('sha256', secret).update(text).digest('hex');
@@ -7,6 +9,7 @@ const mac = (secret: string, text: string) => createHmac('sha256', secret).updat
 let cartwire: Installation;
 let receiver: Receiver;
 const servers: Receiver[] = [];
+const scratch = scratchDir();
 
 beforeAll(async () => {
   cartwire = await install();
@@ -15,25 +18,35 @@ beforeAll(async () => {
   await cartwire.api('POST', '/v1/endpoints', { url: receiver.url, ordering: 'entity' });
 });
 
-afterAll(() => Promise.all([cartwire.stop(), ...[receiver, ...servers].map((server) => server.close())]));
+afterAll(async () => {
+  await Promise.all([cartwire.stop(), ...[receiver, ...servers].map((server) => server.close())]);
+  scratch.remove();
+});
 
 /** A shop's Admin API that has these orders. */
 async function adminApi(orders: { id: string }[] = []) {
-  const server = await receive(({ url, body }, response) => {
-    const { ids } = JSON.parse(body.toString());
+  const revoked = new Set<string>();
+  const server = await receive(({ url, body, headers }, response) => {
+    const { ids, client_id } = JSON.parse(body.toString());
+    const key = client_id ?? headers.authorization?.replace('Bearer ', '');
+    if (revoked.has(key)) return void response.writeHead(403).end('{"errors":[{"status":"403"}]}');
     const data = url === '/api/search/order' ? orders.filter(({ id }) => ids?.includes(id)) : [];
-    response.end(JSON.stringify(url === '/api/oauth/token' ? { access_token: 'token', expires_in: 600 } : { data }));
+    response.end(JSON.stringify(url === '/api/oauth/token' ? { access_token: key, expires_in: 600 } : { data }));
   });
   servers.push(server);
   const logins = () => server.requests.filter(({ url }) => url === '/api/oauth/token');
-  return { url: server.url, keysSeen: () => logins().map(({ body }) => JSON.parse(body.toString()).client_id) };
+  return {
+    url: server.url,
+    revoke: (key: string) => revoked.add(key),
+    keysSeen: () => logins().map(({ body }) => JSON.parse(body.toString()).client_id),
+  };
 }
 
 /** A source, and the requests that a shop makes to it. */
 async function newSource(settings = {}) {
   const made = await cartwire.api('POST', '/v1/sources', { platform: 'shopware', secret: APP_SECRET, ...settings });
   const { id } = made.body;
-  const url = cartwire.ingestUrl + made.body.url;
+  const url = new URL(made.body.url, cartwire.ingestUrl).href;
 
   function post(address: string, message: object, secret: string, previous?: string) {
     const body = JSON.stringify(message);
@@ -53,6 +66,7 @@ async function newSource(settings = {}) {
     post(confirmation_url, { apiKey, secretKey: 'key', shopId: 'shop-1' }, secret, previous);
 
   return {
+    id,
     register,
     confirm,
     /** Gives the issued secret. */
@@ -122,6 +136,40 @@ test.concurrent('an address that was given for the handshake is kept', async () 
   await source.tryApi();
   expect([internal.keysSeen(), outer.keysSeen()]).toEqual([['first', 'second'], []]);
 });
+
+test.concurrent(
+  'connecting for a reinstall succeeds, though the shop refuses the credentials of the old app',
+  async () => {
+    const [shop, source] = await Promise.all([adminApi(), newSource({ ingest_url: cartwire.ingestUrl })]);
+    const connect = async () => (await cartwire.api('POST', `/v1/sources/${source.id}/connect`, {})).body;
+    const refused = { ok: false, error: expect.stringContaining('403') };
+    await source.installApp(shop.url, 'first');
+    shop.revoke('first');
+    expect(await connect()).toMatchObject(refused);
+
+    await source.change({ secret: APP_SECRET });
+    await source.change({ name: 'Renamed meanwhile' });
+    const zip = join(scratch.path, 'app.zip');
+    expect(await cartwire.cli(['sources', 'connect', source.id, '--kit', zip])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('bin/console app:install'),
+    });
+    expect(existsSync(zip)).toBe(true);
+    // Until the app is installed, the source is still shown as broken.
+    expect(await connect()).toMatchObject({ ok: true, error: null, health: { status: 'broken' } });
+
+    await source.installApp(shop.url, 'second');
+    await source.tryApi();
+    shop.revoke('second');
+    expect(await connect()).toMatchObject(refused);
+
+    // No handshake is due for credentials that the user gives.
+    await source.change({ secret: APP_SECRET });
+    shop.revoke('own');
+    await source.change({ credentials: { type: 'client_credentials', client_id: 'own', client_secret: 'key' } });
+    expect(await connect()).toMatchObject(refused);
+  },
+);
 
 test.concurrent('before 6.5.7, the draft of an old order is neither a new order nor its deletion', async () => {
   const order = { id: 'kept', amountTotal: 12, createdAt: '2023-02-01T09:00:00.000+00:00' };

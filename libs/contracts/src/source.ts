@@ -77,6 +77,8 @@ export interface SourceSecrets {
   registration?: Registration;
   /** Issued, but not yet confirmed by the shop. */
   pending_registration?: Registration;
+  /** Set while the credentials are those of a registration that a new secret has ended. A handshake replaces them. */
+  awaits_handshake?: boolean;
   /** When a user last changed one of the above, if ever. */
   changed_at?: string;
 }

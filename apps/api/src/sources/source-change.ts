@@ -1,4 +1,4 @@
-import type { Source } from '#contracts';
+import type { Source, SourceSecrets } from '#contracts';
 import { ADAPTERS, canLoad, hasApi } from '#shops';
 import { unmaskedCredentials, unmaskedUrl } from '../http/masks.js';
 import { badField } from '../http/problem.js';
@@ -25,17 +25,26 @@ function credentialsAfter({ options, secrets }: Source, { api_url, load_url, cre
   return secrets.credentials;
 }
 
+function secretsAfter(old: Source, change: SourceChange): SourceSecrets {
+  const { secret, credentials } = change;
+  const { awaits_handshake, ...before } = old.secrets;
+  // A new secret starts the handshake afresh.
+  const kept = secret === undefined ? before : { secret, changed_at: before.changed_at };
+  const secrets = { ...kept, load_url: loadUrlAfter(old, change.load_url), credentials: credentialsAfter(old, change) };
+  const endsRegistration = secret !== undefined && before.registration !== undefined;
+  const keepsCredentials = credentials === undefined && before.credentials !== undefined;
+  return keepsCredentials && (endsRegistration || awaits_handshake) ? { ...secrets, awaits_handshake: true } : secrets;
+}
+
 /** The source after a change whose `api_url` is known to be well-formed. Throws if its settings do not fit together. */
 export function changed(old: Source, change: SourceChange): Source {
   const { store_id = old.store_id, secret, credentials, load_url, expected, ...options } = change;
   const adapter = ADAPTERS[old.platform];
-  // A new secret starts the handshake afresh.
-  const secrets = secret === undefined ? old.secrets : { secret, changed_at: old.secrets.changed_at };
   const source: Source = {
     ...old,
     store_id,
     options: { ...old.options, ...options },
-    secrets: { ...secrets, load_url: loadUrlAfter(old, load_url), credentials: credentialsAfter(old, change) },
+    secrets: secretsAfter(old, change),
   };
 
   // Left in place, the old shop's address would get the credentials of the next handshake.

@@ -50,7 +50,7 @@ export function register(source: Source, message: ShopMessage): { source: Source
 
 /** The second step: the shop signs with the issued secret, and hands over credentials for its Admin API. */
 export function confirm(source: Source, message: ShopMessage): Source {
-  const { pending_registration: registration, ...secrets } = source.secrets;
+  const { pending_registration: registration, awaits_handshake, ...secrets } = source.secrets;
   if (!registration) throw refuse('No registration is under way');
   const fault = signatureFault(message, SHOP_SIGNATURE, 'hex', registration.secret);
   if (fault) throw refuse(fault);

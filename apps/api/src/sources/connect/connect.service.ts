@@ -55,8 +55,10 @@ export class Connections {
     await this.changes.announce(caller);
     const report = await this.checkNow(id, { connect: true });
     const kit = this.kitOf(source);
+    // An app that was uninstalled has taken its credentials with it. Installing the kit brings new ones.
+    const kitMendsFailure = report.failure !== undefined && source.secrets.awaits_handshake;
     return {
-      ...outcomeOf(report),
+      ...outcomeOf(kitMendsFailure ? { missing: [] } : report),
       url: urlOf(this.config, source),
       webhooks: report.webhooks ?? null,
       kit: kit ? { filename: kit.filename, path: `/v1/sources/${id}/kit`, steps: kit.steps } : null,
