@@ -1,10 +1,9 @@
 import { createHmac, hash, type BinaryToTextEncoding } from 'node:crypto';
+import { mostBytesOf } from './utf8.js';
 
 const BLOCK_BYTES = 64;
 const DIGEST_BYTES = 32;
 const [INNER_PAD, OUTER_PAD] = [0x36, 0x5c];
-/** A UTF-16 unit takes at most this many bytes in UTF-8. */
-const BYTES_PER_UNIT = 3;
 const NO_BODY = Buffer.alloc(0);
 
 const inner = Buffer.alloc(32 << 10);
@@ -15,7 +14,7 @@ const outer = Buffer.alloc(BLOCK_BYTES + DIGEST_BYTES);
  * so a message of the usual size is hashed twice in one go each, as RFC 2104 has it.
  */
 export function hmacOf(key: Buffer, encoding: BinaryToTextEncoding, text: string, body: Buffer = NO_BODY): string {
-  if (key.length > BLOCK_BYTES || BLOCK_BYTES + BYTES_PER_UNIT * text.length + body.length > inner.length)
+  if (key.length > BLOCK_BYTES || BLOCK_BYTES + mostBytesOf(text) + body.length > inner.length)
     return createHmac('sha256', key).update(text).update(body).digest(encoding);
   for (let at = 0; at < BLOCK_BYTES; at++) {
     const byte = at < key.length ? key[at]! : 0;

@@ -1,10 +1,10 @@
+import { mostBytesOf } from '#contracts';
+
 /** The signature of COPY's binary format, no flags, and no extension. */
 const FILE_HEAD = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
 const POSTGRES_EPOCH_MS = Date.UTC(2000, 0);
 const WORD = 2 ** 32;
 const [TEXT_OID, JSONB_VERSION] = [25, 1];
-/** A UTF-16 unit takes at most this many bytes in UTF-8. */
-const BYTES_PER_UNIT = 3;
 /** Up to this length, a loop copies ASCII text faster than a call into Node does. */
 const SHORT_TEXT = 64;
 const LAST_ASCII = 127;
@@ -76,13 +76,13 @@ export class CopyRows {
 
   text(value: string | undefined): this {
     if (value === undefined) return this.null();
-    const start = this.open(value.length * BYTES_PER_UNIT);
+    const start = this.open(mostBytesOf(value));
     this.at += this.copyShortAscii(value) || this.bytes.write(value, this.at);
     return this.close(start);
   }
 
   jsonb(json: string): this {
-    const start = this.open(1 + json.length * BYTES_PER_UNIT);
+    const start = this.open(1 + mostBytesOf(json));
     this.bytes[this.at++] = JSONB_VERSION;
     this.at += this.bytes.write(json, this.at);
     return this.close(start);

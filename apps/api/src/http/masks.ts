@@ -1,8 +1,9 @@
 // A reply shows a mask for a secret value. Sent back, the mask keeps that value, but never for another origin.
+import { MASK } from '#contracts';
 import { originOf, parseTarget } from '#webhook';
 import { badField } from './problem.js';
 
-export const MASK = '***';
+export { MASK };
 
 const MOVED = 'must be given again for an address on another host';
 export const NOT_STORED = `holds "${MASK}", but there is no stored value to keep`;

@@ -1,12 +1,12 @@
 import type { Schemas } from '#client';
-import { fieldNameOf } from '#contracts';
+import { fieldNameOf, MASK } from '#contracts';
 import { counted } from '../client/output.js';
 
 type Outcome = Schemas['AppliedConfiguration'];
 type Change = Outcome['changes'][number];
 type Field = Change['fields'][number];
 
-const MASK = '"***"';
+const MASKED = JSON.stringify(MASK);
 const SIGNS = { create: '+', update: '~', delete: '-' };
 const UNLISTED_NAMES = 10;
 
@@ -19,7 +19,11 @@ export function withoutEnvironment(outcome: Outcome, references: Map<string, str
     const name = fieldNameOf([kind, index!, ...field.path]);
     const written = references.get(name);
     if (written === undefined && !holders.has(name)) return field;
-    return { path: field.path, from: field.from && MASK, to: written === undefined ? MASK : JSON.stringify(written) };
+    return {
+      path: field.path,
+      from: field.from && MASKED,
+      to: written === undefined ? MASKED : JSON.stringify(written),
+    };
   };
   const changes = outcome.changes.map((change) => ({
     ...change,

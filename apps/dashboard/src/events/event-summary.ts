@@ -1,11 +1,11 @@
 import { capitalised } from '../parts/words.js';
-import { MASKED } from './story-link.js';
+import { MASK } from '../parts/edits.js';
 
 const memberOf = (value: unknown, name: string): unknown => (value as Record<string, unknown> | null)?.[name];
 
 function textOf(value: unknown, name: string): string | undefined {
   const member = memberOf(value, name);
-  return typeof member === 'string' && member !== MASKED ? member : undefined;
+  return typeof member === 'string' && member !== MASK ? member : undefined;
 }
 
 /** How an entity stood at an event, in the words of the DTOs. `data` is the publisher's own, and may have any shape. */

@@ -1,8 +1,6 @@
 import { withQuery } from '../api/client.js';
+import { MASK } from '../parts/edits.js';
 import { To } from '../parts/page.js';
-
-/** What a viewer gets in place of a personal value. */
-export const MASKED = '***';
 
 /** An event, or a delivery of one. */
 interface AboutEntity {
@@ -19,6 +17,6 @@ export const storyOf = ({ id, event_id = id }: AboutEntity): string => withQuery
 export const StoryLink = ({ about }: { about: AboutEntity }) =>
   about.entity_id && (
     <div className="mono clip" style={{ maxWidth: '10rem' }} title={about.entity_id}>
-      {about.entity_id === MASKED ? MASKED : <To to={storyOf(about)}>{about.order_number ?? about.entity_id}</To>}
+      {about.entity_id === MASK ? MASK : <To to={storyOf(about)}>{about.order_number ?? about.entity_id}</To>}
     </div>
   );

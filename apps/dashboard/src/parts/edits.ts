@@ -1,6 +1,6 @@
 // What a form sends when it is saved.
 
-/** Stands for a stored secret. Sent back, it keeps that secret. */
+/** Stands for a stored secret, or to a viewer for a personal value. Sent back, it keeps the secret. */
 export const MASK = '***';
 
 /** An address decides where the stored secrets go, so they all count as one. */

@@ -1,3 +1,4 @@
+import { MASK } from '#contracts';
 import { readNoisyJson } from './noisy-json.js';
 
 const READ_BYTES = 64 << 10;
@@ -38,7 +39,7 @@ function secretsIn({ query, headers, body }: Sent): string[] {
 
 /** The start of what a shop said, fit to be shown: on one line, and without any credential that it echoes. */
 export function quote(text: string, sent: Sent): string {
-  const masked = secretsIn(sent).reduce((rest, secret) => rest.replaceAll(secret, '***'), text);
+  const masked = secretsIn(sent).reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
   const line = masked.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   const characters = [...line.slice(0, 2 * SHOWN_LENGTH + 2)];
   return characters.length > SHOWN_LENGTH ? `${characters.slice(0, SHOWN_LENGTH).join('')}…` : line;

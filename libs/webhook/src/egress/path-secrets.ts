@@ -1,8 +1,8 @@
 // Chat and automation services put their secret into a URL's path, and people choose secrets such as `sesame`.
 // Nothing marks one, so a part of a path counts as a secret unless it is made of words that are common in routes.
 import { unescape } from 'node:querystring';
+import { MASK } from '#contracts';
 
-const MASK = '***';
 const HTTP_PATH = /(?<=^https?:\/\/[^/?]*)\/[^?]*/;
 const BETWEEN_WORDS = /[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u;
 /** Such as `v2`, or the parts of `2026-01`. */

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import type { EndpointAuth } from '#contracts';
+import { MASK, type EndpointAuth } from '#contracts';
 import { FieldError } from '../field-error.js';
 import type { Address } from './egress.js';
 
@@ -23,7 +23,7 @@ export function parseTarget(text: string, field = 'url'): Target {
   const { origin, port, pathname, search } = url;
   if (port === '0') throw new FieldError(field, 'must have a port from 1 to 65535');
   // A parameter with no name may itself be the token.
-  const masked = search.replace(/(?<=[?&])([^&=]*=(?!=*(?:&|$)))?[^&]+/g, '$1***');
+  const masked = search.replace(/(?<=[?&])([^&=]*=(?!=*(?:&|$)))?[^&]+/g, `$1${MASK}`);
   return {
     dial: origin + pathname + search,
     display: origin + pathname + masked,

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import type { EndpointSecrets } from '#contracts';
+import { MASK, type EndpointSecrets } from '#contracts';
 import { basicAuth, isHttp } from '../egress/target.js';
 
 /** Shorter values, such as the `2` of `?version=2`, would match by chance all over an answer. */
@@ -21,4 +21,4 @@ export function secretTexts({ url, secret, previous, headers, auth }: EndpointSe
 }
 
 export const redact = (text: string, secrets: readonly string[]): string =>
-  secrets.reduce((rest, secret) => rest.replaceAll(secret, '***'), text);
+  secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
