@@ -4,7 +4,7 @@ export { applyFilter, whyFilteredOut, type FilterResult } from './content/filter
 export { LatestObjects } from './content/latest-objects.js';
 export { shapeFor, ShapeError, type Shaping } from './content/shape.js';
 export { TemplateBusyError, TemplateError } from './content/template/errors.js';
-export { joinRendered, renderTemplate } from './content/template/templates.js';
+export { joinRendered, loadTemplateEngine, renderTemplate } from './content/template/templates.js';
 export { requirePublicUrl, thinEnvelope } from './content/thin.js';
 export { destinationFor, originOf, parseEndpointUrl } from './destinations/destination-url.js';
 export { Egress, type EgressOptions } from './egress/egress.js';

@@ -3,7 +3,7 @@ import { type Catalogue, entityIdOf, type CarriedEvent, type Endpoint, type Enve
 import { ErasedEntities, Settings } from '#database';
 import { CONFIG, describeError, VERSION, within, type Config } from '#runtime';
 import { Shops } from '#shops';
-import { applyFilter, LatestObjects, shapeFor, thinEnvelope } from '#webhook';
+import { applyFilter, LatestObjects, loadTemplateEngine, shapeFor, thinEnvelope } from '#webhook';
 import type { Job } from '../jobs/job.js';
 import { LoggedEvents } from './logged-events.js';
 import { PayloadFault } from './payload-fault.js';
@@ -29,6 +29,9 @@ export class Payloads implements OnApplicationShutdown {
     this.catalogue = settings.catalogue;
     this.shops = new Shops({ ...config, userAgent: `Cartwire/${VERSION}` });
     this.latest = new LatestObjects(this.shops, erased);
+    settings.onChange((changed) => {
+      if (changed.some(({ template }) => template)) void loadTemplateEngine();
+    });
   }
 
   /** A plain endpoint gets the event's own buffer. An error holds the delivery, and spends no attempt. */

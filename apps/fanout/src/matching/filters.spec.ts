@@ -18,6 +18,12 @@ test('a filter past its budget is neither yes nor no', async () => {
   ]);
 });
 
+test('a costly filter that is within its budget is left to delivery, unless the exact answer is asked for', async () => {
+  const [endpoint] = endpointsWith(`!${COSTLY}`, 1);
+  expect(await new Filters().apply([endpoint], eventOf('de', 150))).toEqual([{ endpoint, unfiltered: true }]);
+  expect(await new Filters().apply([endpoint], eventOf('de', 150), true)).toEqual([]);
+});
+
 test("many costly filters use up their own store's share, and give way to other work", async () => {
   const realNow = performance.now;
   // A clock that hardly moves pays back no steps, however slow the machine is.
@@ -25,7 +31,7 @@ test("many costly filters use up their own store's share, and give way to other 
   performance.now = () => (now += 0.001);
   try {
     const filters = new Filters();
-    const matches = await filters.apply(endpointsWith(`!${COSTLY}`, 1000), eventOf('de', 100));
+    const matches = await filters.apply(endpointsWith(`!${COSTLY}`, 1000), eventOf('de', 60));
     expect(matches.length).toBeGreaterThan(900);
     expect(matches.every(({ unfiltered }) => unfiltered)).toBe(true);
     expect(await filters.apply(endpointsWith('size(data.lines) == 0', 100), eventOf('fr', 100))).toEqual([]);

@@ -5,6 +5,8 @@ import { FilterShares } from './filter-shares.js';
 
 /** Filters yield the thread this often, to heartbeats and to the other services of the process. */
 const TURN_MS = 10;
+/** A filter that needs more is left to delivery. It runs there anyway if it is past the whole budget, and should not stall both. */
+const MOST_STEPS = 100_000;
 
 export interface Match {
   endpoint: Endpoint;
@@ -30,7 +32,7 @@ export class Filters {
       else if (!exact && !this.shares.allows(event.store_id, endpoint)) matches.push({ endpoint, unfiltered: true });
       else {
         const [startedAt, stepsBefore] = [performance.now(), stepsSpent()];
-        const { outcome } = applyFilter(endpoint, parsed);
+        const { outcome } = applyFilter(endpoint, parsed, exact ? undefined : MOST_STEPS);
         this.shares.charge(event.store_id, endpoint, stepsSpent() - stepsBefore);
         if (outcome === 'taken') matches.push({ endpoint });
         if (outcome === 'over_budget') matches.push({ endpoint, unfiltered: true });

@@ -4,8 +4,11 @@
 /** A step is about the work of one operator of an expression. */
 export const BUDGET_STEPS = 500_000;
 
+/** It is worded at the start, since a process's first formatted number takes the thread for 10 ms or more. */
+const OVER_BUDGET = `it takes more than the limit of ${BUDGET_STEPS.toLocaleString('en-US')} steps`;
+
 export class OverBudgetError extends Error {
-  constructor(message = `it takes more than the limit of ${BUDGET_STEPS.toLocaleString('en-US')} steps`) {
+  constructor(message = OVER_BUDGET) {
     super(message);
   }
 }

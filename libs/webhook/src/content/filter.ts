@@ -1,5 +1,5 @@
 import type { Endpoint, Envelope } from '#contracts';
-import { OverBudgetError, withinBudget } from './budget.js';
+import { BUDGET_STEPS, OverBudgetError, withinBudget } from './budget.js';
 import { compileExpression, summaryOf, type Expression } from './expression.js';
 
 const compiled = new WeakMap<object, Expression>();
@@ -19,12 +19,16 @@ export type FilterResult = { outcome: 'taken' } | { outcome: 'refused' | 'over_b
 const TAKEN: FilterResult = { outcome: 'taken' };
 
 /** Whether an endpoint's filter takes an event. Without a filter the event is not parsed. */
-export function applyFilter(endpoint: Pick<Endpoint, 'filter'>, envelope: () => Envelope): FilterResult {
+export function applyFilter(
+  endpoint: Pick<Endpoint, 'filter'>,
+  envelope: () => Envelope,
+  steps = BUDGET_STEPS,
+): FilterResult {
   if (!endpoint.filter?.trim()) return TAKEN;
   try {
     const filter = compiled.get(endpoint) ?? compileExpression(endpoint.filter);
     compiled.set(endpoint, filter);
-    const value = withinBudget(() => filter.evaluate(envelope()));
+    const value = withinBudget(() => filter.evaluate(envelope()), steps);
     if (value === true) return TAKEN;
     const reason = value === false ? 'the filter is false' : 'the filter gives neither true nor false';
     return { outcome: 'refused', reason };

@@ -18,7 +18,8 @@ const wasCostly = new WeakMap<EndpointTemplate, boolean>();
 let engine: typeof Engine | undefined;
 let loading: Promise<typeof Engine> | undefined;
 
-async function load(): Promise<typeof Engine> {
+/** Loading takes the thread for about 100 ms, so call it as soon as a template is known. */
+export async function loadTemplateEngine(): Promise<typeof Engine> {
   loading ??= import('./engine.js');
   engine = await loading;
   return engine;
@@ -26,7 +27,7 @@ async function load(): Promise<typeof Engine> {
 
 /** Why a template could serve no event. */
 export async function templateFault(template: EndpointTemplate): Promise<string | undefined> {
-  const { faultOf } = await load();
+  const { faultOf } = await loadTemplateEngine();
   return isLong(template) ? costlyWork.run(CHECKS, () => faultOf(template)) : faultOf(template);
 }
 
@@ -39,7 +40,7 @@ export function renderTemplate(
   envelope: Buffer,
   storeId: string,
 ): Buffer | Promise<Buffer> {
-  if (!engine) return load().then(() => renderTemplate(template, envelope, storeId));
+  if (!engine) return loadTemplateEngine().then(() => renderTemplate(template, envelope, storeId));
   const { render } = engine;
   if (!(wasCostly.get(template) ?? isLong(template))) {
     const before = stepsSpent();
