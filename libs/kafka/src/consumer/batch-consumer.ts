@@ -19,13 +19,9 @@ import { FetchPace } from './fetch-pace.js';
 import { Fetches, rejoinNeeded } from './fetches.js';
 import { OffsetMirror } from './offset-mirror.js';
 import { commitPositions, readFirstOffset, readPositions } from './positions.js';
+import { Session, SESSION_MS } from './session.js';
 import { stickyAssigner, type Partitions } from './sticky-assigner.js';
 
-const SESSION_MS = 8000;
-/** A heartbeat is how a member learns of a rebalance, and the whole group waits for the last to learn. */
-const HEARTBEAT_MS = 80;
-/** For groups whose work nobody waits on or of which there may be hundreds, and for a member that has all the work. */
-const SLOW_HEARTBEAT_MS = 1000;
 /** Progress is committed this often, so a crash repeats about this much work. */
 const COMMIT_MS = 100;
 const COMMIT_RETRY_MS = 1000;
@@ -46,7 +42,9 @@ export class BatchConsumer {
   private handingOver: Promise<void> | undefined;
   /** The partitions of the last join. They outlive a restart of the consumer, so that it can ask for them again. */
   private owned: Partitions = {};
-  private heardAt = 0;
+  /** By their names on the cluster. */
+  private readonly topics: string[];
+  private readonly session: Session;
   private stopped = false;
   private readonly stopping = deferred();
   private readonly commits = new Batcher(() => this.commit(), COMMIT_MS);
@@ -61,12 +59,13 @@ export class BatchConsumer {
     private readonly hooks: OwnershipHooks = {},
   ) {
     this.pace = new FetchPace(subscription.lingerMs);
+    this.topics = subscription.topics.map((topic) => prefixed(config, topic));
+    this.session = new Session(subscription, this.topics);
     this.running = this.supervise();
   }
 
-  /** Whether the group has heard from this member so recently that it cannot have given its partitions away. */
   get inSession(): boolean {
-    return Date.now() - this.heardAt < SESSION_MS / 2;
+    return this.session.isFresh;
   }
 
   /** Runs `work` between two batches. Its `unpin` ends what `Batch.pin` began; with `rewind`, all since is read again. */
@@ -91,7 +90,7 @@ export class BatchConsumer {
       const crash = deferred<unknown>();
       consumer.on('consumer.crash', ({ payload }) => crash.resolve(payload.error));
       consumer.on('consumer.heartbeat', () => {
-        this.heardAt = Date.now();
+        this.session.noteHeard();
         failures = 0;
       });
       this.run(consumer).catch(crash.resolve);
@@ -137,10 +136,7 @@ export class BatchConsumer {
 
   private async run(consumer: Consumer): Promise<void> {
     await consumer.connect();
-    await consumer.subscribe({
-      topics: this.subscription.topics.map((topic) => prefixed(this.config, topic)),
-      fromBeginning: true,
-    });
+    await consumer.subscribe({ topics: this.topics, fromBeginning: true });
     await consumer.run({ autoCommit: false, eachBatch: (payload) => this.enqueue(payload) });
   }
 
@@ -179,34 +175,14 @@ export class BatchConsumer {
     await this.mirror?.rewind(({ name, partition }) => readFirstOffset(group, name, partition));
     if (this.stopped) return;
     const commitSoon = () => this.commitSoon();
-    this.heardAt = Date.now();
+    this.session.noteHeard();
     this.assignment = new Assignment(group, partitions, this.subscription, this.handler, this.hooks, commitSoon);
     this.fetches = new Fetches(this.assignment, commitSoon);
     this.timers = new Timers();
-    this.startHeartbeats(this.timers, group, this.fetches);
+    this.session.startHeartbeats(this.timers, group, this.fetches);
     if (this.mirror) this.timers.every('store offsets', MIRROR_CHECK_MS, () => this.commit());
     this.hooks.assigned?.(partitions);
     commitSoon();
-  }
-
-  private startHeartbeats(timers: Timers, group: Group, fetches: Fetches): void {
-    const { optional, lingerMs, notBefore } = this.subscription;
-    const isSlow = optional || lingerMs || notBefore || this.ownsEverything(group);
-    timers.every('heartbeat', isSlow ? SLOW_HEARTBEAT_MS : HEARTBEAT_MS, () =>
-      group.heartbeat({ interval: 0 }).catch((error: Error & { type?: string }) => {
-        // During a rebalance a heartbeat is answered with an error, but it still keeps the member alive.
-        if (error.type === 'REBALANCE_IN_PROGRESS') this.heardAt = Date.now();
-        // A join also finds the coordinator again, and so mends whatever else a heartbeat can fail for.
-        fetches.interrupt(rejoinNeeded());
-      }),
-    );
-  }
-
-  /** A member that has every partition may hear of a rebalance late, because no partition stands still meanwhile. */
-  private ownsEverything({ cluster }: Group): boolean {
-    return this.subscription.topics
-      .map((topic) => prefixed(this.config, topic))
-      .every((name) => this.owned[name]?.length === cluster.findTopicPartitionMetadata(name).length);
   }
 
   private handOver(): Promise<void> {
