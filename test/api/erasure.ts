@@ -146,6 +146,29 @@ export function erasure(installation: () => Installation): void {
     expect(sent).toEqual([order(4, { id: 8, email: "o'brien@example.com" }).data, gift]);
   });
 
+  test.concurrent('two erasures at once each blank their own customer in a gift order', async () => {
+    const root = clientOf(installation());
+    const store_id = 'gifted';
+    await root.post('/v1/stores', { id: store_id });
+    const gift = (written: (text: string) => string) => ({
+      id: 3,
+      customer: { id: 9, email: 'bo@example.com', name: "Bo O'Neill" },
+      referrer: { customer_id: 7, first_name: written('Zoë') },
+      recipients: [
+        { email: written('zoe@example.com'), name: written("Zoë O'Neill") },
+        { email: written('al@example.com'), name: written("O'Neill") },
+      ],
+      note: written('For ZOE O’NEILL'),
+    });
+    await root.logged({ type: 'customer.gifted', store_id, data: { object: { id: 7, email: 'zoe@example.com' } } });
+    const id = await root.logged({ type: 'order.gifted', store_id, data: { object: gift((text) => text) } });
+    const erase = async (email: string) => root.finished(await root.post('/v1/erasures', { store_id, email }));
+    await Promise.all(['zoe@example.com', 'al@example.com'].map(erase));
+    expect((await root.get(`/v1/events/${id}`)).data.object).toEqual(
+      gift((text) => '*'.repeat(Buffer.byteLength(text))),
+    );
+  });
+
   test.concurrent("a store reads the answer to a batch only if all of the batch was the store's", async () => {
     const cw = installation();
     const root = clientOf(cw);

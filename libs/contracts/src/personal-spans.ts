@@ -1,130 +1,84 @@
 // Finds what is one person's in an event that is also other people's, such as a gift order or a pick list.
 import type { AddressMatcher } from './email-addresses.js';
 import { groupBy } from './group-by.js';
-import { keysNamedIn } from './links.js';
-import { IN_ARRAY, scalarsIn, type Scalar } from './scalars.js';
+import { isBuyersPart, isOfBuyer, textsIn, type IsTheirs, type Text } from './held-texts.js';
+import { isFullName, NameMatcher } from './personal-names.js';
 
 const PARTY = /customer|recipient|buyer|contact|person|address|billing|shipto|billto|^(to|shipping|orders?)$/;
+/** A flat object may tell of several people, each under a prefix. */
+const PARTY_PREFIX = /^(bill|buyer|customer|ship|recipient|deliver|sender)?/;
+const OF_RECIPIENT = /^(ship|recipient|deliver)/;
 const GIVEN_NAME = /(first|given)name$/;
 const FAMILY_NAME = /(last|family|sur)name$/;
 const WHOLE_NAME = /(full|customer|recipient|buyer|contact|billing|shipto|billto)name$/;
 const DETAIL =
-  /middlename|company|street|address(line)?\d?$|line\d$|city|postal|postcode|zip|phone|^(shipto|billto|recipient|buyer)$/;
-/** Where a bare `name` is that of the shop, a carrier or the like, which other people's orders have too. */
-const NO_PERSON = /^(pickup|return|sender|(ship)?from|origin|warehouse|store|shop)|group|plan|^(shipping|orders?)$/;
-/** What stands before `email` in a field that says whose an object is. */
-const OWNER_PREFIX = /^(customer|buyer|billing|contact)?$/;
-/** A field is known by its last names. A rejected record may be nested without limit. */
-const NEAREST_LEVELS = 8;
-/** Every string is searched for each name, so their number is bounded. */
-const MOST_NAMES = 100;
+  /middlename|company|street|housen|address(lines?)?\d?$|line\d$|city|town$|postal|postcode|zip|phone|mobile|^(tel|shipto|billto|recipient|buyer)$/;
+/** Where a name is that of the shop or its staff, which other people's orders have too. */
+const OF_SHOP = /^(pickup|return(?!s)|sender|(ship)?from|origin(?!al)|warehouse|store|shop(?!per))/;
+/** Where a bare `name` is that of a carrier, an order or the like. */
+const OF_THING = /group|plan|^(shipping|orders?)$/;
 
-/** An object or an array. */
-interface Holder {
-  start: number;
-  depth: number;
-  outer: Holder | undefined;
-  /** Whether it is a part of the event, such as a recipient, and not the event's own object. */
-  isNested: boolean;
-  /** What stands before `email` in the field that has their address: `recipient` for `recipient_email`. */
-  emailPrefix?: string;
-  /** The same for each field that has somebody else's. */
-  otherPrefixes: string[];
-  hasTheirId?: boolean;
-  /** Whose it is by its own addresses and ids. */
-  owner?: 'them' | 'other';
-  /** The same, or else that of the nearest holder around it that has an owner. */
-  nearestOwner?: 'them' | 'other';
-}
-
-interface Text extends Pick<Scalar, 'value' | 'form' | 'start' | 'end'> {
-  /** The plain names of its member and of the member around that. */
-  field: string;
-  within: string;
-  holder: Holder;
-  hasAddress: boolean;
-}
-
-/** Whether an order or an account, named by a key such as `order/7`, is theirs. */
-type IsTheirs = (key: string) => boolean;
-
-const prefixOf = (field: string): string => field.replace(/e?mail.*/, '');
-
-/** An order in a list may have its buyer's address beside that of a gift's recipient, or under an id that is another's too. */
-function ownerOf({ isNested, emailPrefix, otherPrefixes, hasTheirId }: Holder): Holder['owner'] {
-  const isMarked = emailPrefix !== undefined || hasTheirId;
-  const isOutranked = emailPrefix !== '' && otherPrefixes.some((prefix) => OWNER_PREFIX.test(prefix));
-  if (isNested && isMarked && !isOutranked) return 'them';
-  return otherPrefixes.length > 0 ? 'other' : undefined;
-}
-
-function textsIn(json: string, addresses: AddressMatcher, isTheirs: IsTheirs): Text[] {
-  const texts: Text[] = [];
-  const holders: Holder[] = [];
-  let holder: Holder | undefined;
-  for (const { path, value, form, start, end, parent } of scalarsIn(json)) {
-    while (holder && holder.start !== parent && holder.depth >= path.length) holder = holder.outer;
-    const names = path.slice(-NEAREST_LEVELS).filter((name) => name !== IN_ARRAY && name !== 'object');
-    if (holder?.start !== parent) {
-      holder = { start: parent, depth: path.length, outer: holder, isNested: names.length > 1, otherPrefixes: [] };
-      holders.push(holder);
-    }
-    const [field = '', within = ''] = names.toReversed();
-    const hasAddress = form !== 'bare' && addresses.areIn(value);
-    if (form !== 'bare') texts.push({ value, form, start, end, field, within, holder, hasAddress });
-    if (form === 'name') continue;
-
-    if (path.at(-1)?.includes('mail') && value.includes('@') && !hasAddress) holder.otherPrefixes.push(prefixOf(field));
-    else if (path.at(-1)?.includes('mail') && hasAddress)
-      holder.emailPrefix = holder.emailPrefix === '' ? '' : prefixOf(field);
-    else holder.hasTheirId ||= keysNamedIn(`${within}.${field}`, value, form === 'string').some(isTheirs);
-  }
-  for (const each of holders) {
-    each.owner = ownerOf(each);
-    each.nearestOwner = each.owner ?? each.outer?.nearestOwner;
-  }
-  return texts;
-}
+/** Whether its prefix is that of a field with their address, as with `gift_name` and `gift_email`. */
+const isAddressed = ({ field, holder }: Text): boolean =>
+  holder.prefixes.them.some((prefix) => field.startsWith(prefix) && (prefix !== '' || holder.owner === 'them'));
 
 /** A bare `name` may as well be a product's. */
 const isWholeName = ({ field, within, holder }: Text): boolean =>
-  WHOLE_NAME.test(field) || (field === 'name' && (PARTY.test(within) || holder.emailPrefix === ''));
+  WHOLE_NAME.test(field) ||
+  (field === 'name' && PARTY.test(within)) ||
+  holder.prefixes.them.some((prefix) => field === `${prefix}name`);
 
 const isName = (text: Text): boolean =>
   isWholeName(text) || GIVEN_NAME.test(text.field) || FAMILY_NAME.test(text.field);
 
-const isPersonal = (text: Text): boolean => text.form === 'string' && (isName(text) || DETAIL.test(text.field));
+const isPersonal = (text: Text): boolean => isName(text) || DETAIL.test(text.field);
 
 /** Whether its place in the event shows it to be theirs. */
 function standsWithThem(text: Text): boolean {
-  const { form, field, holder } = text;
-  if (form === 'string' && holder.owner === 'them' && holder.emailPrefix !== undefined) return true;
-  if (!isPersonal(text)) return false;
-  return holder.nearestOwner === 'them' || (!!holder.emailPrefix && field.startsWith(holder.emailPrefix));
+  const { owner, nearestOwner, prefixes } = text.holder;
+  if (owner === 'them' && prefixes.them.length > 0) return true;
+  return isPersonal(text) && (nearestOwner === 'them' || isAddressed(text));
 }
 
-const wordsOf = (text: string): string => ` ${(text.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? []).join(' ')} `;
-
-/** The names of two words or more in one object. A single word is shared by too many, a family for one. */
-function fullNamesIn(texts: readonly Text[]): string[] {
-  const strings = texts.filter(({ form }) => form === 'string');
-  const parts = [GIVEN_NAME, FAMILY_NAME].map((part) => strings.find(({ field }) => part.test(field))?.value);
-  const names = [...strings.filter(isWholeName).map(({ value }) => value), parts.every(Boolean) ? parts.join(' ') : ''];
-  return names.map(wordsOf).filter((name) => name.trim().includes(' '));
+/** Whether a name in this field of their order is to be looked for in the rest of the event. */
+function mayNameThem(text: Text): boolean {
+  const { field, within } = text;
+  if (isAddressed(text) || /customer|buyer|recipient/.test(field)) return true;
+  return !OF_SHOP.test(within) && !OF_SHOP.test(field) && !(field === 'name' && OF_THING.test(within));
 }
 
-/** The texts of one object that have one of the names, and its personal fields if it is a part that bears such a name. */
-function repeatsIn(members: readonly Text[], names: readonly string[]): Text[] {
-  const hasName = (words: string) => names.some((name) => words.includes(name));
-  const { isNested, owner } = members[0]!.holder;
-  const isTheirPart = isNested && fullNamesIn(members).some(hasName);
-  // Beside another address, the name is a namesake's.
-  return members
-    .filter((text) => text.form === 'string' && !(owner === 'other' && isPersonal(text)))
-    .filter((text) => (isTheirPart && isPersonal(text)) || hasName(wordsOf(text.value)));
+/** Beside another's address, their name is a namesake's. But a buyer's address says nothing of who gets the parcel. */
+function isNamesakes(text: Text): boolean {
+  const { field, holder } = text;
+  if (!isPersonal(text) || holder.nearestOwner !== 'other') return false;
+  const isBeside = (prefix: string) => (isOfBuyer(prefix) ? !OF_RECIPIENT.test(field) : field.startsWith(prefix));
+  return isBuyersPart(holder) || holder.prefixes.other.some(isBeside);
 }
 
 const byHolder = (texts: readonly Text[]): Text[][] => [...groupBy(texts, ({ holder }) => holder).values()];
+
+const partyOf = ({ field }: Text): string => PARTY_PREFIX.exec(field)![0];
+
+/** The full names in one object, under their prefixes. */
+function fullNamesIn(members: readonly Text[]): { party: string; name: string }[] {
+  return [...groupBy(members, partyOf)].flatMap(([party, texts]) => {
+    const parts = [GIVEN_NAME, FAMILY_NAME].map((part) => texts.find(({ field }) => part.test(field))?.value);
+    const names = [...texts.filter(isWholeName).map(({ value }) => value), parts.every(Boolean) ? parts.join(' ') : ''];
+    return names.filter((name) => name && isFullName(name)).map((name) => ({ party, name }));
+  });
+}
+
+/** The texts of one object that have one of the names, and the personal fields that go with such a name. */
+function repeatsIn(members: readonly Text[], names: NameMatcher): Text[] {
+  const texts = members.filter((text) => !isNamesakes(text));
+  const borne = fullNamesIn(texts);
+  const named = new Set(borne.map(({ party }) => party));
+  const theirs = new Set(borne.filter(({ name }) => names.areInName(name)).map(({ party }) => party));
+  const isTheirPart = !!members[0]!.holder.part && theirs.size > 0;
+  const isTheirParty = (party: string) => (party && named.has(party) ? theirs.has(party) : isTheirPart);
+  const hasName = (text: Text) => (isName(text) ? names.areInName(text.value) : names.areIn(text.value));
+  return texts.filter((text) => (isPersonal(text) && isTheirParty(partyOf(text))) || hasName(text));
+}
 
 /**
  * The insides of the strings of JSON text that are a person's, as offsets in bytes, each followed by a length. They are
@@ -132,12 +86,11 @@ const byHolder = (texts: readonly Text[]): Text[][] => [...groupBy(texts, ({ hol
  */
 export function personalSpans(json: string, addresses: AddressMatcher, isTheirs: IsTheirs = () => false): number[] {
   const texts = textsIn(json, addresses, isTheirs);
-  const placed = texts.filter(standsWithThem);
-  const ofPerson = placed.filter(
-    ({ field, within, holder }) => field !== 'name' || holder.emailPrefix === '' || !NO_PERSON.test(within),
-  );
-  const names = [...new Set(byHolder(ofPerson).flatMap(fullNamesIn))].slice(0, MOST_NAMES);
-  const repeats = names.length > 0 ? byHolder(texts).flatMap((members) => repeatsIn(members, names)) : [];
+  const strings = texts.filter(({ form }) => form === 'string');
+  const placed = strings.filter(standsWithThem);
+  const fullNames = byHolder(placed.filter(mayNameThem)).flatMap(fullNamesIn);
+  const names = fullNames.length > 0 && new NameMatcher(fullNames.map(({ name }) => name));
+  const repeats = names ? byHolder(strings).flatMap((members) => repeatsIn(members, names)) : [];
   const found = new Set([...placed, ...repeats]);
 
   let [at, offset] = [0, 0];

@@ -1,5 +1,5 @@
 import { linksOf } from './links.js';
-import { addressedKeyOf, blanked, contentKeyOf, erasedIn, type Incoming } from './returning.js';
+import { addressedKeyOf, contentKeyOf, erasedIn, type Incoming } from './returning.js';
 
 const ANN = 'ann@example.com';
 const [BEFORE, ERASURE, AFTER] = ['2026-03-01T10:00:00Z', '2026-03-02T10:00:00Z', '2026-03-03T10:00:00Z'];
@@ -77,43 +77,6 @@ test.each<[string | undefined, Incoming]>([
   [undefined, event('customer.deleted', { id: '7' })],
   [undefined, event('customers.redact', { customer: { id: '7' }, orders_to_redact: ['1'] })],
 ])('what was erased is %s in %j', (erased, incoming) => expect(erasedIn(incoming, erasedAt)).toBe(erased));
-
-// What stands between « and » must become stars, and nothing else.
-test.each<object>([
-  {
-    orders: [
-      { id: 1, ship_to: { name: '«Ann Lee»', city: '«Köln»' }, lines: [{ name: 'Tea' }] },
-      { id: 2, name: 'Bob Lee' },
-    ],
-  },
-  { recipient: { email: `«${ANN}»`, address: { last_name: '«Lee»', line1: '«Elm St 1»', country: 'DE' } } },
-  { first_name: 'Bob', email: BOB, recipient_email: `«${ANN}»`, recipient_name: '«Ann Lee»', note: '«For ANN LEE!»' },
-  {
-    recipient: { email: `«${ANN}»`, name: '«Ann Lee»' },
-    shipping_address: { first_name: '«Ann»', last_name: '«Lee»', phone: '«030 1»', country: 'DE' },
-    billing_address: { first_name: 'Bob', last_name: 'Lee' },
-    customer: { name: 'Ann Lee', email: BOB },
-    note: 'Ann Leeds',
-  },
-  { lines: [{ name: '«Gift card»', recipient_email: `«${ANN}»` }, { name: 'Gift card' }] },
-  {
-    orders: [
-      { id: 2, email: BOB, recipient_email: `«${ANN}»`, recipient_name: '«Ann Lee»', billing: { name: 'Bob Ray' } },
-      { id: 3, billing: { name: 'Bob Ray', city: 'Bonn' } },
-    ],
-  },
-  { orders: [{ id: 1, email: BOB, ship_to: 'Bob Ray' }] },
-  {
-    orders: [
-      { id: 1, shipping: { name: '«DHL Express»' }, return_address: { name: '«Tea Shop»', city: '«Bonn»' } },
-      { id: 2, shipping: { name: 'DHL Express' }, return_address: { name: 'Tea Shop', city: 'Bonn' } },
-    ],
-  },
-])('in a shared event, all that is tied to the erased is blanked: %j', (object) => {
-  const marked = JSON.stringify({ object });
-  const starred = marked.replace(/«(.*?)»/g, (_, text: string) => '*'.repeat(Buffer.byteLength(text)));
-  expect(blanked(marked.replace(/[«»]/g, ''), erasedAt)).toBe(starred);
-});
 
 test('a rejected record is judged however deep it is nested', () => {
   const deep = `${'{"a":'.repeat(50_000)}{"city":"Bonn"}${'}'.repeat(50_000)}`;

@@ -96,7 +96,8 @@ function judge(identity: Identity, events: readonly log.LoggedEvent[]): Finds {
     else if (relevance === 'mention') {
       const data = dataOf(event);
       const start = event.body.length - Buffer.byteLength(data) - '}'.length;
-      const spans = personalSpans(data, identity.mentionsAt(placeOf(event)));
+      const shop = placeOf(event);
+      const spans = personalSpans(data, identity.mentionsAt(shop), (key) => identity.entities.has(shop, key));
       finds.mentions.push({ ...event, spans: spans.map((number, place) => (place % 2 ? number : start + number)) });
     }
   }
