@@ -193,9 +193,10 @@ test('a change is recorded with who made it, and without its secrets', async () 
   const key = await root.post('/v1/keys', { role: 'operator', name: 'Grace' });
   const grace = clientOf(cw, key.token);
   const { id } = await grace.post('/v1/endpoints', { url: 'http://127.0.0.1:9/', event_types: ['no.such'] });
-  await grace.patch(`/v1/endpoints/${id}`, { status: 'paused', secret: 'hush' });
+  await grace.patch(`/v1/endpoints/${id}`, { status: 'paused', secret: 'hush', url: 'http://127.0.0.1:9/hush' });
+  const fields = { status: 'paused', secret: '[hidden]', url: '[hidden]' };
   expect((await root.get(`/v1/changes?target_id=${id}`)).data).toMatchObject([
-    { key_id: key.id, actor: 'Grace', action: 'endpoints.update', fields: { status: 'paused', secret: '[hidden]' } },
+    { key_id: key.id, actor: 'Grace', action: 'endpoints.update', fields },
     { key_id: key.id, action: 'endpoints.create' },
   ]);
 });

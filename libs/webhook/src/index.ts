@@ -8,7 +8,7 @@ export { joinRendered, loadTemplateEngine, renderTemplate } from './content/temp
 export { requirePublicUrl, thinEnvelope } from './content/thin.js';
 export { destinationFor, originOf, parseEndpointUrl } from './destinations/destination-url.js';
 export { Egress, type EgressOptions } from './egress/egress.js';
-export { unlessSecret, withoutPathSecrets } from './egress/path-secrets.js';
+export { mayBeSecret, unlessSecret, withoutPathSecrets } from './egress/path-secrets.js';
 export { isHttp, parseTarget, type Target } from './egress/target.js';
 export { checkContent, checkEndpoint } from './endpoint-check.js';
 export { FieldError } from './field-error.js';

@@ -19,14 +19,15 @@ const ROUTE_WORDS = new Set(
 const isCommon = (word: string): boolean =>
   VERSION.test(word) || ROUTE_WORDS.has(word) || ROUTE_WORDS.has(word.replace(/s$/, ''));
 
-const isPlain = (segment: string): boolean =>
+/** Whether a segment of a path is shown as a mask. */
+export const mayBeSecret = (segment: string): boolean =>
   unescape(segment)
     .split(BETWEEN_WORDS)
-    .every((word) => isCommon(word.toLowerCase()));
+    .some((word) => !isCommon(word.toLowerCase()));
 
 /** Only HTTP has such secrets. The path of another destination names its queue or folder. */
 export const withoutPathSecrets = (url: string): string =>
-  url.replace(HTTP_PATH, (path) => path.replace(/[^/]+/g, (segment) => (isPlain(segment) ? segment : MASK)));
+  url.replace(HTTP_PATH, (path) => path.replace(/[^/]+/g, (segment) => (mayBeSecret(segment) ? MASK : segment)));
 
 /** The URL, or a mask for the whole of it if its path may hold a secret. */
 export const unlessSecret = (url: string): string => (withoutPathSecrets(url) === url ? url : MASK);
