@@ -33,6 +33,9 @@ export function support(world) {
     await confirm(page, 'Redeliver');
     await sees(page.getByRole('status'), /^3 queued to be sent again/);
     await Promise.all([erp.logged({ delivered: 4, cancelled: 2 }), other.logged({ failed: 1 })]);
+
+    await goTo(page, 'Jobs');
+    for (const purpose of [/Failed, answered 422/, /2 selected/]) await sees(page.getByRole('table'), purpose);
   });
 
   test('the page of an event tells what happened to it, byte for byte', async () => {
