@@ -13,26 +13,26 @@ export class OverBudgetError extends Error {
   }
 }
 
-let stepsLeft = Infinity;
-let spent = 0;
+/** V8 changes a fraction in place if it is an object's field. In a variable, each new one would be allocated. */
+const account = { left: Infinity, spent: 0 };
 
 /** All steps taken in this process so far. The difference of two readings is the cost of the work between them. */
-export const stepsSpent = (): number => spent;
+export const stepsSpent = (): number => account.spent;
 
 /** Runs synchronous work with a fresh budget. */
 export function withinBudget<Result>(work: () => Result, steps = BUDGET_STEPS): Result {
-  const outer = stepsLeft;
-  stepsLeft = steps;
+  const outer = account.left;
+  account.left = steps;
   try {
     return work();
   } finally {
-    spent += steps - Math.max(0, stepsLeft);
-    stepsLeft = outer;
+    account.spent += steps - Math.max(0, account.left);
+    account.left = outer;
   }
 }
 
 /** Call it before the work that it pays for, so that work which is too large never begins. */
 export function spend(steps: number): void {
-  stepsLeft -= steps;
-  if (stepsLeft < 0) throw new OverBudgetError();
+  account.left -= steps;
+  if (account.left < 0) throw new OverBudgetError();
 }

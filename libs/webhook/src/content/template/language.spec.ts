@@ -121,6 +121,18 @@ test('data is read as JSON.parse reads it', () => {
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
+test('an integer of any length is written as it was read', () => {
+  const edges = [0, 999_999_999, 1e9, 1e9 + 1, 5e12 + 70, 999_999_999_999_999, -1e12];
+  const integers = [...edges, ...fc.sample(fc.maxSafeInteger(), { seed: 1, numRuns: 200 })];
+  expect(text('{{ data | join: "," }}', JSON.stringify(integers))).toBe(integers.join());
+  expect(text('{{ 9007198 | times: 1000000000 | plus: 999999999 }}')).toBe('9007198999999999');
+});
+
+test.each([0, 14, 15, 100])('of two members with one name the last counts, among %i others', (count) => {
+  const others = Array.from({ length: count }, (_, place) => `"n${place}":"b",`).join('');
+  expect(text('{{ data.a }},{{ data.b }},{{ data.size }}', `{"a":1,${others}"\\u0061":2}`)).toBe(`2,,${count + 1}`);
+});
+
 test('a template reaches nothing but its event', () => {
   const names = ['constructor', '__proto__', 'toString', 'members', 'json', 'text', 'length'];
   const reads = ['data', 'data.tags', 'data.price', 'id'].flatMap((root) =>

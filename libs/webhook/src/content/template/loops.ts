@@ -22,7 +22,7 @@ class Loop extends Fields {
     super();
   }
 
-  override get(name: string): Data {
+  get(name: string): Data {
     const { index, length } = this;
     switch (name) {
       case 'first':

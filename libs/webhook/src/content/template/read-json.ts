@@ -6,17 +6,39 @@ const [SPACE, QUOTE, COMMA, BACKSLASH] = [32, 34, 44, 92];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
 const STEPS_PER_VALUE = 0.5;
 const STEPS_PER_OBJECT = 2;
+/** Among this many members, a search is quicker than making a map. */
+const FEW_MEMBERS = 16;
+
+/** An object's names and values in turn. Of two members with one name the last counts, as in JSON.parse. */
+type Entries = Data[];
 
 class JsonObject extends Fields {
+  private byName: Map<string, Data> | undefined;
+
   constructor(
     readonly json: string,
-    private read?: ReadonlyMap<string, Data>,
+    private read?: Entries,
   ) {
     super();
   }
 
   get members(): ReadonlyMap<string, Data> {
-    this.read ??= (new Reader(this.json).value() as Fields).members;
+    if (this.byName) return this.byName;
+    const { entries } = this;
+    this.byName = new Map();
+    for (let at = 0; at < entries.length; at += 2) this.byName.set(entries[at] as string, entries[at + 1]);
+    return this.byName;
+  }
+
+  get(name: string): Data {
+    const { entries } = this;
+    if (entries.length > 2 * FEW_MEMBERS) return this.members.get(name);
+    for (let at = entries.length - 2; at >= 0; at -= 2) if (entries[at] === name) return entries[at + 1];
+    return undefined;
+  }
+
+  private get entries(): Entries {
+    this.read ??= (new Reader(this.json).value() as JsonObject).entries;
     return this.read;
   }
 }
@@ -52,15 +74,15 @@ class Reader {
   private object(): Fields {
     spend(STEPS_PER_OBJECT);
     const start = this.at++;
-    const members = new Map<string, Data>();
+    const entries: Entries = [];
     while (this.hasEntry(CLOSE_OBJECT)) {
       this.peek();
       const name = this.string();
       this.peek();
       this.at++;
-      members.set(name, this.value());
+      entries.push(name, this.value());
     }
-    return new JsonObject(this.text.slice(start, this.at), members);
+    return new JsonObject(this.text.slice(start, this.at), entries);
   }
 
   private array(): Data[] {

@@ -19,10 +19,7 @@ export class Exact {
 export abstract class Fields {
   abstract readonly json: string;
   abstract readonly members: ReadonlyMap<string, Data>;
-
-  get(name: string): Data {
-    return this.members.get(name);
-  }
+  abstract get(name: string): Data;
 }
 
 /** A `number` is always a safe integer. */
@@ -79,20 +76,32 @@ export function flattened(list: Data[]): Data[] {
   return items.flat();
 }
 
+const BILLION = 1e9;
+
+/** V8 writes an integer of over 31 bits as it would a fraction, which is far slower. Most ids are that long. */
+function digitsOf(integer: number): string {
+  if (integer < BILLION) return String(integer);
+  const billions = Math.floor(integer / BILLION);
+  return String(billions | 0) + String((integer - billions * BILLION) | 0).padStart(9, '0');
+}
+
 export function textOf(value: Value): string {
   if (typeof value === 'string') return value;
+  if (typeof value === 'number') return digitsOf(value);
   if (isNil(value)) return '';
   if (typeof value !== 'object') return String(value);
   if (Array.isArray(value)) return joinList(value, '');
   return value instanceof Fields ? value.json : value.text;
 }
 
+export const NEEDS_JSON_ESCAPE = /[^ !#-[\]-\ud7ff]/;
+
 export function jsonOf(value: Data): string {
   if (isNil(value)) return 'null';
   if (Array.isArray(value)) return `[${joinTexts(value, jsonOf, ',')}]`;
   if (typeof value !== 'string') return textOf(value);
   spend(value.length / 8);
-  return JSON.stringify(value);
+  return NEEDS_JSON_ESCAPE.test(value) ? JSON.stringify(value) : `"${value}"`;
 }
 
 /** What a filter for lists works on: a single value counts as a list of one. */

@@ -1,10 +1,9 @@
 import { valueAt } from '#contracts';
 import { spend } from '../../budget.js';
-import { Encoded, jsonOf, textOf, type Data } from '../values.js';
+import { Encoded, jsonOf, NEEDS_JSON_ESCAPE, textOf, type Data } from '../values.js';
 import { asLines, malformed, Writer, type Format } from './writer.js';
 
 const [QUOTE, BACKSLASH] = [34, 92];
-const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff]/;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/g;
 
 class JsonWriter extends Writer {
@@ -33,7 +32,7 @@ class JsonWriter extends Writer {
     if (this.place === 'escape') throw new Error('a value cannot follow a backslash');
     if (this.place === 'string') {
       const text = textOf(value);
-      return this.add(NEEDS_ESCAPE.test(text) ? jsonOf(text).slice(1, -1) : text);
+      return this.add(NEEDS_JSON_ESCAPE.test(text) ? jsonOf(text).slice(1, -1) : text);
     }
     if (value instanceof Encoded) return this.add(value.language === 'json' ? value.text : jsonOf(value.text));
     // Text stays text even if it is all digits, or a postal code would change its type from one order to the next.
