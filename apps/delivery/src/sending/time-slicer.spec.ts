@@ -20,3 +20,27 @@ test.each([
   await Promise.all(all);
   expect(made).toEqual([...all.keys()]);
 });
+
+test.each([
+  [0.5, 'aa bb aa bb'],
+  [2, 'a b a b a b a b'],
+])('waiting work of %d ms a piece is done in the turns "%s"', async (ms, expected) => {
+  const timeSlicer = new TimeSlicer();
+  let turns = '';
+  const work = (name) => () => {
+    now += ms;
+    if (!/\w$/.test(turns)) queueMicrotask(() => (turns += ' '));
+    turns += name;
+  };
+  const owners = [{ name: 'a' }, { name: 'b' }];
+  await Promise.all(owners.flatMap((owner) => [1, 2, 3, 4].map(() => timeSlicer.run(owner, work(owner.name), true))));
+  expect(turns.trim()).toBe(expected);
+});
+
+test('waiting work that throws fails alone', async () => {
+  const timeSlicer = new TimeSlicer();
+  const owner = {};
+  const all = [() => JSON.parse('{'), () => 'made'].map((work) => timeSlicer.run(owner, work, true));
+  expect(await Promise.allSettled(all)).toMatchObject([{ status: 'rejected' }, { value: 'made' }]);
+  expect(await timeSlicer.run(owner, () => 'later', true)).toBe('later');
+});

@@ -2,13 +2,18 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** How long one owner's work may keep the thread in one turn of the event loop. */
 const TURN_MS = 5;
+/**
+ * How long an owner's waiting work goes on once its turn has come. A whole turn for each small piece would cost more
+ * than the piece, and a busy machine makes any work seem slow now and then.
+ */
+const WAITED_TURN_MS = 1;
 /** Work that is quicker than this is not counted, which spares a plain endpoint the bookkeeping. */
 const FREE_MS = 0.02;
 
 /** Shares the thread. Work runs at once until its owner has used up a turn of the event loop; then owners alternate. */
 export class TimeSlicer {
-  private last: Promise<void> = Promise.resolve();
-  private readonly lastOf = new WeakMap<object, Promise<void>>();
+  /** The work that waits, by owner. The first owner has the next turn. */
+  private readonly waiting = new Map<object, (() => void)[]>();
   /** The time that each owner has used in this turn of the event loop. */
   private readonly spentMs = new Map<object, number>();
   /** The owners whose last work took a whole turn by itself. */
@@ -16,7 +21,7 @@ export class TimeSlicer {
 
   run<Result>(owner: object, work: () => Result | Promise<Result>, mayBeCostly = false): Result | Promise<Result> {
     const mustWait = mayBeCostly || this.costly.has(owner) || (this.spentMs.get(owner) ?? 0) >= TURN_MS;
-    return mustWait ? this.next(owner).then(() => this.timed(owner, work)) : this.timed(owner, work);
+    return mustWait ? this.later(owner, work) : this.timed(owner, work);
   }
 
   private timed<Result>(owner: object, work: () => Result): Result {
@@ -31,13 +36,31 @@ export class TimeSlicer {
     return result;
   }
 
-  /** An owner has one place in the shared queue at a time, and each place gets a turn of the event loop. */
-  private next(owner: object): Promise<void> {
-    const own = (this.lastOf.get(owner) ?? Promise.resolve()).then(() => {
-      this.last = this.last.then(() => nextTurn());
-      return this.last;
+  private async later<Result>(owner: object, work: () => Result | Promise<Result>): Promise<Result> {
+    return new Promise<Result>((resolve, reject: (error: Error) => void) => {
+      if (this.waiting.size === 0) void this.takeTurns();
+      const queue = this.waiting.get(owner) ?? [];
+      this.waiting.set(owner, queue);
+      queue.push(() => {
+        try {
+          resolve(this.timed(owner, work));
+        } catch (error) {
+          reject(error as Error);
+        }
+      });
     });
-    this.lastOf.set(owner, own);
-    return own;
+  }
+
+  /** Gives each owner a turn of the event loop. One with more to do is entered again, and so comes after all others. */
+  private async takeTurns(): Promise<void> {
+    await nextTurn();
+    for (const [owner, queue] of this.waiting) {
+      const endAt = performance.now() + WAITED_TURN_MS;
+      do queue.shift()!();
+      while (queue.length > 0 && performance.now() < endAt);
+      this.waiting.delete(owner);
+      if (queue.length > 0) this.waiting.set(owner, queue);
+      if (this.waiting.size > 0) await nextTurn();
+    }
   }
 }
