@@ -122,7 +122,7 @@ test('data is read as JSON.parse reads it', () => {
 });
 
 test('an integer of any length is written as it was read', () => {
-  const edges = [0, 999_999_999, 1e9, 1e9 + 1, 5e12 + 70, 999_999_999_999_999, -1e12];
+  const edges = [0, 9999, 10_000, 999_999_999_999_999, -1e12];
   const integers = [...edges, ...fc.sample(fc.maxSafeInteger(), { seed: 1, numRuns: 200 })];
   expect(text('{{ data | join: "," }}', JSON.stringify(integers))).toBe(integers.join());
   expect(text('{{ 9007198 | times: 1000000000 | plus: 999999999 }}')).toBe('9007198999999999');

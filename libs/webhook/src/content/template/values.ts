@@ -76,14 +76,8 @@ export function flattened(list: Data[]): Data[] {
   return items.flat();
 }
 
-const BILLION = 1e9;
-
-/** V8 writes an integer of over 31 bits as it would a fraction, which is far slower. Most ids are that long. */
-function digitsOf(integer: number): string {
-  if (integer < BILLION) return String(integer);
-  const billions = Math.floor(integer / BILLION);
-  return String(billions | 0) + String((integer - billions * BILLION) | 0).padStart(9, '0');
-}
+/** `String` keeps its results in a cache. That suits a count, but an id would only stay there to burden the collector. */
+const digitsOf = (integer: number): string => (integer < 10_000 ? String(integer) : integer.toFixed());
 
 export function textOf(value: Value): string {
   if (typeof value === 'string') return value;
