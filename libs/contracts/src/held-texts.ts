@@ -101,8 +101,10 @@ export function textsIn(json: string, addresses: AddressMatcher, isTheirs: IsThe
     const { label, outer } = open;
     let [field, holder] = [member, open];
     if (form === 'string' && LABEL.test(member)) open.label = plainName(value);
-    else if (form === 'string' && LABELLED.test(member) && label && outer)
-      [field, holder] = [label, (outer.pairs ??= added({ start: parent, depth: path.length, outer }))];
+    else if (form === 'string' && LABELLED.test(member) && label && outer) {
+      outer.pairs ??= added({ start: parent, depth: path.length, outer });
+      [field, holder] = [label, outer.pairs];
+    }
 
     const hasAddress = form !== 'bare' && addresses.areIn(value);
     if (form !== 'bare') texts.push({ value, form, start, end, field, within, holder, hasAddress });
