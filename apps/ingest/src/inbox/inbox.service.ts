@@ -65,7 +65,7 @@ export class Inbox {
       if (!source) this.takeShared(record, bytes, arrival);
       else if (headerOf(record, LOAD_HEADER)) this.sources.enqueue(source, [loadRequestIn(readJson(bytes))]);
       else if (record !== given || isOwnFormat(readJson(bytes), source)) this.takeSourceEvents(source, bytes, arrival);
-      else this.sources.take(source, messageOf(record), record);
+      else this.sources.take(source, messageOf(record), { record });
     } catch (error) {
       if (!isFault(error)) throw error;
       // It is kept as a plain event, which can be mended, erased and resubmitted without the record's key and headers.
@@ -110,7 +110,7 @@ export class Inbox {
       const reason = `The store "${storeId}" has several Magento sources. Name one in the header ${SOURCE_HEADER}`;
       throw new Refusal(422, 'ambiguous_source', reason, { storeId });
     }
-    if (source) this.sources.take(source, messageOf(record), record);
+    if (source) this.sources.take(source, messageOf(record), { record });
     else this.intake.accept(eventsWithoutSource(messageOf(record), storeId), arrival);
   }
 }

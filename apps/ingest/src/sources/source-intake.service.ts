@@ -8,6 +8,7 @@ import {
   MessageFault,
   observe,
   writeObservation,
+  type Mention,
   type ObservationRecord,
   type ShopEvent,
   type ShopMessage,
@@ -21,6 +22,12 @@ const TRACEPARENT_LENGTH = 200;
 /** What became of a message: it is queued to be compared, it flowed as events with these ids, or it was rejected. */
 export type Receipt = { queued: true } | { ids: string[] } | { fault: Fault };
 
+/** A message comes in a record of an inbox, or by HTTP in a burst that reads it. */
+interface Origin {
+  record?: KafkaRecord;
+  read?: () => Mention[];
+}
+
 /** Turns a shop's verified message into observations, or rejects it. */
 @Injectable()
 export class SourceIntake {
@@ -32,13 +39,13 @@ export class SourceIntake {
   ) {}
 
   /** The outcome is durable once the producer has flushed. */
-  take(source: Source, message: ShopMessage, record?: KafkaRecord): Receipt {
+  take(source: Source, message: ShopMessage, { record, read }: Origin): Receipt {
     if (record) this.activity.add(source.id, 'consumed', 1);
     try {
       if (message.body.length > SOURCE_MESSAGE_BYTES)
         throw new MessageFault('too_large', `The message is larger than ${SOURCE_MESSAGE_BYTES} bytes`);
       const traceparent = headerIn(message, 'traceparent')?.slice(0, TRACEPARENT_LENGTH);
-      const mentions = mentionsIn(source, message);
+      const mentions = read ? read() : mentionsIn(source, message);
       const observations = mentions.flatMap((mention) => observe(source, mention, traceparent) ?? []);
       const foreign = mentions.flatMap((mention) => foreignEvent(source, mention) ?? []);
       const ids = this.publish(source, foreign, traceparent);

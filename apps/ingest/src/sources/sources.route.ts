@@ -9,12 +9,15 @@ import { Durability } from '../http/durability.service.js';
 import { answer } from '../http/answers.js';
 import { readBody } from '../http/body.js';
 import { Activity } from './activity.service.js';
+import { Bursts } from './bursts.js';
 import { ShopwareHandshake } from './shopware-handshake.service.js';
 import { SourceIntake } from './source-intake.service.js';
 
 /** `/ingest/sources/{id}`, and the steps of a handshake below it. */
 @Injectable()
 export class SourcesRoute {
+  private readonly bursts = new Bursts();
+
   constructor(
     private readonly settings: Settings,
     private readonly intake: SourceIntake,
@@ -65,7 +68,8 @@ export class SourcesRoute {
     if (adapter.isHeartbeat?.(message)) this.activity.add(source.id, 'pinged', 1);
 
     this.pacer.noteLiveEvent();
-    const receipt = await this.durability.confirm(() => this.intake.take(source, message));
+    const read = await this.bursts.join(source, message);
+    const receipt = await this.durability.confirm(() => this.intake.take(source, message, { read }));
     if (!('fault' in receipt)) return answer(response, 200, JSON.stringify(receipt));
     const { code, message: detail } = receipt.fault;
     if (!adapter.disablesFailingWebhooks) throw new Refusal(422, code, detail);

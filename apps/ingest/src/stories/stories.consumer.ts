@@ -52,7 +52,8 @@ export class StoriesConsumer {
     const changed = [];
     for (const story of work.stories) {
       if (this.continueStory(story, work)) changed.push(story);
-      await this.producer.room();
+      const room = this.producer.room();
+      if (room) await room;
     }
     await this.producer.flushed();
 
