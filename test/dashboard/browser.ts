@@ -4,11 +4,14 @@ import { eventually, program } from '../rig/index.js';
 /** Would run a script and make an element, were it ever taken for HTML. */
 export const MARKUP = `<img src=x onerror=alert(1)><blink>hi</blink>`;
 
+/** A page lives too briefly to repay V8's last optimizing compiler, and no core is free for its helper threads. */
+const SHORT_LIFE = '--js-flags=--max-opt=2 --single-threaded-gc --min-semi-space-size=32';
+
 /** The whole browser draws its own toolbar even when it is headless, so its bare shell is taken where that can be had. */
 export const launchChromium = async () =>
   chromium.launch({
     executablePath: await program('chromium-headless-shell').catch(() => program('chromium')),
-    args: ['--disable-gpu', '--disable-quic'],
+    args: ['--disable-gpu', '--disable-quic', SHORT_LIFE],
   });
 
 /** Tabs in Chromium, each with its own cookies. `faults` gathers what no page may ever do. `prelude` runs in each page first. */
