@@ -78,6 +78,10 @@ beforeAll(async () => {
   expect((await api('POST', '/v1/endpoints', { url: receiver.url })).status).toBe(201);
 });
 
+beforeEach(async () => {
+  if (up.exitCode !== null) await start();
+});
+
 afterAll(async () => {
   if (up.kill()) await once(up, 'exit');
   await receiver.close();
@@ -136,16 +140,17 @@ test('takes its processes with it when it is killed, and comes back with its dat
   await expectDelivery();
 });
 
-test('stops everything on SIGTERM', async () => {
-  const pids = parts();
-  up.kill('SIGTERM');
-  expect(await once(up, 'exit')).toEqual([0, null]);
-  expect(await running(pids)).toEqual([]);
-});
-
 test('serve has no default secret, and knows its services', async () => {
   const bare = await cli(['serve', 'api']);
   expect(bare.code).toBe(1);
   for (const name of ['ADMIN_TOKEN', 'ENCRYPTION_KEY']) expect(bare.stderr).toContain(`CARTWIRE_${name}: must be set`);
   expect(await cli(['serve', 'billing'])).toMatchObject({ code: 1, stderr: expect.stringContaining('"billing"') });
+});
+
+// Last, so that the stack need not be started again.
+test('stops everything on SIGTERM', async () => {
+  const pids = parts();
+  up.kill('SIGTERM');
+  expect(await once(up, 'exit')).toEqual([0, null]);
+  expect(await running(pids)).toEqual([]);
 });

@@ -37,7 +37,7 @@ beforeAll(async () => {
 
 afterAll(() => Promise.all([cw.stop(), receiver.close()]));
 
-const sentToEachKindOfReceiver = stage(async () => {
+const workersStoppedWithWorkDone = stage(async () => {
   for (const status of [200, 400, 410, 500]) {
     const endpoint = { url: `${receiver.url}/${status}`, event_types: ['order.*'], retry_schedule_seconds: [7200] };
     expect((await cw.api('POST', '/v1/endpoints', endpoint)).status).toBe(201);
@@ -46,10 +46,6 @@ const sentToEachKindOfReceiver = stage(async () => {
   await eventually(async () =>
     expect(await cw.sql(`SELECT FROM deliveries WHERE status <> 'pending'`)).toHaveLength(4),
   );
-});
-
-const workersStoppedWithWorkDone = stage(async () => {
-  await sentToEachKindOfReceiver();
   expect((await cw.publish({ type: 'order.paid', data: {} })).status).toBe(202);
   await produce('inbox', 0);
   await eventually(async () => {
@@ -64,30 +60,37 @@ const workersStoppedWithWorkDone = stage(async () => {
   await workers.stop();
 });
 
-test('counts the backlog, the DLQ and disabled endpoints', async () => {
-  await sentToEachKindOfReceiver();
-  await expectGauge('backlog_size', { value: 1 });
-  await expectGauge('dlq_size', { value: 1 });
-  await expectGauge('endpoints_disabled', { value: 1 });
-  await cw.sql(`UPDATE backlog SET held_at = now() - interval '2 days'`);
-  await eventually(async () => expect((await gauge('backlog_oldest_seconds')).value).toBeGreaterThan(172_000));
-});
-
-test('no group is behind once the work is done, although a retry waits', async () => {
+/** Other tests add lag for good, so they wait for this reading. */
+const seenWithoutLag = stage(async () => {
   await workersStoppedWithWorkDone();
   await expectGauge('probe_success', { kafka: 1, postgres: 1 });
   await eventually(async () => expect(new Set(Object.values(await gauge('consumer_lag')))).toEqual(new Set([0])));
 });
 
-test('a retry is lag once it is due, and a stall if nobody takes it', async () => {
-  await workersStoppedWithWorkDone();
+const seenWithOneRetryDue = stage(async () => {
+  await seenWithoutLag();
   await produce('retry.12h', 10 * HOUR_MS, 9 * HOUR_MS);
   await expectGauge('consumer_lag', { retries: 1 });
+});
+
+test('counts the backlog, the DLQ and disabled endpoints', async () => {
+  await workersStoppedWithWorkDone();
+  await expectGauge('backlog_size', { value: 2 });
+  await expectGauge('dlq_size', { value: 2 });
+  await expectGauge('endpoints_disabled', { value: 1 });
+  await cw.sql(`UPDATE backlog SET held_at = now() - interval '2 days'`);
+  await eventually(async () => expect((await gauge('backlog_oldest_seconds')).value).toBeGreaterThan(172_000));
+});
+
+test('no group is behind once the work is done, although a retry waits', seenWithoutLag);
+
+test('a retry is lag once it is due, and a stall if nobody takes it', async () => {
+  await seenWithOneRetryDue();
   await eventually(async () => expect((await gauge('consumer_stalled_seconds')).retries).toBeGreaterThan(0));
 });
 
 test('shows unread records that are about to expire, and those that have', async () => {
-  await workersStoppedWithWorkDone();
+  await seenWithOneRetryDue();
   await produce('events.product', 0);
   await produce('retry.30m', 6 * 24 * HOUR_MS, 6 * 24 * HOUR_MS, 0);
   await expectGauge('consumer_expiring', { retries: 2, fanout: 0 });
