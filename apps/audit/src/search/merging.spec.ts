@@ -23,3 +23,20 @@ test.each([
   expect(mostOpen).toBeLessThan(30);
   expect(written / (size * batches)).toBeLessThan(most.mostWrites);
 });
+
+test('a merged segment keeps the times of its parts, and joins those that are small', () => {
+  const part = (first_seq: number, last_seq: number, first_accepted: number, last_accepted: number) => ({
+    first_seq,
+    last_seq,
+    first_accepted,
+    last_accepted,
+  });
+  const withoutParts = { ...part(1, 9000, 10, 20), size: 1, parts: null };
+  const batches = [part(9001, 9500, 21, 30), part(9501, 11_000, 5, 25), part(11_001, 12_000, 31, 40)];
+  const [second, third, fourth] = batches.map((batch) => ({ ...batch, size: 1 }));
+  expect(extentOf([extentOf([withoutParts, second!]), third!, fourth!])).toEqual({
+    ...part(1, 12_000, 5, 40),
+    size: 4,
+    parts: [part(1, 9000, 10, 20), part(9001, 11_000, 5, 30), part(11_001, 12_000, 31, 40)],
+  });
+});

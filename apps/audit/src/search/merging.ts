@@ -6,22 +6,44 @@ const FULL_SIZE = 1_000_000;
 const LONGEST_SPAN_MS = DAY_MS;
 /** How many segments of one size become one. A posting is written once more for each power of this. */
 const FAN_IN = 8;
+/** A filter on time has Postgres check the candidates of the part in which its span ends, so parts are kept small. */
+const PART_EVENTS = 2048;
 
-export interface Extent {
+/** A range of the log, and the times between which its events were accepted. */
+export interface Part {
   first_seq: number;
   last_seq: number;
   /** In milliseconds. */
   first_accepted: number;
   last_accepted: number;
+}
+
+export interface Extent extends Part {
   size: number;
+  /** Without them, it is one part. */
+  parts?: Part[] | null;
+}
+
+const joined = (parts: readonly Part[]): Part => ({
+  first_seq: parts[0]!.first_seq,
+  last_seq: parts.at(-1)!.last_seq,
+  first_accepted: Math.min(...parts.map(({ first_accepted }) => first_accepted)),
+  last_accepted: Math.max(...parts.map(({ last_accepted }) => last_accepted)),
+});
+
+function partsOf(segments: readonly Extent[]): Part[] {
+  const parts: Part[] = [];
+  for (const part of segments.flatMap((segment) => segment.parts ?? joined([segment]))) {
+    const fits = parts.length > 0 && part.last_seq - parts.at(-1)!.first_seq < PART_EVENTS;
+    parts.push(fits ? joined([parts.pop()!, part]) : part);
+  }
+  return parts;
 }
 
 export const extentOf = (segments: readonly Extent[]): Extent => ({
-  first_seq: segments[0]!.first_seq,
-  last_seq: segments.at(-1)!.last_seq,
-  first_accepted: Math.min(...segments.map(({ first_accepted }) => first_accepted)),
-  last_accepted: Math.max(...segments.map(({ last_accepted }) => last_accepted)),
+  ...joined(segments),
   size: segments.reduce((sum, { size }) => sum + size, 0),
+  parts: partsOf(segments),
 });
 
 export const isFull = ({ size, first_accepted, last_accepted }: Extent): boolean =>

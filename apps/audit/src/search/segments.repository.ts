@@ -14,7 +14,7 @@ export interface Segment extends Extent {
   id: number;
 }
 
-const SEGMENTS = `SELECT id, first_seq, last_seq, size, ${millisecondsOf('first_accepted_at')} AS first_accepted,
+const SEGMENTS = `SELECT id, first_seq, last_seq, size, parts, ${millisecondsOf('first_accepted_at')} AS first_accepted,
   ${millisecondsOf('last_accepted_at')} AS last_accepted FROM search_segments`;
 
 /** Says whether this transaction is now the index's one writer. */
@@ -68,18 +68,27 @@ export async function takePostings(
 }
 
 export async function addSegment(transaction: Queryable, extent: Extent, postings: Postings): Promise<void> {
-  const { first_seq, last_seq, first_accepted, last_accepted, size } = extent;
+  const { first_seq, last_seq, first_accepted, last_accepted, size, parts } = extent;
   const bodies = new Bodies();
   const pages = postings
     .toPages(first_seq)
     .map(({ postings, ...hashes }) => ({ ...hashes, at: bodies.add(postings), length: postings.length }));
+  const segment = [
+    first_seq,
+    last_seq,
+    first_accepted,
+    last_accepted,
+    size,
+    isFull(extent),
+    parts && JSON.stringify(parts),
+  ];
   await transaction.rows(
     `WITH segment AS (
-       INSERT INTO search_segments (first_seq, last_seq, first_accepted_at, last_accepted_at, size, closed, terms_version)
-       VALUES ($3, $4, ${timeOf('$5')}, ${timeOf('$6')}, $7, $8, ${TERMS_VERSION}) RETURNING id)
+       INSERT INTO search_segments (first_seq, last_seq, first_accepted_at, last_accepted_at, size, closed, parts, terms_version)
+       VALUES ($3, $4, ${timeOf('$5')}, ${timeOf('$6')}, $7, $8, $9, ${TERMS_VERSION}) RETURNING id)
      INSERT INTO search_pages SELECT id, base_hash, last_hash, substring($2::bytea FROM at FOR length)
      FROM segment, json_to_recordset($1) AS page(base_hash integer, last_hash integer, at integer, length integer)`,
-    [JSON.stringify(pages), bodies.parameter, first_seq, last_seq, first_accepted, last_accepted, size, isFull(extent)],
+    [JSON.stringify(pages), bodies.parameter, ...segment],
   );
 }
 
