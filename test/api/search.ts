@@ -16,6 +16,29 @@ const UNINDEXED_ID = `evt_${'0'.repeat(24)}`;
 
 export const searchFor = (q: string, more = '') => `/v1/events?q=${encodeURIComponent(q)}${more}`;
 
+/** A span of time gives the same deliveries, whether segments have their own parts, much smaller ones or none. */
+async function expectSpansOfTime(cw: Installation, path: string, stores: string[]): Promise<void> {
+  const outsideTheirParts = `SELECT id FROM events e WHERE store_id = ANY($1) AND NOT EXISTS (
+    SELECT FROM search_segments, jsonb_to_recordset(parts) p(first_seq bigint, last_seq bigint, first_accepted float8, last_accepted float8)
+    WHERE e.seq BETWEEN p.first_seq AND p.last_seq AND extract(epoch FROM accepted_at) * 1000 BETWEEN first_accepted - 0.5 AND last_accepted + 0.5)`;
+  expect(await cw.sql(outsideTheirParts, [stores])).toEqual([]);
+
+  const small = `(SELECT jsonb_agg(p ORDER BY first_seq) FROM (
+    SELECT min(seq) AS first_seq, max(seq) AS last_seq,
+      extract(epoch FROM min(accepted_at)) * 1000 AS first_accepted, extract(epoch FROM max(accepted_at)) * 1000 AS last_accepted
+    FROM events WHERE seq BETWEEN s.first_seq AND s.last_seq GROUP BY seq / 50) p)`;
+  const root = clientOf(cw);
+  const all = await root.all(path);
+  const edge = all[all.length >> 1].accepted_at;
+  for (const parts of ['parts', small, 'NULL']) {
+    await cw.sql(
+      `UPDATE search_segments s SET parts = ${parts} WHERE id IN (SELECT id FROM search_segments FOR UPDATE SKIP LOCKED)`,
+    );
+    expect(await root.all(`${path}&since=${edge}`)).toEqual(all.filter(({ accepted_at }) => accepted_at >= edge));
+    expect(await root.all(`${path}&until=${edge}`)).toEqual(all.filter(({ accepted_at }) => accepted_at < edge));
+  }
+}
+
 export function search(installation: () => Installation): void {
   test.concurrent('a Shopify order is found by what its customer knows, at once and from the index', async () => {
     const cw = installation();
@@ -157,6 +180,8 @@ export function search(installation: () => Installation): void {
         const { count } = await root.get(`/v1/deliveries/count?endpoint_id=${erp.id}&since=-1h&${query}`);
         expect([query, count]).toEqual([query, deliveries.length]);
       }
+
+      await expectSpansOfTime(cw, `/v1/deliveries?endpoint_id=${erp.id}&type=*.seldom`, stores);
 
       const selection = { endpoint_id: erp.id, type: '*.seldom', store_id: 'mixed-b', since: '-1h' };
       const selected = idsOf(logged.filter((event) => isMatched(event) && event.store_id === 'mixed-b'));

@@ -18,6 +18,18 @@ function takeBuffer(length: number): Buffer {
   return bytes;
 }
 
+/** The values of each row that a binary `COPY` has written. None may be null. */
+export function readCopiedRows(bytes: Buffer): Buffer[][] {
+  const rows: Buffer[][] = [];
+  for (let at = FILE_HEAD.length, columns; (columns = bytes.readInt16BE(at)) >= 0;) {
+    const row: Buffer[] = [];
+    for (at += 2; row.length < columns; at += 4 + row.at(-1)!.length)
+      row.push(bytes.subarray(at + 4, at + 4 + bytes.readInt32BE(at)));
+    rows.push(row);
+  }
+  return rows;
+}
+
 /**
  * Rows in the binary format of `COPY`, which Postgres stores in half the time of a bulk `INSERT`. Start each with
  * {@link row}, and give its values in the order and with the types of `columns`.

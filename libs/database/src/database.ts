@@ -1,9 +1,10 @@
+import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import pg from 'pg';
-import { from as copyFrom } from 'pg-copy-streams';
+import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
 import { CONFIG, describeError, log, type Config } from '#runtime';
-import type { CopyRows } from './copy.js';
+import { readCopiedRows, type CopyRows } from './copy.js';
 import { PreparedPool } from './prepared-pool.js';
 
 /** A pool or one transaction. */
@@ -74,6 +75,19 @@ export class Database implements Queryable, OnApplicationShutdown {
     return queryable(this.pool).rows(text, values);
   }
 
+  /** The rows of a query without parameters, as Postgres stores their values. From `rows`, bytes would travel as hex. */
+  async binaryRows(select: string): Promise<Buffer[][]> {
+    const client = await this.pool.connect();
+    let failed = true;
+    try {
+      const bytes = await copyOut(client, select);
+      failed = false;
+      return readCopiedRows(bytes);
+    } finally {
+      client.release(failed);
+    }
+  }
+
   async transaction<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
     const client = await this.pool.connect();
     let broken = false;
@@ -107,6 +121,21 @@ async function copy(client: pg.PoolClient, rows: CopyRows): Promise<void> {
   const stream = client.query(copyFrom(rows.statement));
   await finished(stream.end(rows.finish()));
   rows.release();
+}
+
+async function copyOut(client: pg.PoolClient, select: string): Promise<Buffer> {
+  const stream: Readable & { callback?: () => void } = client.query(
+    copyTo(`COPY (${select}) TO STDOUT (FORMAT binary)`),
+  );
+  const chunks: Buffer[] = [];
+  try {
+    // `finished` leaves its listeners on, and so also takes the further error of a connection that is then closed.
+    await finished(stream.on('data', (chunk: Buffer) => chunks.push(chunk)));
+    return Buffer.concat(chunks);
+  } finally {
+    // This stops the driver's `query_timeout`, which the stream leaves running.
+    stream.callback?.();
+  }
 }
 
 const queryable = (client: pg.Pool | pg.PoolClient): Queryable => ({

@@ -15,6 +15,7 @@ export * from './notifications.js';
 export type { Statement } from './prepared-pool.js';
 export * from './search/order-number.js';
 export * from './search/postings.js';
+export * from './search/seq-set.js';
 export * from './search/terms.js';
 export * from './settings/key-uses.js';
 export * from './settings/secrets.js';

@@ -1,7 +1,6 @@
 import { deliveryIdFor, parseDeliveryId, type DeliveryStatus } from '#contracts';
 import type { DeliveryKey, Queryable, WantedDelivery } from '#database';
-import { THROUGH_EVENTS } from '../deliveries/deliveries.repository.js';
-import { deliveryConditions, type ScopedFilter } from '../deliveries/delivery-conditions.js';
+import { deliveryConditions, throughEvents, type ScopedFilter } from '../deliveries/delivery-conditions.js';
 import { limitToSlice, type LogSlice } from '../storage/search-index.service.js';
 
 /** The deliveries that a job is for. It holds the scope that its maker had. */
@@ -53,7 +52,7 @@ export async function countSelected(
   const where = conditionsOf(selection);
   if (slice) limitToSlice(where, 'd', slice);
   const [row] = await database.rows<{ count: number }>(
-    `SELECT count(*) FROM (SELECT FROM ${slice ? THROUGH_EVENTS : 'deliveries'} d WHERE ${where.sql} LIMIT ${where.param(atMost)}) selected`,
+    `SELECT count(*) FROM (SELECT FROM ${slice ? throughEvents(where, slice) : 'deliveries'} d WHERE ${where.sql} LIMIT ${where.param(atMost)}) selected`,
     where.values,
   );
   return row!.count;
@@ -100,7 +99,7 @@ export function nextSelectedIn(
   );
   const order = limitToSlice(where, 'd', slice);
   return database.rows(
-    `SELECT accepted_at, event_id, endpoint_id, coalesce(sequence, 0) AS version, seq FROM ${THROUGH_EVENTS} d
+    `SELECT accepted_at, event_id, endpoint_id, coalesce(sequence, 0) AS version, seq FROM ${throughEvents(where, slice)} d
      WHERE ${where.sql} ORDER BY ${order}, d.endpoint_id COLLATE "C" LIMIT ${where.param(limit)}`,
     where.values,
   );

@@ -10,7 +10,13 @@ import { waitUntil } from '../jobs/wait-until.js';
 import { Conditions } from '../storage/conditions.js';
 import { LogReader } from '../storage/log-reader.service.js';
 import { needsIndex, SearchIndex, limitToSlice } from '../storage/search-index.service.js';
-import { deliveryConditions, FEW_EVENTS, accessPathOf, type ScopedFilter } from './delivery-conditions.js';
+import {
+  deliveryConditions,
+  FEW_EVENTS,
+  accessPathOf,
+  throughEvents,
+  type ScopedFilter,
+} from './delivery-conditions.js';
 
 export interface DeliveryRow extends DeliveryKey {
   type: string;
@@ -40,25 +46,12 @@ export interface DeliveryRecord extends DeliveryRow {
   body: Buffer;
 }
 
-/**
- * Deliveries as their events know them. This uses the events' indexes, of which `deliveries` can afford none,
- * and it has a delivery from the moment it is matched, before it has a row.
- */
-export const THROUGH_EVENTS = `(
-  SELECT e.accepted_at, e.id AS event_id, m.endpoint_id, e.type, e.store_id, e.entity_id, e.seq, e.erased_at, e.body,
-    coalesce(r.status, 'pending') AS status, r.status_code, coalesce(r.updated_at, e.accepted_at) AS updated_at,
-    r.sequence, coalesce(r.steps, '[]') AS steps
-  FROM events e CROSS JOIN unnest(e.endpoint_ids) m(endpoint_id) LEFT JOIN LATERAL (
-    SELECT * FROM deliveries WHERE accepted_at = e.accepted_at AND event_id = e.id AND endpoint_id = m.endpoint_id LIMIT 1) r ON true)`;
-
-/** Completes the few rows of a page, once they are chosen. */
-const described = (page: string, columns: string) => `
-  SELECT d.accepted_at, d.event_id, d.endpoint_id, d.type, d.store_id, d.status, d.status_code, d.updated_at, told.*,
-    (SELECT account_id FROM stores WHERE id = d.store_id COLLATE "default"), p.url AS endpoint_url,
-    coalesce(d.sequence, 0) AS version, ${columns}, p.deleted_at IS NULL AND (
-      SELECT erased_at FROM events WHERE id = d.event_id AND accepted_at = d.accepted_at) IS NULL AS replayable,
-    (SELECT substring(body FOR ${ORDER_NUMBER_BYTES}) FROM events
-     WHERE id = d.event_id AND accepted_at = d.accepted_at AND d.type LIKE 'order%') AS order_start
+/** Completes the few rows of a page, once they are chosen. They have their events' `entity_id`, `erased_at` and `body`. */
+const described = (page: string, ...columns: string[]) => `
+  SELECT d.accepted_at, d.event_id, d.endpoint_id, d.type, d.store_id, d.entity_id, d.status, d.status_code, d.updated_at,
+    ${['told.*', ...columns].join()}, (SELECT account_id FROM stores WHERE id = d.store_id COLLATE "default"), p.url AS endpoint_url,
+    coalesce(d.sequence, 0) AS version, p.deleted_at IS NULL AND d.erased_at IS NULL AS replayable,
+    CASE WHEN d.type LIKE 'order%' THEN substring(d.body FOR ${ORDER_NUMBER_BYTES}) END AS order_start
   FROM (${page}) d LEFT JOIN endpoints p ON p.id = d.endpoint_id, LATERAL (
     SELECT count(attempt) AS attempt_count,
       max(reason) FILTER (WHERE sequence = d.sequence) AS reason,
@@ -101,9 +94,9 @@ export class DeliveriesRepository {
     const where = new Conditions()
       .add('event_id = ? AND endpoint_id = ?', eventId, endpointId)
       .among('store_id', storeIds);
-    const page = `SELECT * FROM ${THROUGH_EVENTS} d WHERE ${where.sql} ORDER BY accepted_at DESC LIMIT 1`;
+    const page = `SELECT * FROM ${throughEvents(where)} d WHERE ${where.sql} ORDER BY accepted_at DESC LIMIT 1`;
     const [row] = await this.log.rows<DeliveryRecord>(
-      described(page, 'd.entity_id, d.steps, d.erased_at, d.body'),
+      described(page, 'd.steps', 'd.erased_at', 'd.body'),
       where.values,
     );
     return row;
@@ -111,8 +104,9 @@ export class DeliveriesRepository {
 
   /** All deliveries of the events at some places in the log. */
   ofEvents(seqs: number[]): Promise<DeliveryRow[]> {
-    const page = `SELECT * FROM ${THROUGH_EVENTS} d WHERE seq = ANY($1)`;
-    return this.log.rows(`${described(page, 'd.entity_id')} ORDER BY d.endpoint_id`, [seqs]);
+    const where = new Conditions().add('seq = ANY(?)', seqs);
+    const page = `SELECT * FROM ${throughEvents(where)} d WHERE ${where.sql}`;
+    return this.log.rows(`${described(page)} ORDER BY d.endpoint_id`, where.values);
   }
 
   /** Asks the endpoint's owner, and waits a while for the log. A command is `needless` where it cannot apply. */
@@ -164,8 +158,8 @@ export class DeliveriesRepository {
         .add('(d.seq < ? OR d.endpoint_id < ?)', seq, endpointId);
       const order = `ORDER BY ${limitToSlice(where, 'd', slice, areFew)} DESC, d.endpoint_id DESC`;
       const wanted = where.param(limit + 1 - rows.length);
-      const page = `SELECT * FROM ${THROUGH_EVENTS} d WHERE ${where.sql} ${order} LIMIT ${wanted}`;
-      const text = `${described(page, 'd.entity_id, json_build_array(d.seq, d.endpoint_id) AS position')} ${order}`;
+      const page = `SELECT * FROM ${throughEvents(where, slice)} d WHERE ${where.sql} ${order} LIMIT ${wanted}`;
+      const text = `${described(page, 'json_build_array(d.seq, d.endpoint_id) AS position')} ${order}`;
       rows.push(...(await this.log.rows<DeliveryRow>(text, where.values)));
       if (rows.length > limit) break;
     }
@@ -182,9 +176,10 @@ export class DeliveriesRepository {
       endpointId,
     );
     const order = 'ORDER BY d.accepted_at DESC, d.event_id DESC, d.endpoint_id DESC';
-    const page = `SELECT * FROM deliveries d WHERE ${where.sql} ${order} LIMIT ${where.param(limit + 1)}`;
-    const entity = '(SELECT entity_id FROM events WHERE id = d.event_id AND accepted_at = d.accepted_at)';
-    const rows = await this.log.rows<DeliveryRow>(`${described(page, entity)} ${order}`, where.values);
+    const page = `
+      SELECT * FROM (SELECT * FROM deliveries d WHERE ${where.sql} ${order} LIMIT ${where.param(limit + 1)}) d LEFT JOIN LATERAL (
+        SELECT entity_id, erased_at, body FROM events WHERE id = d.event_id AND accepted_at = d.accepted_at LIMIT 1) e ON true`;
+    const rows = await this.log.rows<DeliveryRow>(`${described(page)} ${order}`, where.values);
     return rows.map((row) => ({ ...row, position: [row.accepted_at, row.event_id, row.endpoint_id] }));
   }
 }

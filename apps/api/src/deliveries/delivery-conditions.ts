@@ -1,5 +1,6 @@
 import type { DeliveryStatus } from '#contracts';
 import { Conditions } from '../storage/conditions.js';
+import type { LogSlice } from '../storage/search-index.service.js';
 import type { DeliveryFilter } from './deliveries.schemas.js';
 
 /** A filter with the caller's scope in the place of `store_id`. Null means all. */
@@ -30,6 +31,21 @@ export function accessPathOf(filter: ScopedFilter): 'deliveries' | 'events' | 'w
   const { type = '*', storeIds, status_code = 200 } = filter;
   if (!excludesDelivered(filter) && status_code === 200) return type !== '*' || storeIds ? 'events' : 'deliveries';
   return type.startsWith('*.') ? 'whichever' : 'deliveries';
+}
+
+/**
+ * Deliveries as their events know them. This uses the events' indexes, of which `deliveries` can afford none,
+ * and it has a delivery from the moment it is matched, before it has a row. With a slice, only its days are planned for.
+ */
+export function throughEvents(where: Conditions, { accepted }: Partial<LogSlice> = {}): string {
+  const inDays = accepted ? where.fill('AND accepted_at BETWEEN ? AND ?', ...accepted) : '';
+  return `(
+    SELECT e.accepted_at, e.id AS event_id, m.endpoint_id, e.type, e.store_id, e.entity_id, e.seq, e.erased_at, e.body,
+      coalesce(r.status, 'pending') AS status, r.status_code, coalesce(r.updated_at, e.accepted_at) AS updated_at,
+      r.sequence, coalesce(r.steps, '[]') AS steps
+    FROM events e CROSS JOIN unnest(e.endpoint_ids) m(endpoint_id) LEFT JOIN LATERAL (
+      SELECT * FROM deliveries
+      WHERE accepted_at = e.accepted_at AND event_id = e.id AND endpoint_id = m.endpoint_id ${inDays} LIMIT 1) r ON true)`;
 }
 
 /** The filter on a delivery `d`, but for `entity_id`, which only its event has. */

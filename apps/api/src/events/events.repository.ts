@@ -3,6 +3,7 @@ import { builtInEntries } from '#contracts';
 import { Conditions } from '../storage/conditions.js';
 import { LogReader } from '../storage/log-reader.service.js';
 import { PAGE_BYTES } from '../storage/log.js';
+import type { SeqRange } from '../storage/search-index.repository.js';
 import { limitToSlice, type LogSlice } from '../storage/search-index.service.js';
 import type { EventQuery } from './events.schemas.js';
 
@@ -38,15 +39,13 @@ export interface EventFilter extends EventScope, EventQuery {
 const COLUMNS =
   'id, seq, type, store_id, entity_id, source_id, traceparent, endpoint_ids, unfiltered_ids, listed, accepted_at, erased_at';
 
-interface Bounds {
+interface Bounds extends SeqRange {
   head: number;
-  first: number;
-  last: number;
 }
 
 /** `created_at` has no index. Its span becomes a range of `seq`: by whole hours, and by finer marks at both ends. */
-const BOUNDS = `
-  SELECT coalesce((SELECT max(seq) FROM events), 0) AS head, coalesce(min(first_seq), 1) AS first, coalesce(max(last_seq), 0) AS last
+const CREATED_IN = `
+  SELECT coalesce(min(first_seq), 1) AS first, coalesce(max(last_seq), 0) AS last
   FROM (
     SELECT * FROM event_hours WHERE created_from > $1::timestamptz - interval '10 s' AND created_from <= $2::timestamptz - interval '1 hour'
     UNION ALL SELECT * FROM event_marks WHERE created_from > $1 - interval '10 s' AND created_from < least($2, $1 + interval '1 hour')
@@ -104,9 +103,10 @@ export class EventsRepository {
 
   /** The range of `seq` that is beyond `position` and may have the query's span of time, and the `head` of the log. */
   async bounds({ order, created_after, created_before }: EventQuery, position: number | undefined): Promise<Bounds> {
-    const [row] = await this.log.rows<Bounds>(BOUNDS, [created_after ?? '-infinity', created_before ?? 'infinity']);
-    const { head } = row!;
-    const { first, last } = (created_after ?? created_before) ? row! : { first: 0, last: head };
+    const head = await this.log.head();
+    const span = [created_after ?? '-infinity', created_before ?? 'infinity'];
+    const [created] = (created_after ?? created_before) ? await this.log.rows<SeqRange>(CREATED_IN, span) : [];
+    const { first, last } = created ?? { first: 0, last: head };
     if (position === undefined) return { head, first, last };
     return order === 'asc'
       ? { head, first: Math.max(first, position + 1), last }

@@ -1,15 +1,25 @@
 import { Injectable } from '@nestjs/common';
-import { hashOf, type TermKind } from '#database';
+import { hashOf, SeqSet, type TermKind } from '#database';
 import type { Conditions } from './conditions.js';
 import { WHOLE_LOG } from './log.js';
-import { SearchIndexRepository, type AcceptedSpan, type Coverage, type SeqRange } from './search-index.repository.js';
+import {
+  SearchIndexRepository,
+  type AcceptedSpan,
+  type Coverage,
+  type LogSlice,
+  type SeqRange,
+} from './search-index.repository.js';
+
+export type { LogSlice };
 
 /** The log is gone through in windows that grow, since a frequent term fills its page from the first. */
-const WINDOWS = { first: 1 << 15, growth: 4, widest: 1 << 21 };
+const WINDOWS = { first: 1 << 15, growth: 16, widest: 1 << 23 };
 /** A window's candidates are read in chunks that grow, for the same reason. */
 const CHUNKS = { first: 64, growth: 16, largest: 2048 };
 /** Postgres checks this many events sooner than a further term is read. */
 const FEW_EVENTS = 50;
+/** Postgres checks the route of one event in about the time in which this many postings are read. */
+const POSTINGS_PER_CHECK = 2000;
 /** The stores of a wider key are left to Postgres. */
 const MOST_STORES = 200;
 
@@ -23,32 +33,27 @@ export interface IndexFilter extends AcceptedSpan {
   storeIds: string[] | null;
 }
 
-/** A part of the log for Postgres to read: these events or, without `seqs`, all. */
-export interface LogSlice extends SeqRange {
-  seqs?: number[];
-  /** Spares Postgres the days that cannot have them. */
-  accepted?: [earliest: Date | null, latest: Date | null];
-}
-
 export type Order = 'asc' | 'desc';
 
 /** An event passes a list if it has one of its hashes. */
 interface HashList {
   hashes: number[];
-  /** The share of the events that passed it, in the last window for which it was read. Until then 1. */
-  share: number;
+  /** Whether it is of the type, store, source or endpoints, which Postgres can check without the event's body. */
+  isOfRoute: boolean;
+  /** The share of the events that passed it, in the last window for which it was read. */
+  share?: number;
 }
 
 /** Those that tend to be rare come first. */
 function hashListsOf({ text, anyOf, endpoint_id, source_id, type, storeIds }: IndexFilter): HashList[] {
-  return [
-    anyOf,
-    text?.kinds.map((kind) => hashOf(kind, text.term)),
+  const ofData = [anyOf, text?.kinds.map((kind) => hashOf(kind, text.term))];
+  const ofRoute = [
     endpoint_id === undefined ? undefined : [hashOf('endpoint', endpoint_id)],
     source_id === undefined ? undefined : [hashOf('source', source_id)],
     type === undefined || type === '*' ? undefined : [hashOf('type', type)],
     storeIds && storeIds.length <= MOST_STORES ? storeIds.map((id) => hashOf('store', id)) : undefined,
-  ].flatMap((hashes) => (hashes ? { hashes, share: 1 } : []));
+  ];
+  return [...ofData, ...ofRoute].flatMap((hashes) => (hashes ? { hashes, isOfRoute: ofRoute.includes(hashes) } : []));
 }
 
 /** The table's own indexes serve one type, or stores. For anything else Postgres would read along the log. */
@@ -72,62 +77,60 @@ export function limitToSlice(where: Conditions, table: string, slice: LogSlice, 
 export class SearchIndex {
   constructor(private readonly repository: SearchIndexRepository) {}
 
-  async indexedUpTo(): Promise<number> {
-    return (await this.repository.coverage()).indexed;
+  indexedUpTo(): Promise<number> {
+    return this.repository.indexedUpTo();
   }
 
   /** In the given order. What is not indexed yet comes as one whole slice. */
   async *slices(filter: IndexFilter, range: SeqRange, order: Order): AsyncGenerator<LogSlice> {
     const coverage = await this.repository.coverage(filter);
-    const first = Math.max(range.first, coverage.indexed + 1);
-    const unindexed = first <= range.last ? [{ first, last: range.last }] : [];
-    if (order === 'desc') yield* unindexed;
+    const unindexed = { first: Math.max(range.first, coverage.indexed + 1), last: range.last };
+    if (order === 'desc') yield* await this.repository.unindexedIn(unindexed);
     const lists = hashListsOf(filter);
-    for (const window of windowsOf(range, coverage, order)) {
-      const seqs = await this.candidates(lists, window, coverage.changed);
-      for (const chunk of chunksOf(order === 'asc' ? seqs : seqs.reverse()))
+    for (const window of windowsOf(range, coverage, order))
+      for (const chunk of chunksOf(await this.candidates(lists, window, coverage.changed), order))
         yield { ...chunk, accepted: await this.repository.acceptedIn(chunk) };
-    }
-    if (order === 'asc') yield* unindexed;
+    if (order === 'asc') yield* await this.repository.unindexedIn(unindexed);
   }
 
   /** Whether at most this many of the indexed events may pass the filter. */
   async hasAtMost(count: number, filter: IndexFilter): Promise<boolean> {
+    const [coverage, lists] = [await this.repository.coverage(filter), hashListsOf(filter)];
     let found = 0;
-    for await (const { seqs } of this.slices(filter, WHOLE_LOG, 'desc')) {
-      found += seqs?.length ?? 0;
+    for (const window of windowsOf(WHOLE_LOG, coverage, 'desc')) {
+      found += (await this.candidates(lists, window, coverage.changed)).count();
       if (found > count) return false;
     }
     return true;
   }
 
-  /** In rising order. The rarest list is read first, since it may leave so few events that the others need not be. */
-  private async candidates(hashLists: HashList[], window: SeqRange, changed: number[]): Promise<number[]> {
-    const { first, last } = window;
-    // For each event, how many of the lists it has passed.
-    const passed = new Uint8Array(last - first + 1);
-    let lists = 0;
-    for (const list of hashLists.toSorted((a, b) => a.share - b.share)) {
-      let [visited, left] = [0, 0];
-      await this.repository.visit(list.hashes, window, (seq) => {
-        visited++;
-        if (passed[seq - first] !== lists) return;
-        passed[seq - first] = lists + 1;
-        left++;
-      });
-      list.share = visited / passed.length;
-      lists++;
-      if (left <= FEW_EVENTS) break;
-    }
-    for (const seq of changed) if (seq >= first && seq <= last) passed[seq - first] = lists;
-    const marks = Buffer.from(passed.buffer);
-    const seqs: number[] = [];
-    // Where candidates are dense, a look at the next byte spares the call of `indexOf`.
-    const nextFrom = (at: number) => (marks[at] === lists ? at : marks.indexOf(lists, at));
-    for (let at = nextFrom(0); at >= 0; at = nextFrom(at + 1)) seqs.push(first + at);
-    return seqs;
+  /** The rarest list is read first, since it may leave so few events that the others need not be. */
+  private async candidates(lists: HashList[], window: SeqRange, changed: number[]): Promise<SeqSet> {
+    const [rarest, ...others] = lists.toSorted((a, b) => (a.share ?? 1) - (b.share ?? 1));
+    const events = rarest ? await this.read(rarest, window) : new SeqSet(window.first, window.last).fill();
+    for (const list of others)
+      if (await this.isWorthReading(list, window, events.count())) events.intersect(await this.read(list, window));
+    for (const seq of changed) events.add(seq);
+    return events;
+  }
+
+  private async isWorthReading(list: HashList, window: SeqRange, candidates: number): Promise<boolean> {
+    if (candidates <= FEW_EVENTS) return false;
+    const postingsToSpare = candidates * POSTINGS_PER_CHECK;
+    if (!list.isOfRoute || widthOf(window) < postingsToSpare) return true;
+    // A key's stores may have most of the log or next to nothing of it, and a sample tells which.
+    if (list.share === undefined) await this.read(list, { first: window.last - WINDOWS.first + 1, last: window.last });
+    return list.share! * widthOf(window) < postingsToSpare;
+  }
+
+  private async read(list: HashList, range: SeqRange): Promise<SeqSet> {
+    const events = await this.repository.eventsWith(list.hashes, range);
+    list.share = events.count() / widthOf(range);
+    return events;
   }
 }
+
+const widthOf = ({ first, last }: SeqRange): number => last - first + 1;
 
 function* windowsOf(range: SeqRange, coverage: Coverage, order: Order): Generator<SeqRange> {
   let [first, last] = [Math.max(range.first, coverage.first), Math.min(range.last, coverage.last)];
@@ -142,10 +145,10 @@ function* windowsOf(range: SeqRange, coverage: Coverage, order: Order): Generato
   }
 }
 
-function* chunksOf(all: number[]): Generator<LogSlice> {
-  for (let at = 0, size = CHUNKS.first; at < all.length; size = Math.min(size * CHUNKS.growth, CHUNKS.largest)) {
-    const seqs = all.slice(at, at + size);
-    at += size;
-    yield { first: Math.min(...seqs), last: Math.max(...seqs), seqs };
+function* chunksOf(events: SeqSet, order: Order): Generator<LogSlice> {
+  for (let size = CHUNKS.first; ; size = Math.min(size * CHUNKS.growth, CHUNKS.largest)) {
+    const seqs = events.take(size, order);
+    if (seqs.length > 0) yield { first: Math.min(...seqs), last: Math.max(...seqs), seqs };
+    if (seqs.length < size) return;
   }
 }
