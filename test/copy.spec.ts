@@ -40,3 +40,24 @@ test('a COPY that times out behind a lock fails alone, though Postgres answers i
   await copy(hasty, [2], 'größer');
   expect(await patient.rows(`SELECT * FROM ${table}`)).toEqual([{ id: 2, note: 'größer' }]);
 });
+
+test('binary rows come byte for byte, however many and large they are', async () => {
+  const rows = await patient.binaryRows(
+    `SELECT n, decode(repeat('00ff', n * 100), 'hex') FROM generate_series(0, 99) n`,
+  );
+  expect(rows.map(([n, bytes]) => [n.readInt32BE(), bytes.toString('hex')])).toEqual(
+    Array.from({ length: 100 }, (_, n) => [n, '00ff'.repeat(n * 100)]),
+  );
+  expect(await patient.binaryRows('SELECT 1 WHERE false')).toEqual([]);
+});
+
+test.each([
+  ['an error', '1 / (n - 5000)', 'division by zero'],
+  ['a closed connection', 'pg_terminate_backend(pg_backend_pid())::integer', 'terminating connection'],
+  ['a timeout', 'length(pg_sleep(3)::text)', 'Query read timeout'],
+])('binary rows that %s cuts off fail with the cause, and alone', async (fault, last, cause) => {
+  const database = fault === 'a timeout' ? hasty : patient;
+  const select = `SELECT CASE WHEN n = 5000 THEN ${last} ELSE n END FROM generate_series(1, 6000) n`;
+  await expect(database.binaryRows(select)).rejects.toThrow(cause);
+  expect(await patient.binaryRows('SELECT 1')).toHaveLength(1);
+});

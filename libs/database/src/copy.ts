@@ -21,10 +21,16 @@ function takeBuffer(length: number): Buffer {
 /** The values of each row that a binary `COPY` has written. None may be null. */
 export function readCopiedRows(bytes: Buffer): Buffer[][] {
   const rows: Buffer[][] = [];
-  for (let at = FILE_HEAD.length, columns; (columns = bytes.readInt16BE(at)) >= 0;) {
+  let at = FILE_HEAD.length;
+  while (bytes.readInt16BE(at) >= 0) {
+    const columns = bytes.readInt16BE(at);
     const row: Buffer[] = [];
-    for (at += 2; row.length < columns; at += 4 + row.at(-1)!.length)
-      row.push(bytes.subarray(at + 4, at + 4 + bytes.readInt32BE(at)));
+    at += 2;
+    while (row.length < columns) {
+      const end = at + 4 + bytes.readInt32BE(at);
+      row.push(bytes.subarray(at + 4, end));
+      at = end;
+    }
     rows.push(row);
   }
   return rows;
