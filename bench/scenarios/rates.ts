@@ -16,18 +16,20 @@ export const rateOf = (cw: Installation, shape: Partial<Shape> = {}, answerMs = 
     return (await trial.flood(SECONDS)).perSecond;
   });
 
-/** Measures the plain rate before and after some cases, and reports each as a share of it. */
+/** Reports each case as a share of the plain rate just before and after it, since a machine's speed drifts. */
 export async function compare(
   cw: Installation,
   cases: Record<string, () => Promise<number>>,
   plain: Partial<Shape> = {},
 ): Promise<void> {
-  const before = await rateOf(cw, plain);
-  const rates: [string, number][] = [];
-  for (const [name, measure] of Object.entries(cases)) rates.push([name, await measure()]);
-  const base = Math.round((before + (await rateOf(cw, plain))) / 2);
-  report('plain: 1 KB events by HTTP, each to 1 of 10 endpoints', figure(base, '/s'));
-  for (const [name, rate] of rates) report(name, figure(rate, '/s'), share(rate, base));
+  const plainRates = [await rateOf(cw, plain)];
+  for (const [name, measure] of Object.entries(cases)) {
+    const rate = await measure();
+    plainRates.push(await rateOf(cw, plain));
+    report(name, figure(rate, '/s'), share(rate, (plainRates.at(-2)! + plainRates.at(-1)!) / 2));
+  }
+  const range = `${figure(Math.min(...plainRates))} to ${figure(Math.max(...plainRates), '/s')}`;
+  report('plain: 1 KB events by HTTP, each to 1 of 10 endpoints', range);
 }
 
 export const shapes = ({ cw }: Stack): Promise<void> =>
