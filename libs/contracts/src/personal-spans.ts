@@ -1,7 +1,7 @@
 // Finds what is one person's in an event that is also other people's, such as a gift order or a pick list.
 import type { AddressMatcher } from './email-addresses.js';
 import { groupBy } from './group-by.js';
-import { isBuyersPart, isOfBuyer, textsIn, type IsTheirs, type Text } from './held-texts.js';
+import { isBuyersPart, isOfBuyer, textsIn, type IsTheirs, type Text } from './owned-texts.js';
 import { isFullName, NameMatcher } from './personal-names.js';
 
 const PARTY = /customer|recipient|buyer|contact|person|address|billing|shipto|billto|^(to|shipping|orders?)$/;
@@ -19,14 +19,14 @@ const OF_SHOP = /^(pickup|return(?!s)|sender|(ship)?from|origin(?!al)|warehouse|
 const OF_THING = /group|plan|^(shipping|orders?)$/;
 
 /** Whether its prefix is that of a field with their address, as with `gift_name` and `gift_email`. */
-const isAddressed = ({ field, holder }: Text): boolean =>
-  holder.prefixes.them.some((prefix) => field.startsWith(prefix) && (prefix !== '' || holder.owner === 'them'));
+const isAddressed = ({ field, container }: Text): boolean =>
+  container.prefixes.them.some((prefix) => field.startsWith(prefix) && (prefix !== '' || container.owner === 'them'));
 
 /** A bare `name` may as well be a product's. */
-const isWholeName = ({ field, within, holder }: Text): boolean =>
+const isWholeName = ({ field, within, container }: Text): boolean =>
   WHOLE_NAME.test(field) ||
   (field === 'name' && PARTY.test(within)) ||
-  holder.prefixes.them.some((prefix) => field === `${prefix}name`);
+  container.prefixes.them.some((prefix) => field === `${prefix}name`);
 
 const isName = (text: Text): boolean =>
   isWholeName(text) || GIVEN_NAME.test(text.field) || FAMILY_NAME.test(text.field);
@@ -35,7 +35,7 @@ const isPersonal = (text: Text): boolean => isName(text) || DETAIL.test(text.fie
 
 /** Whether its place in the event shows it to be theirs. */
 function standsWithThem(text: Text): boolean {
-  const { owner, nearestOwner, prefixes } = text.holder;
+  const { owner, nearestOwner, prefixes } = text.container;
   if (owner === 'them' && prefixes.them.length > 0) return true;
   return isPersonal(text) && (nearestOwner === 'them' || isAddressed(text));
 }
@@ -49,13 +49,13 @@ function mayNameThem(text: Text): boolean {
 
 /** Beside another's address, their name is a namesake's. But a buyer's address says nothing of who gets the parcel. */
 function isNamesakes(text: Text): boolean {
-  const { field, holder } = text;
-  if (!isPersonal(text) || holder.nearestOwner !== 'other') return false;
+  const { field, container } = text;
+  if (!isPersonal(text) || container.nearestOwner !== 'other') return false;
   const isBeside = (prefix: string) => (isOfBuyer(prefix) ? !OF_RECIPIENT.test(field) : field.startsWith(prefix));
-  return isBuyersPart(holder) || holder.prefixes.other.some(isBeside);
+  return isBuyersPart(container) || container.prefixes.other.some(isBeside);
 }
 
-const byHolder = (texts: readonly Text[]): Text[][] => [...groupBy(texts, ({ holder }) => holder).values()];
+const byContainer = (texts: readonly Text[]): Text[][] => [...groupBy(texts, ({ container }) => container).values()];
 
 const partyOf = ({ field }: Text): string => PARTY_PREFIX.exec(field)![0];
 
@@ -74,7 +74,7 @@ function repeatsIn(members: readonly Text[], names: NameMatcher): Text[] {
   const borne = fullNamesIn(texts);
   const named = new Set(borne.map(({ party }) => party));
   const theirs = new Set(borne.filter(({ name }) => names.areInName(name)).map(({ party }) => party));
-  const isTheirPart = !!members[0]!.holder.part && theirs.size > 0;
+  const isTheirPart = !!members[0]!.container.part && theirs.size > 0;
   const isTheirParty = (party: string) => (party && named.has(party) ? theirs.has(party) : isTheirPart);
   const hasName = (text: Text) => (isName(text) ? names.areInName(text.value) : names.areIn(text.value));
   return texts.filter((text) => (isPersonal(text) && isTheirParty(partyOf(text))) || hasName(text));
@@ -88,9 +88,9 @@ export function personalSpans(json: string, addresses: AddressMatcher, isTheirs:
   const texts = textsIn(json, addresses, isTheirs);
   const strings = texts.filter(({ form }) => form === 'string');
   const placed = strings.filter(standsWithThem);
-  const fullNames = byHolder(placed.filter(mayNameThem)).flatMap(fullNamesIn);
+  const fullNames = byContainer(placed.filter(mayNameThem)).flatMap(fullNamesIn);
   const names = fullNames.length > 0 && new NameMatcher(fullNames.map(({ name }) => name));
-  const repeats = names ? byHolder(strings).flatMap((members) => repeatsIn(members, names)) : [];
+  const repeats = names ? byContainer(strings).flatMap((members) => repeatsIn(members, names)) : [];
   const found = new Set([...placed, ...repeats]);
 
   let [at, offset] = [0, 0];

@@ -29,10 +29,10 @@ export const isOfBuyer = (party: string): boolean => claimOf(party) >= CLAIM.bil
 type Owner = 'them' | 'other';
 
 /** An object, an array, or all the pairs of one object. */
-export interface Holder {
+export interface Container {
   start: number;
   depth: number;
-  outer: Holder | undefined;
+  outer: Container | undefined;
   /** Its name if it is a part of the event, such as `recipient`, and not the event's own object or a list. */
   part?: string;
   /** What stands beside `email` in the fields that have an address: `recipient` for `recipient_email`. */
@@ -40,18 +40,18 @@ export interface Holder {
   claims: Record<Owner, number>;
   /** Whose it is by its own addresses and ids, and those of its buyer. */
   owner?: Owner;
-  /** The same, or else that of the nearest holder around it that has an owner. */
+  /** The same, or else that of the nearest container around it that has an owner. */
   nearestOwner?: Owner;
   /** Of a pair, the plain name of its value. */
   label?: string;
-  pairs?: Holder;
+  pairs?: Container;
 }
 
 export interface Text extends Pick<Scalar, 'value' | 'form' | 'start' | 'end'> {
   /** The plain names of its member and of the member around that. */
   field: string;
   within: string;
-  holder: Holder;
+  container: Container;
   hasAddress: boolean;
 }
 
@@ -59,24 +59,24 @@ export interface Text extends Pick<Scalar, 'value' | 'form' | 'start' | 'end'> {
 export type IsTheirs = (key: string) => boolean;
 
 /** Whether it is an order's `customer`, `billing_address` or the like. A `contact` may as well be the carrier's. */
-export const isBuyersPart = ({ part }: Holder): boolean => !!part && part !== 'contact' && isOfBuyer(part);
+export const isBuyersPart = ({ part }: Container): boolean => !!part && part !== 'contact' && isOfBuyer(part);
 
-function claim({ claims }: Holder, owner: Owner, firmness: number): void {
+function claim({ claims }: Container, owner: Owner, firmness: number): void {
   claims[owner] = Math.max(claims[owner], firmness);
 }
 
-/** `holders` has each one before those inside it. */
-function findOwners(holders: readonly Holder[]): void {
-  for (const { outer, part, claims } of holders.filter(isBuyersPart).reverse())
+/** `containers` has each one before those inside it. */
+function findOwners(containers: readonly Container[]): void {
+  for (const { outer, part, claims } of containers.filter(isBuyersPart).reverse())
     for (const owner of ['them', 'other'] as const)
       if (outer) claim(outer, owner, Math.min(claims[owner], claimOf(part!)));
-  for (const holder of holders) {
-    const { part, claims, outer } = holder;
-    if (part && claims.them > CLAIM.none && claims.them >= claims.other) holder.owner = 'them';
-    else if (claims.other > CLAIM.none) holder.owner = 'other';
+  for (const container of containers) {
+    const { part, claims, outer } = container;
+    if (part && claims.them > CLAIM.none && claims.them >= claims.other) container.owner = 'them';
+    else if (claims.other > CLAIM.none) container.owner = 'other';
     // The recipient of a gift is not its buyer.
-    const isApart = isBuyersPart(holder) && outer?.owner === 'them' && outer.claims.them === CLAIM.anyAddress;
-    holder.nearestOwner = holder.owner ?? (isApart ? undefined : outer?.nearestOwner);
+    const isApart = isBuyersPart(container) && outer?.owner === 'them' && outer.claims.them === CLAIM.anyAddress;
+    container.nearestOwner = container.owner ?? (isApart ? undefined : outer?.nearestOwner);
   }
 }
 
@@ -84,12 +84,12 @@ const namesIn = (path: readonly string[]): string[] => path.filter((name) => !WR
 
 export function textsIn(json: string, addresses: AddressMatcher, isTheirs: IsTheirs): Text[] {
   const texts: Text[] = [];
-  const holders: Holder[] = [];
-  const added = (place: Omit<Holder, 'prefixes' | 'claims'>): Holder => {
-    holders.push({ ...place, prefixes: { them: [], other: [] }, claims: { them: CLAIM.none, other: CLAIM.none } });
-    return holders.at(-1)!;
+  const containers: Container[] = [];
+  const added = (place: Omit<Container, 'prefixes' | 'claims'>): Container => {
+    containers.push({ ...place, prefixes: { them: [], other: [] }, claims: { them: CLAIM.none, other: CLAIM.none } });
+    return containers.at(-1)!;
   };
-  let open: Holder | undefined;
+  let open: Container | undefined;
   for (const { path, value, form, start, end, parent } of scalarsIn(json)) {
     while (open && open.start !== parent && open.depth >= path.length) open = open.outer;
     const isMember = path.at(-1) !== IN_ARRAY;
@@ -99,24 +99,24 @@ export function textsIn(json: string, addresses: AddressMatcher, isTheirs: IsThe
     }
     const [member = '', within = ''] = namesIn(path.slice(-NEAREST_LEVELS)).reverse();
     const { label, outer } = open;
-    let [field, holder] = [member, open];
+    let [field, container] = [member, open];
     if (form === 'string' && LABEL.test(member)) open.label = plainName(value);
     else if (form === 'string' && LABELLED.test(member) && label && outer) {
       outer.pairs ??= added({ start: parent, depth: path.length, outer });
-      [field, holder] = [label, outer.pairs];
+      [field, container] = [label, outer.pairs];
     }
 
     const hasAddress = form !== 'bare' && addresses.areIn(value);
-    if (form !== 'bare') texts.push({ value, form, start, end, field, within, holder, hasAddress });
+    if (form !== 'bare') texts.push({ value, form, start, end, field, within, container, hasAddress });
     if (form === 'name') continue;
 
     if (isMember && EMAIL_FIELD.test(field) && (hasAddress || /\S@\S/.test(value))) {
       const [owner, prefix] = [hasAddress ? 'them' : 'other', field.replace(/e?mail|address|\d/g, '')] as const;
-      if (holder.prefixes[owner].length < MOST_PREFIXES) holder.prefixes[owner].push(prefix);
-      claim(holder, owner, claimOf(prefix));
+      if (container.prefixes[owner].length < MOST_PREFIXES) container.prefixes[owner].push(prefix);
+      claim(container, owner, claimOf(prefix));
     } else if (keysNamedIn(`${within}.${field}`, value, form === 'string').some(isTheirs))
-      claim(holder, 'them', CLAIM.id);
+      claim(container, 'them', CLAIM.id);
   }
-  findOwners(holders);
+  findOwners(containers);
   return texts;
 }
