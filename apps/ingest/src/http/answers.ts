@@ -3,11 +3,17 @@ import { PROBLEM_CONTENT_TYPE, writeProblem } from '#runtime';
 import type { Refusal } from '../events/refusal.js';
 import { discardBody } from './discard.js';
 
+/** Longer than the idle timeout of common load balancers, so that they are the ones to close. */
+export const KEEP_ALIVE_SECONDS = 75;
+const KEEP_ALIVE = `timeout=${KEEP_ALIVE_SECONDS}`;
+
 /** Answers at once. If the client is still sending, the response ends once the rest of its body is discarded. */
 export function answer(response: ServerResponse, status: number, json: string, type = 'application/json'): void {
-  response.writeHead(status, ['content-type', type, 'content-length', String(Buffer.byteLength(json))]);
+  const length = String(Buffer.byteLength(json));
+  response.writeHead(status, ['content-type', type, 'content-length', length, 'keep-alive', KEEP_ALIVE]);
   const { req: request } = response;
-  if (request.complete || request.destroyed) return void response.end(json);
+  // The requests that waited for one write to Kafka all get their heads before the first system call.
+  if (request.complete || request.destroyed) return void Promise.resolve().then(() => response.end(json));
   response.write(json);
   void discardBody(request).then(() => response.end());
 }

@@ -1,16 +1,14 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
-import { answerOps, CONFIG, describeError, listenOn, log, Tally, type Config } from '#runtime';
+import { answerOps, CONFIG, describeError, endOfTurn, listenOn, log, Tally, type Config } from '#runtime';
 import { Refusal } from '../events/refusal.js';
 import { SourcesRoute } from '../sources/sources.route.js';
-import { answerRefusal } from './answers.js';
+import { answerRefusal, KEEP_ALIVE_SECONDS } from './answers.js';
 import { pathOf, releaseBody } from './body.js';
 import { Durability } from './durability.service.js';
 import { EventsRoute } from './events.route.js';
 import { noteNewConnection } from './turns.js';
 
-/** Longer than the idle timeout of common load balancers, so that they are the ones to close. */
-const KEEP_ALIVE_MS = 75_000;
 /** How long busy clients get to see `Connection: close` before idle connections are cut under them. */
 const CLOSE_NOTICE_MS = 250;
 const LAST_REQUEST_MS = 5000;
@@ -19,10 +17,11 @@ const SOURCES_PATH = '/ingest/sources/';
 /** The port that shops publish to. It is bare `node:http`, because a framework would cost as much as the work. */
 @Injectable()
 export class IngestServer implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  // Node's `keepAliveTimeout` makes a timer for each request. This timeout has one for each connection.
   private readonly server = createServer(
-    { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: 60_000 },
+    { keepAliveTimeout: 0, requestTimeout: 60_000 },
     (request, response) => void this.serve(request, response),
-  );
+  ).setTimeout(1000 * (KEEP_ALIVE_SECONDS + 1));
   private readonly refused = new Tally<string>('cartwire.requests.refused', 'Requests that ingest refused', 'status', [
     '400',
     '401',
@@ -57,6 +56,7 @@ export class IngestServer implements OnApplicationBootstrap, BeforeApplicationSh
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    await endOfTurn();
     if (this.closing) response.setHeader('connection', 'close');
     try {
       await this.route(request, response);

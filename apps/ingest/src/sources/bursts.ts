@@ -1,4 +1,3 @@
-import { setImmediate as endOfTurn } from 'node:timers/promises';
 import type { Source } from '#contracts';
 import { mentionsIn, type Mention, type MessageFault, type ShopMessage } from '#shops';
 
@@ -7,7 +6,6 @@ const BURST_BYTES = 256 << 10;
 
 /** Some messages that came in one turn of the event loop. All are parsed when the first is asked for. */
 class Burst {
-  readonly ended = endOfTurn();
   bytes = 0;
   private readonly unread: [Source, ShopMessage][] = [];
   private readonly outcomes = new Map<ShopMessage, Mention[] | MessageFault>();
@@ -42,12 +40,12 @@ function outcomeOf(source: Source, message: ShopMessage): Mention[] | MessageFau
 export class Bursts {
   private open: Burst | undefined;
 
-  /** Waits for the end of this turn. Gives a function to call once, which stands for {@link mentionsIn}. */
+  /** Lets the other requests of this turn join too. Gives a function to call once, which stands for {@link mentionsIn}. */
   async join(source: Source, message: ShopMessage): Promise<() => Mention[]> {
     if (!this.open || this.open.bytes + message.body.length > BURST_BYTES) this.open = new Burst();
     const burst = this.open;
     burst.add(source, message);
-    await burst.ended;
+    await Promise.resolve();
     if (this.open === burst) this.open = undefined;
     return () => burst.takeMentions(message);
   }

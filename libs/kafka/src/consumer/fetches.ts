@@ -99,8 +99,10 @@ export class Fetches {
     const wasUnwatched = read.some(({ owned }) => sentAt - (this.watchedUntil.get(owned) ?? -Infinity) > UNWATCHED_MS);
     if (wasUnwatched || read.some(fromNewLeader)) await this.confirm();
     for (const { owned } of read) this.watchedUntil.set(owned, answeredAt);
+    // A partition that brought nothing would cost kafkajs as much as one with records.
     // What the broker's metadata does not know of yet is fetched again, and so is what may be of a deleted topic.
     return read
+      .filter(({ batch }) => batch.rawMessages.length > 0)
       .filter((one) => !fromNewLeader(one) && one.topicId === one.owned.version.topicId)
       .map(({ batch }) => batch);
   }

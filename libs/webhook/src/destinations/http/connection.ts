@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { LIMITS, storableText } from '#contracts';
+import { endOfTurn } from '#runtime';
 import type { Egress, Peer } from '../../egress/egress.js';
 import { isLocalFault } from '../../egress/local-fault.js';
 import { causeOf, type SendResult } from '../../sending/transport.js';
@@ -112,7 +113,8 @@ export class Connection {
     if (reader.state === 'cut') this.close();
     if (reader.state !== 'whole') return;
     const isReusable = reader.isReusable && this.idleMs > 0 && !this.hasUnreadRequest(this.post);
-    this.settle(this.finish());
+    const [settle, result] = [this.settle, this.finish()];
+    void endOfTurn().then(() => settle(result));
     if (isReusable) this.owner.release(this);
     else this.close();
   }
