@@ -25,8 +25,10 @@ export class PreparedPool {
     return result!.rows as Row[];
   }
 
-  async transaction(statements: readonly Statement[]): Promise<void> {
-    await this.send([{ text: 'BEGIN' }, ...statements, { text: 'COMMIT' }]);
+  /** Gives the rows of the last statement. */
+  async transaction<Row = unknown>(statements: readonly Statement[]): Promise<Row[]> {
+    const results = await this.send([{ text: 'BEGIN' }, ...statements, { text: 'COMMIT' }]);
+    return results.at(-2)!.rows as Row[];
   }
 
   private async send(statements: readonly Statement[]): Promise<pg.QueryResult[]> {

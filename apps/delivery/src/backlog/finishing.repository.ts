@@ -53,7 +53,10 @@ const jsonOf = (changes: readonly RowChange[]): string =>
     })),
   );
 
-/** Run these in one transaction, so that an entity's position is stored before its next event can be taken. */
+/**
+ * Run these in one transaction, so that an entity's position is stored before its next event can be taken.
+ * The last one returns the endpoint of each row that may now go.
+ */
 export function changeRows(changes: readonly RowChange[]): Statement[] {
   const removed = changes.filter(({ to }) => to.name === 'ended');
   const updated = changes.filter(({ to }) => to.name !== 'ended');

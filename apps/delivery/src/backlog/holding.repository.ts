@@ -41,7 +41,7 @@ const INSERT = `
   ON CONFLICT (endpoint_id, accepted_at, event_id) DO NOTHING`;
 
 /** Adds deliveries to the backlog, in their order. Adding one again changes nothing. */
-export function holdDeliveries(database: Database, deliveries: readonly Delivery[]): Promise<void> {
+export async function holdDeliveries(database: Database, deliveries: readonly Delivery[]): Promise<void> {
   const bodies = new Bodies();
   const stored = new Map<CarriedEvent, { at: number; id?: string }>();
   for (const { event } of deliveries) {
@@ -73,7 +73,7 @@ export function holdDeliveries(database: Database, deliveries: readonly Delivery
     body_length: event.body.length,
   }));
   const endpointsOf = (some: typeof rows) => some.map(({ endpoint_id }) => endpoint_id);
-  return database.prepared.transaction([
+  await database.prepared.transaction([
     ...lockOrdering(endpointsOf(rows.filter(({ ordered }) => ordered))),
     { text: INSERT, values: [JSON.stringify(rows), bodies.parameter, Date.now()] },
     ...announceBacklog(endpointsOf(rows)),

@@ -19,7 +19,7 @@ export function lockOrdering(endpointIds: Iterable<string>): Statement[] {
   return [{ text, values: [ids] }];
 }
 
-/** Lets the first event of each of these entities go, if it was behind one that has left. */
+/** Lets the first event of each of these entities go, if it was behind one that has left. It returns their endpoints. */
 export function promoteHeads(entities: readonly { endpoint_id: string; entity: string }[]): Statement[] {
   if (entities.length === 0) return [];
   // By their age, replays and backfills would keep the live events of other entities waiting.
@@ -27,7 +27,8 @@ export function promoteHeads(entities: readonly { endpoint_id: string; entity: s
      WHERE state = 'behind' AND ctid = ANY (ARRAY(
        SELECT (SELECT ctid FROM backlog b WHERE b.ordered AND b.endpoint_id = e.endpoint_id AND b.entity = e.entity
                ORDER BY place LIMIT 1)
-       FROM unnest($1::text[], $2::text[]) e(endpoint_id, entity)))`;
+       FROM unnest($1::text[], $2::text[]) e(endpoint_id, entity)))
+     RETURNING endpoint_id`;
   return [
     {
       text,

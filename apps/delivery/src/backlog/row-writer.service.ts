@@ -15,7 +15,8 @@ export class RowWriter {
     await this.writeAll();
     for (const task of tasks) if (task) await task();
   });
-  private readonly listeners: (() => void)[] = [];
+  private readonly addListeners: (() => void)[] = [];
+  private readonly promotionListeners: ((endpointId: string) => void)[] = [];
 
   constructor(
     private readonly database: Database,
@@ -25,11 +26,16 @@ export class RowWriter {
   add(job: Job): void {
     if (job.state === job.row!.state) return this.jobs.close(job);
     this.unwritten.push(job);
-    for (const listener of this.listeners) listener();
+    for (const listener of this.addListeners) listener();
   }
 
   onAdd(listener: () => void): void {
-    this.listeners.push(listener);
+    this.addListeners.push(listener);
+  }
+
+  /** Calls back when an entity's next event may go, because the one before it has been stored as finished. */
+  onPromotion(listener: (endpointId: string) => void): void {
+    this.promotionListeners.push(listener);
   }
 
   /** Stores all rows that were added so far. Then `task` runs, and no row is stored meanwhile. */
@@ -48,8 +54,9 @@ export class RowWriter {
       to: state,
       unfiltered,
     }));
-    await this.database.prepared.transaction(changeRows(changes));
+    const promoted = await this.database.prepared.transaction<{ endpoint_id: string }>(changeRows(changes));
     this.unwritten = this.unwritten.slice(jobs.length);
     for (const job of jobs) this.jobs.close(job);
+    for (const { endpoint_id } of promoted) for (const listener of this.promotionListeners) listener(endpoint_id);
   }
 }

@@ -25,6 +25,8 @@ export interface TakenRow {
   loggedSequence: number;
   /** Whether rows were left out for their size. */
   truncated: boolean;
+  /** The version of the settings when the row was read. Asking for it here spares each take a second query. */
+  settingsVersion: number;
 }
 
 interface Row extends Omit<EventRef, 'source_id'>, Pick<DeliveryState, 'sequence' | 'failures' | 'ordered'> {
@@ -38,6 +40,7 @@ interface Row extends Omit<EventRef, 'source_id'>, Pick<DeliveryState, 'sequence
   body: string;
   logged: number;
   truncated: boolean;
+  settings_version: number;
 }
 
 /** SQL: no process is working on the row `b`, and no command is waiting to change it. `$1` lists the rows that this process has taken. */
@@ -72,7 +75,7 @@ function takenRowOf(row: Row, queuedAt: number): TakenRow {
     row: { place: row.place, state },
     settled: false,
   };
-  return { job, loggedSequence: row.logged, truncated: row.truncated };
+  return { job, loggedSequence: row.logged, truncated: row.truncated, settingsVersion: row.settings_version };
 }
 
 /** Reads the rows that `chosen` selects, in the order of its `turn`, until their bodies fill a take. */
@@ -85,6 +88,7 @@ async function take(
     `SELECT place, endpoint_id, state, sequence, failures, ordered, unfiltered, fault, event_id AS id, type, store_id, entity,
        source_id, traceparent, topic_partition AS partition, topic_offset AS "offset", all_bytes > ${BYTES_PER_TAKE} AS truncated,
        ${millisecondsOf('accepted_at')} AS accepted_at, ${millisecondsOf('due_at')} AS due_at, ${loggedSequence('w')} AS logged,
+       (SELECT version FROM installation) AS settings_version,
        ${bodies ? ofBody((body) => `convert_from(${body}, 'UTF8')`) : `''`} AS body
      FROM (SELECT *, sum(size) OVER (ORDER BY turn ROWS UNBOUNDED PRECEDING) - size AS bytes_before, sum(size) OVER () AS all_bytes
            FROM (SELECT *, ${bodies ? ofBody((body) => `octet_length(${body})`) : 0} AS size FROM (${chosen}) chosen) sized) w

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { groupBy } from '#contracts';
 import { Database, Settings } from '#database';
+import { RowWriter } from '../backlog/row-writer.service.js';
 import { takeDue, type FetchRequest, type TakenRow } from '../backlog/taking.repository.js';
 import type { Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
@@ -48,10 +50,12 @@ export class Feeder {
     private readonly lanes: Lanes,
     private readonly dispatcher: Dispatcher,
     private readonly settler: Settler,
+    rows: RowWriter,
   ) {
+    rows.onPromotion((endpointId) => this.expect(endpointId, 0));
+    // A row that was behind may have been promoted while it was open, and no fetch could take it then.
     jobs.onClose(({ row, state, endpointId }) => {
-      if (row && (state.name === 'waiting' || row.state.ordered))
-        this.expect(endpointId, state.name === 'waiting' ? (state.dueAt ?? 0) : 0);
+      if (row && (state.name === 'waiting' || state.name === 'behind')) this.expect(endpointId, state.dueAt ?? 0);
     });
   }
 
@@ -75,15 +79,11 @@ export class Feeder {
     const requests = this.settler.full ? [] : this.requests(now, review.version);
     if (requests.length === 0) return false;
     for (const { endpoint_id } of requests) this.dueTimes.forget(endpoint_id);
-    // A pause or a new URL that the API has answered for must count for the rows that are read now.
-    const [taken] = await Promise.all([
-      takeDue(this.database.prepared, this.jobs.places, requests, now),
-      this.settings.confirm(),
-    ]);
+    const taken = await takeDue(this.database.prepared, this.jobs.places, requests, now);
+    // A pause or a new URL that the API has answered for must count for the rows that were read.
+    if (taken[0] && taken[0].settingsVersion !== this.settings.version) await this.settings.confirm();
     const truncated = taken[0]?.truncated ?? false;
-    const served = new Set(taken.map(({ job }) => job.endpointId));
-    if (truncated) for (const { endpoint_id } of requests) if (!served.has(endpoint_id)) this.expect(endpoint_id, 0);
-    for (const endpointId of served) this.expect(endpointId, 0);
+    this.expectMore(requests, taken, truncated);
     // A pause can end while rows are read. They are then left in the backlog, since older ones may have been set aside.
     const inTurn = taken.filter(({ job }) => !awaitsReview(this.lanes.of(job.endpointId)!, review.version));
     this.lanes.add(inTurn.flatMap((row) => this.claim(row)));
@@ -118,6 +118,14 @@ export class Feeder {
       ...sharing(requests.untried, NOT_PROMPT.rows),
       ...sharing(requests.slow, slow.rows),
     ];
+  }
+
+  /** An endpoint may have further rows if it got all that it asked for. Those that got none come first next time. */
+  private expectMore(requests: readonly FetchRequest[], taken: readonly TakenRow[], truncated: boolean): void {
+    const served = groupBy(taken, ({ job }) => job.endpointId);
+    if (truncated) for (const { endpoint_id } of requests) if (!served.has(endpoint_id)) this.expect(endpoint_id, 0);
+    for (const { endpoint_id, rows } of requests)
+      if (truncated || served.get(endpoint_id)?.length === rows) this.expect(endpoint_id, 0);
   }
 
   /** Gives the job unless the log shows that it is no longer to be sent. */

@@ -60,7 +60,7 @@ export class Catalogue {
     }
     let check = checks.get(schema);
     if (!check) {
-      check = compileSchema(schema);
+      check = compileSchema(schema, { isChecked: true });
       checks.set(schema, check);
     }
     const fault = check(data);
