@@ -17,8 +17,26 @@ test.each([
   const all = Array.from({ length: 100 }, (_, n) => timeSlicer.run(endpoint, () => ((now += ms), made.push(n))));
   expect(made).toHaveLength(atOnce);
   expect(timeSlicer.run(neighbour, () => 'at once')).toBe('at once');
-  await Promise.all(all);
+  const clock = setInterval(() => (now += 100), 1);
+  await Promise.all(all).finally(() => clearInterval(clock));
   expect(made).toEqual([...all.keys()]);
+});
+
+test('work that is costly again and again rests, and work that was slow once passes it meanwhile', async () => {
+  const timeSlicer = new TimeSlicer();
+  const [greedy, unlucky] = [{}, {}];
+  const made = [];
+  const run = (owner, name, ms, waits = false) => timeSlicer.run(owner, () => ((now += ms), made.push(name)), waits);
+  run(unlucky, 'slow once', 20);
+  const [, second, third] = [1, 2, 3].map((n) => run(greedy, `costly ${n}`, 20));
+  await second;
+  await run(unlucky, 'quick', 0);
+  now += 39;
+  await run({}, 'waited', 0, true);
+  expect(made).toEqual(['slow once', 'costly 1', 'costly 2', 'quick', 'waited']);
+  now += 1;
+  await third;
+  expect(made.at(-1)).toBe('costly 3');
 });
 
 test.each([
