@@ -62,3 +62,16 @@ test('waiting work that throws fails alone', async () => {
   expect(await Promise.allSettled(all)).toMatchObject([{ status: 'rejected' }, { value: 'made' }]);
   expect(await timeSlicer.run(owner, () => 'later', true)).toBe('later');
 });
+
+test('an owner whose work is costly only now and then cannot keep a resting one waiting', async () => {
+  const timeSlicer = new TimeSlicer();
+  const [resting, mixed] = [{}, {}];
+  const made = [];
+  const run = (owner, name, ms) => timeSlicer.run(owner, () => ((now += ms), made.push(name)), true);
+  await Promise.all([run(resting, 'costly', 20), run(resting, 'costly', 20)]);
+  const all = [run(resting, 'rested', 0), ...[20, 2, 20, 2, 20, 2].map((ms) => run(mixed, 'mixed', ms))];
+  await all.at(-1);
+  now += 1000;
+  await Promise.all(all);
+  expect(made.slice(2).join(' ')).toBe('mixed mixed mixed rested mixed mixed mixed');
+});

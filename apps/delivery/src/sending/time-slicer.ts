@@ -10,8 +10,8 @@ const WAITED_TURN_MS = 1;
 /** Work that is quicker than this is not counted, which spares a plain endpoint the bookkeeping. */
 const FREE_MS = 0.02;
 /**
- * After a costly piece, owners whose work is costly again and again leave the thread alone for this many times as long.
- * An ordered delivery needs the thread several times on its way, and would otherwise wait for a piece each time.
+ * After a piece of a greedy owner, all greedy owners leave the thread alone for this many times as long. An ordered
+ * delivery needs the thread several times on its way, and would otherwise wait for a piece each time.
  */
 const REST = 2;
 
@@ -36,7 +36,8 @@ export class TimeSlicer {
     const ms = performance.now() - startedAt;
     if (ms > TURN_MS) {
       this.costlyInARow.set(owner, (this.costlyInARow.get(owner) ?? 0) + 1);
-      this.restUntil = startedAt + ms + REST * ms;
+      // Only an owner that must keep a rest may start one. Any other could prolong it for ever.
+      if (this.isGreedy(owner)) this.restUntil = startedAt + ms + REST * ms;
     } else this.costlyInARow.delete(owner);
     if (ms < FREE_MS) return result;
     if (this.spentMs.size === 0) setImmediate(() => this.spentMs.clear());
@@ -71,8 +72,13 @@ export class TimeSlicer {
 
   private nextOwner(): object | undefined {
     const isResting = performance.now() < this.restUntil;
-    for (const owner of this.waiting.keys()) if (!isResting || (this.costlyInARow.get(owner) ?? 0) < 2) return owner;
+    for (const owner of this.waiting.keys()) if (!isResting || !this.isGreedy(owner)) return owner;
     return undefined;
+  }
+
+  /** Whether an owner's last two pieces were both costly. One alone may have been slow by chance. */
+  private isGreedy(owner: object): boolean {
+    return (this.costlyInARow.get(owner) ?? 0) >= 2;
   }
 
   private takeTurn(owner: object): void {
