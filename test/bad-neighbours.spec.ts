@@ -151,6 +151,30 @@ test.concurrent('a client that reads only after it has sent all still sees why i
   expect(await text(socket)).toMatch(/^HTTP\/1.1 413 .*larger than 10485760 bytes/s);
 });
 
+test.concurrent('pipelined requests are answered in turn, whatever another client has left unfinished', async () => {
+  const erp = await subscribe(cw);
+  const open = () => connect(Number(new URL(cw.ingestUrl).port), '127.0.0.1');
+  const post = (data, headers = '') => {
+    const body = JSON.stringify({ type: erp.type, data });
+    const head = `POST /ingest/events HTTP/1.1\r\nhost: a\r\nauthorization: Bearer ${cw.token}\r\n${headers}`;
+    return `${head}content-length: ${body.length}\r\n\r\n${body}`;
+  };
+  const get = (path) => `GET ${path} HTTP/1.1\r\nhost: a\r\n\r\n`;
+  const aborted = open();
+  await new Promise((resolve) => aborted.write(post({ n: 0 }).slice(0, -1), resolve));
+  aborted.resetAndDestroy();
+
+  const socket = open();
+  const large = post({ n: 1, text: 'x'.repeat(40_000) });
+  const others = [get('/healthz'), get('/metrics'), get('/nothing'), post({ n: 2 }, 'expect: 100-continue\r\n')];
+  socket.write([large, ...others, post({ n: 3 }, 'connection: close\r\n')].join(''));
+  const answers = await text(socket);
+  expect(answers.match(/(?<=HTTP\/1\.1 )\d{3}/g).join(' ')).toBe('202 200 200 404 100 202 202');
+  expect(answers).toContain('keep-alive: timeout=75');
+  await erp.logged({ delivered: 3 });
+  expect(new Set(erp.requests.map((request) => dataOf(request).n))).toEqual(new Set([1, 2, 3]));
+});
+
 test.concurrent('a body of unknown length is read whole', async () => {
   const erp = await subscribe(cw);
   const post = async (parts) => {
