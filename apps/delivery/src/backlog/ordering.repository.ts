@@ -19,7 +19,7 @@ export function lockOrdering(endpointIds: Iterable<string>): Statement[] {
   return [{ text, values: [ids] }];
 }
 
-/** Lets the first event of each of these entities go, if it was behind one that has left. It returns their endpoints. */
+/** Lets the first event of each of these entities go, if it was behind one that has left. Returns the endpoint of each. */
 export function promoteHeads(entities: readonly { endpoint_id: string; entity: string }[]): Statement[] {
   if (entities.length === 0) return [];
   // By their age, replays and backfills would keep the live events of other entities waiting.

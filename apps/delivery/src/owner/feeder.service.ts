@@ -120,7 +120,7 @@ export class Feeder {
     ];
   }
 
-  /** An endpoint may have further rows if it got all that it asked for. Those that got none come first next time. */
+  /** An endpoint may have further rows if it got all it asked for, or the fetch was truncated. Those left out then come first. */
   private expectMore(requests: readonly FetchRequest[], taken: readonly TakenRow[], truncated: boolean): void {
     const served = groupBy(taken, ({ job }) => job.endpointId);
     if (truncated) for (const { endpoint_id } of requests) if (!served.has(endpoint_id)) this.expect(endpoint_id, 0);

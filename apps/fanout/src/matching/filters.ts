@@ -5,7 +5,7 @@ import { FilterShares } from './filter-shares.js';
 
 /** Filters yield the thread this often, to heartbeats and to the other services of the process. */
 const TURN_MS = 10;
-/** A filter that needs more is left to delivery. It runs there anyway if it is past the whole budget, and should not stall both. */
+/** A filter that needs more steps is left to delivery, where it gets the whole budget and only its own endpoint waits. */
 const MOST_STEPS = 100_000;
 
 export interface Match {

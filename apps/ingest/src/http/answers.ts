@@ -5,6 +5,7 @@ import { discardBody } from './discard.js';
 
 /** Longer than the idle timeout of common load balancers, so that they are the ones to close. */
 export const KEEP_ALIVE_SECONDS = 75;
+/** Node sends this header only with its own `keepAliveTimeout`, which the server does not use. */
 const KEEP_ALIVE = `timeout=${KEEP_ALIVE_SECONDS}`;
 
 /** Answers at once. If the client is still sending, the response ends once the rest of its body is discarded. */
@@ -12,7 +13,7 @@ export function answer(response: ServerResponse, status: number, json: string, t
   const length = String(Buffer.byteLength(json));
   response.writeHead(status, ['content-type', type, 'content-length', length, 'keep-alive', KEEP_ALIVE]);
   const { req: request } = response;
-  // The requests that waited for one write to Kafka all get their heads before the first system call.
+  // Ending it in a microtask lets all requests that waited for one write to Kafka build their headers first, and then send.
   if (request.complete || request.destroyed) return void Promise.resolve().then(() => response.end(json));
   response.write(json);
   void discardBody(request).then(() => response.end());

@@ -4,7 +4,7 @@
 /** A step is about the work of one operator of an expression. */
 export const BUDGET_STEPS = 500_000;
 
-/** It is worded at the start, since a process's first formatted number takes the thread for 10 ms or more. */
+/** Built when the module loads: a process's first `toLocaleString` takes 10 ms or more, which no event should wait for. */
 const OVER_BUDGET = `it takes more than the limit of ${BUDGET_STEPS.toLocaleString('en-US')} steps`;
 
 export class OverBudgetError extends Error {
@@ -13,7 +13,7 @@ export class OverBudgetError extends Error {
   }
 }
 
-/** V8 changes a fraction in place if it is an object's field. In a variable, each new one would be allocated. */
+/** Steps can be fractions. V8 updates those in place in an object's fields, but allocates each new one in a variable. */
 const account = { left: Infinity, spent: 0 };
 
 /** All steps taken in this process so far. The difference of two readings is the cost of the work between them. */
