@@ -5,6 +5,8 @@ import { IN_ARRAY, plainName, scalarsIn, type Scalar } from './scalars.js';
 
 /** A field is known by its last names. A rejected record may be nested without limit. */
 const NEAREST_LEVELS = 8;
+/** A name is matched again for each value under it, so of a longer one only the end counts. */
+const LONGEST_NAME = 200;
 /** Each field is compared with the prefixes of its object's addresses, so their number is bounded. */
 const MOST_PREFIXES = 20;
 const WRAPPERS = [IN_ARRAY, 'object', 'platformobject'];
@@ -80,7 +82,9 @@ function findOwners(containers: readonly Container[]): void {
   }
 }
 
-const namesIn = (path: readonly string[]): string[] => path.filter((name) => !WRAPPERS.includes(name));
+const endOf = (name: string): string => name.slice(-LONGEST_NAME);
+
+const namesIn = (path: readonly string[]): string[] => path.filter((name) => !WRAPPERS.includes(name)).map(endOf);
 
 export function textsIn(json: string, addresses: AddressMatcher, isTheirs: IsTheirs): Text[] {
   const texts: Text[] = [];
@@ -100,7 +104,7 @@ export function textsIn(json: string, addresses: AddressMatcher, isTheirs: IsThe
     const [member = '', within = ''] = namesIn(path.slice(-NEAREST_LEVELS)).reverse();
     const { label, outer } = open;
     let [field, container] = [member, open];
-    if (form === 'string' && LABEL.test(member)) open.label = plainName(value);
+    if (form === 'string' && LABEL.test(member)) open.label = endOf(plainName(value));
     else if (form === 'string' && LABELLED.test(member) && label && outer) {
       outer.pairs ??= added({ start: parent, depth: path.length, outer });
       [field, container] = [label, outer.pairs];

@@ -150,3 +150,9 @@ test('a list with very many and very long names is blanked', () => {
   const orders = Array.from({ length: 300 }, (_, place) => ({ id: 1, billing: { name: nameAt(place) } }));
   expectBlanked({ object: { orders: [...orders, { id: 2, billing: { name: 'Bob Ray' } }] } });
 });
+
+test('a very long name of a field is known by its end, however many values it has', () => {
+  const long = 'x'.repeat(400_000);
+  const lines = Array.from({ length: 20_000 }, () => 'A1');
+  expectBlanked({ object: { orders: [{ id: 1, [long]: lines, [`${long}_street`]: '«Elm St»' }, { id: 2 }] } });
+});
