@@ -149,6 +149,7 @@ test.concurrent(
 
     await source.change({ secret: APP_SECRET });
     await source.change({ name: 'Renamed meanwhile' });
+    await source.change({ credentials: { type: 'client_credentials', client_id: '***', client_secret: '***' } });
     const zip = join(scratch.path, 'app.zip');
     expect(await cartwire.cli(['sources', 'connect', source.id, '--kit', zip])).toMatchObject({
       code: 0,

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Source, SourceSecrets } from '#contracts';
 import { ADAPTERS, canLoad, hasApi } from '#shops';
 import { unmaskedCredentials, unmaskedUrl } from '../http/masks.js';
@@ -26,13 +27,14 @@ function credentialsAfter({ options, secrets }: Source, { api_url, load_url, cre
 }
 
 function secretsAfter(old: Source, change: SourceChange): SourceSecrets {
-  const { secret, credentials } = change;
+  const { secret } = change;
   const { awaits_handshake, ...before } = old.secrets;
   // A new secret starts the handshake afresh.
   const kept = secret === undefined ? before : { secret, changed_at: before.changed_at };
   const secrets = { ...kept, load_url: loadUrlAfter(old, change.load_url), credentials: credentialsAfter(old, change) };
   const endsRegistration = secret !== undefined && before.registration !== undefined;
-  const keepsCredentials = credentials === undefined && before.credentials !== undefined;
+  // Masks that are sent back keep the credentials too.
+  const keepsCredentials = before.credentials && isDeepStrictEqual(secrets.credentials, before.credentials);
   return keepsCredentials && (endsRegistration || awaits_handshake) ? { ...secrets, awaits_handshake: true } : secrets;
 }
 
