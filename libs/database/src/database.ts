@@ -66,7 +66,7 @@ export class Database implements Queryable, OnApplicationShutdown {
     this.prepared = new PreparedPool(this.pipelines);
   }
 
-  /** A small question that is asked for every batch. It is planned once, and never queues behind bulk work. */
+  /** A small question that is asked for every batch or search. It is planned once, and never queues behind bulk work. */
   async lookUp<Row>(name: string, text: string, values: unknown[] = []): Promise<Row> {
     return (await this.lookups.query({ name, text, values })).rows[0] as Row;
   }
