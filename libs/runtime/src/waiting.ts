@@ -23,22 +23,6 @@ export function deferred<T = void>(): Deferred<T> {
   return result;
 }
 
-let turnEnded: Promise<void> | undefined;
-
-/**
- * Resolves once this turn of the event loop has read its sockets. All who wait for it then go on in step, from one
- * `await` to the next. One step's code fits the processor's caches, and that of a whole request does not.
- */
-export function endOfTurn(): Promise<void> {
-  turnEnded ??= new Promise((resolve) =>
-    setImmediate(() => {
-      turnEnded = undefined;
-      resolve();
-    }),
-  );
-  return turnEnded;
-}
-
 /** Tries until it works or `signal` aborts, for work that only a fault of our own infrastructure can stop. */
 export async function keepTrying<T>(what: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   for (let tries = 0; ; tries++) {

@@ -1,13 +1,13 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
-import { answerOps, CONFIG, describeError, endOfTurn, listenOn, log, Tally, type Config } from '#runtime';
+import { answerOps, CONFIG, describeError, listenOn, log, Tally, type Config } from '#runtime';
 import { Refusal } from '../events/refusal.js';
 import { SourcesRoute } from '../sources/sources.route.js';
 import { answerRefusal, KEEP_ALIVE_SECONDS } from './answers.js';
 import { pathOf, releaseBody } from './body.js';
 import { Durability } from './durability.service.js';
 import { EventsRoute } from './events.route.js';
-import { noteNewConnection } from './turns.js';
+import { endOfTurn, noteNewConnection } from './turns.js';
 
 /** How long busy clients get to see `Connection: close` before idle connections are cut under them. */
 const CLOSE_NOTICE_MS = 250;

@@ -21,6 +21,22 @@ async function turnWithoutConnection(): Promise<void> {
   }
 }
 
+let turnEnded: Promise<void> | undefined;
+
+/**
+ * Resolves once this turn of the event loop has read its sockets. All who wait for it then go on in step, from one
+ * `await` to the next. One step's code fits the processor's caches, and that of a whole request does not.
+ */
+export function endOfTurn(): Promise<void> {
+  turnEnded ??= new Promise((resolve) =>
+    setImmediate(() => {
+      turnEnded = undefined;
+      resolve();
+    }),
+  );
+  return turnEnded;
+}
+
 /** A queue for reading that must not hold up other requests. Each entry gets a turn of the event loop to itself. */
 export class Turns {
   private last: Promise<unknown> = Promise.resolve();

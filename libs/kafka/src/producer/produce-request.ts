@@ -1,4 +1,12 @@
-import { packOf, type Bytes, type CarriedEvent, type PackItem, type PackKind, type Topic } from '#contracts';
+import {
+  mostBytesOf,
+  packOf,
+  type Bytes,
+  type CarriedEvent,
+  type PackItem,
+  type PackKind,
+  type Topic,
+} from '#contracts';
 import { deferred } from '#runtime';
 import type { BatchMessage } from '../records/batch-writing.js';
 
@@ -46,7 +54,7 @@ const eventOf = (item: Item) => (item as { event?: Partial<CarriedEvent> }).even
 export function sizeOf(item: Item, eventIsPacked = false): number {
   if ('status' in item) {
     const { url = '', error = '', response = '', request_body = '' } = item.attempt ?? {};
-    return 2 * ITEM_BYTES + url.length + error.length + 3 * (response.length + request_body.length);
+    return 2 * ITEM_BYTES + url.length + error.length + mostBytesOf(response) + mostBytesOf(request_body);
   }
   const endpoints = 'endpoint_ids' in item ? 25 * item.endpoint_ids.length : 0;
   return endpoints + (eventIsPacked ? ITEM_BYTES / 2 : ITEM_BYTES + (eventOf(item)?.body?.length ?? 0));

@@ -1,10 +1,10 @@
 import type { Socket } from 'node:net';
 import { LIMITS, storableText } from '#contracts';
-import { endOfTurn } from '#runtime';
 import type { Egress, Peer } from '../../egress/egress.js';
 import { isLocalFault } from '../../egress/local-fault.js';
 import { causeOf, type SendResult } from '../../sending/transport.js';
 import { AnswerReader } from './answer-reader.js';
+import { atEndOfTurn } from './end-of-turn.js';
 import { headOf, writeNow, writeSoon, type Request } from './request-writer.js';
 
 /** Below the 60 s of common load balancers. A server that announces less in `Keep-Alive` is believed. */
@@ -14,6 +14,11 @@ const IDLE_MARGIN_MS = 2000;
 const LONGEST_HEAD_BYTES = 32 << 10;
 /** Every connection reads into this, which spares each answer a buffer of its own. */
 const READ_BUFFER = Buffer.allocUnsafeSlow(64 << 10);
+
+type Settle = (result: SendResult) => void;
+
+/** The answers of one turn of the event loop are all read before the first is acted on. */
+const settleSoon = atEndOfTurn<[Settle, SendResult]>(([settle, result]) => settle(result));
 
 export interface Post {
   /** The request line and the first headers, from `openingOf`. */
@@ -37,7 +42,7 @@ export class Connection {
   private dialling: AbortController | undefined;
   private post: Post | undefined;
   private request: Request | undefined;
-  private settle!: (result: SendResult) => void;
+  private settle!: Settle;
 
   constructor(
     private readonly egress: Egress,
@@ -113,8 +118,7 @@ export class Connection {
     if (reader.state === 'cut') this.close();
     if (reader.state !== 'whole') return;
     const isReusable = reader.isReusable && this.idleMs > 0 && !this.hasUnreadRequest(this.post);
-    const [settle, result] = [this.settle, this.finish()];
-    void endOfTurn().then(() => settle(result));
+    settleSoon([this.settle, this.finish()]);
     if (isReusable) this.owner.release(this);
     else this.close();
   }

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { HttpMethod } from '#contracts';
 import type { Post } from './connection.js';
+import { atEndOfTurn } from './end-of-turn.js';
 
 const NO_HEADER_VALUE = /[^\t -~\x80-\xff]/;
 /** Up to this size a request is copied into one piece of Node's pool, which is cheaper to write than two. */
@@ -33,8 +34,6 @@ export interface Request {
   isWritten: boolean;
 }
 
-let queued: Request[] = [];
-
 export function writeNow(request: Request): void {
   const { socket, head, body } = request;
   if (head.length + body.length <= JOINED_BYTES) {
@@ -50,16 +49,5 @@ export function writeNow(request: Request): void {
   request.isWritten = true;
 }
 
-/**
- * The requests of one turn of the event loop leave together at its end. A system call between each two would push
- * the code that prepares them out of the processor's caches.
- */
-export function writeSoon(request: Request): void {
-  if (queued.push(request) === 1) setImmediate(writeQueued);
-}
-
-function writeQueued(): void {
-  const requests = queued;
-  queued = [];
-  for (const request of requests) writeNow(request);
-}
+/** The requests of one turn of the event loop leave together. */
+export const writeSoon = atEndOfTurn(writeNow);
