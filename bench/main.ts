@@ -34,10 +34,10 @@ const SCENARIOS = {
   destinations: onStack(destinations),
   backlog: onStack(backlog),
   tracing,
-  queries,
   indexing,
   configuration,
   idle: onStack(idle, { warm: false }),
+  queries,
   'first-load': firstLoad,
   million: onStack(million, { warm: false }),
   soak: onStack(soak),
@@ -49,7 +49,7 @@ console.log(
 const { values, positionals } = parseArgs({ options: { against: { type: 'string' } }, allowPositionals: true });
 if (values.against) await against(values.against, positionals);
 else
-  for (const [name, run] of chosen(SCENARIOS, ['first-load', 'million', 'soak'])) {
+  for (const [name, run] of chosen(SCENARIOS, ['queries', 'first-load', 'million', 'soak'])) {
     console.log(`\n${name}`);
     await run();
   }
