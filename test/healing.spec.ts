@@ -26,6 +26,7 @@ beforeAll(async () => {
     startDelivery(),
   ]);
 });
+afterEach(() => [link, ownLink, fanoutLink].forEach((one) => one.mend()));
 afterAll(() => Promise.all([cw.stop(), closeReceivers(), link.close(), ownLink.close(), fanoutLink.close()]));
 
 const numbersAt = ({ requests }) => requests.map((request) => dataOf(request).n);
@@ -135,6 +136,7 @@ test('what is discarded or mended while no delivery process runs counts, also fo
   await root.finished(job);
   await Promise.all([lost.logged({ cancelled: 300 }), mended.logged({ delivered: 1 })]);
   expect(lost.requests).toEqual([]);
+  await committed(cw, 'delivery', 'deliveries');
 });
 
 test('while the log is behind, a thin payload spends no attempt, and a replay does not outlast an erasure', async () => {

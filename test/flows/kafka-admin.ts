@@ -29,8 +29,10 @@ export async function markEnd(cw, admin, group, name) {
   const ends = await admin.fetchTopicOffsets(topic);
   return async () => {
     const [{ partitions }] = await admin.fetchOffsets({ groupId: cw.topic(group), topics: [topic] });
-    const committed = new Map(partitions.map(({ partition, offset }) => [partition, Math.max(0, Number(offset))]));
-    return ends.reduce((sum, { partition, high }) => sum + Math.max(0, Number(high) - committed.get(partition)), 0);
+    const committed = new Map(partitions.map(({ partition, offset }) => [partition, Number(offset)]));
+    // Records that have expired are never read, so a quiet partition's commit stays behind them.
+    const firstOpen = ({ partition, low }) => Math.max(Number(low), committed.get(partition));
+    return ends.reduce((sum, end) => sum + Math.max(0, Number(end.high) - firstOpen(end)), 0);
   };
 }
 
