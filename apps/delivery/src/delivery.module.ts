@@ -1,18 +1,20 @@
 import { Module } from '@nestjs/common';
 import { DatabaseModule } from '#database';
 import { KafkaModule } from '#kafka';
-import { HeldConsumer } from './backlog/held.consumer.js';
+import { DirectJobs } from './backlog/direct-jobs.service.js';
 import { LogStatus } from './backlog/log-status.service.js';
 import { RowWriter } from './backlog/row-writer.service.js';
 import { Health } from './health/health.service.js';
 import { OpenJobs } from './jobs/open-jobs.service.js';
 import { Dispatcher } from './lanes/dispatcher.service.js';
 import { Lanes } from './lanes/lanes.service.js';
+import { Bypass } from './owner/bypass.service.js';
 import { Commands } from './owner/commands.service.js';
 import { DeliveriesConsumer } from './owner/deliveries.consumer.js';
 import { Drainer } from './owner/drainer.service.js';
 import { Feeder } from './owner/feeder.service.js';
 import { HandOver } from './owner/hand-over.service.js';
+import { HeldConsumer } from './owner/held.consumer.js';
 import { LeftRequests } from './owner/left-requests.service.js';
 import { LogCheck } from './owner/log-check.service.js';
 import { Reviewer } from './owner/reviewer.service.js';
@@ -29,7 +31,9 @@ import { Settler } from './settling/settler.service.js';
   imports: [DatabaseModule, KafkaModule, PayloadModule],
   controllers: [DeliveriesConsumer, HeldConsumer, RetriesConsumer],
   providers: [
+    Bypass,
     Commands,
+    DirectJobs,
     Dispatcher,
     DlqRelay,
     Drainer,

@@ -10,19 +10,27 @@ export interface RowChange {
   from: Pick<DeliveryState, 'sequence' | 'ordered'>;
   to: DeliveryState;
   unfiltered: boolean;
+  /** For a direct job that has ended, its event's offset. Its entity's position is stored though there is no row. */
+  directOffset?: number;
 }
 
 const CHANGES = `json_to_recordset($1) AS f(endpoint_id text, accepted float8, event_id text, taken bigint, state text,
-  sequence bigint, failures integer, ordered boolean, unfiltered boolean, due float8, fault text)`;
+  sequence bigint, failures integer, ordered boolean, unfiltered boolean, due float8, fault text,
+  entity text, direct_offset bigint)`;
 const STILL_AS_TAKEN = `b.ctid = (SELECT ctid FROM backlog k WHERE (k.endpoint_id, k.accepted_at, k.event_id) = (f.endpoint_id, ${timeOf('f.accepted')}, f.event_id))
   AND b.sequence = f.taken`;
 
 // A position is the offset and time of one event. Kafka can use offsets again, so neither alone says which is later.
 const REMOVE = `
-  WITH removed AS (DELETE FROM backlog b USING ${CHANGES} WHERE ${STILL_AS_TAKEN}
-    RETURNING b.endpoint_id, ${positionKey('entity')} AS entity, b.ordered, accepted_at, topic_offset, place)
+  WITH f AS MATERIALIZED (SELECT * FROM ${CHANGES}),
+  removed AS (DELETE FROM backlog b USING f WHERE ${STILL_AS_TAKEN}
+    RETURNING b.endpoint_id, b.entity, b.ordered, accepted_at, topic_offset, place),
+  passed AS (
+    SELECT endpoint_id, entity, accepted_at, topic_offset, place FROM removed WHERE ordered
+    UNION ALL
+    SELECT endpoint_id, entity, ${timeOf('accepted')}, direct_offset, 0 FROM f WHERE direct_offset IS NOT NULL)
   INSERT INTO entity_positions AS p
-  SELECT DISTINCT ON (endpoint_id, entity) accepted_at, topic_offset, endpoint_id, entity FROM removed WHERE ordered
+  SELECT DISTINCT ON (endpoint_id, entity) accepted_at, topic_offset, endpoint_id, ${positionKey('entity')} FROM passed
   ORDER BY endpoint_id, entity, place DESC
   ON CONFLICT (endpoint_id, entity) DO UPDATE SET topic_offset = excluded.topic_offset, accepted_at = excluded.accepted_at
     WHERE excluded.topic_offset > p.topic_offset OR excluded.accepted_at > p.accepted_at`;
@@ -38,7 +46,7 @@ const UPDATE = `
 
 const jsonOf = (changes: readonly RowChange[]): string =>
   JSON.stringify(
-    changes.map(({ endpointId, eventId, from, to, unfiltered }) => ({
+    changes.map(({ endpointId, eventId, entity, from, to, unfiltered, directOffset }) => ({
       endpoint_id: endpointId,
       accepted: to.acceptedAt,
       event_id: eventId,
@@ -50,6 +58,8 @@ const jsonOf = (changes: readonly RowChange[]): string =>
       unfiltered,
       due: to.dueAt,
       fault: to.fault,
+      entity: directOffset === undefined ? undefined : entity,
+      direct_offset: directOffset,
     })),
   );
 

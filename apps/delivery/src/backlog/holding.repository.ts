@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CarriedEvent, Delivery } from '#contracts';
 import { Bodies, timeOf, type Database } from '#database';
-import { announceBacklog, dueByAge, lockOrdering, positionKey } from './ordering.repository.js';
+import { announceBacklog, dueByAge, hasRowsOfEntity, isPassed, lockOrdering } from './ordering.repository.js';
 
 /** A body from this size on is stored once for all the rows of an insert. */
 const SHARED_BYTES = 4096;
@@ -21,14 +21,10 @@ const INSERT = `
     FROM (SELECT DISTINCT body_id, body_at, body_length FROM given WHERE body_id IS NOT NULL) bodies
   ),
   fresh AS (
-    SELECT *, NOT ordered OR row_number() OVER (PARTITION BY endpoint_id, entity, ordered ORDER BY index) = 1 AND NOT EXISTS (
-        SELECT FROM backlog ahead WHERE ahead.ordered AND ahead.endpoint_id = r.endpoint_id AND ahead.entity = r.entity OFFSET 0
-      ) AS may_go
+    SELECT *, NOT ordered OR row_number() OVER (PARTITION BY endpoint_id, entity, ordered ORDER BY index) = 1
+        AND NOT ${hasRowsOfEntity('r')} AS may_go
     FROM given r
-    -- A repeat of what its entity is already past. The time guards against offsets that Kafka has used again.
-    WHERE NOT ordered OR NOT EXISTS (
-      SELECT FROM entity_positions p WHERE p.endpoint_id = r.endpoint_id AND p.entity = ${positionKey('r.entity')}
-        AND p.topic_offset >= r.topic_offset AND p.accepted_at >= r.accepted_at OFFSET 0)
+    WHERE NOT ordered OR NOT ${isPassed('r')}
     ORDER BY index
   )
   INSERT INTO backlog (accepted_at, state, due_at, sequence, topic_offset, topic_partition, failures, ordered, unfiltered,

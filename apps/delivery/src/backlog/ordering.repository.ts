@@ -10,6 +10,15 @@ export const dueByAge = (now: string): string => `least(accepted_at, ${timeOf(no
 export const positionKey = (entity: string): string =>
   `CASE WHEN strpos(${entity}, '@') > 0 THEN encode(sha256(convert_to(${entity}, 'UTF8')), 'hex') ELSE ${entity} END`;
 
+/** SQL: whether the backlog has an ordered row of the endpoint and entity of `row`. */
+export const hasRowsOfEntity = (row: string): string => `EXISTS (
+  SELECT FROM backlog ahead WHERE ahead.ordered AND ahead.endpoint_id = ${row}.endpoint_id AND ahead.entity = ${row}.entity OFFSET 0)`;
+
+/** SQL: whether `row` repeats what its entity is already past. The time guards against offsets that Kafka has used again. */
+export const isPassed = (row: string): string => `EXISTS (
+  SELECT FROM entity_positions p WHERE p.endpoint_id = ${row}.endpoint_id AND p.entity = ${positionKey(`${row}.entity`)}
+    AND p.topic_offset >= ${row}.topic_offset AND p.accepted_at >= ${row}.accepted_at OFFSET 0)`;
+
 /** Whoever adds or removes ordered rows of an endpoint takes this first, so that each entity always has one head. */
 export function lockOrdering(endpointIds: Iterable<string>): Statement[] {
   const ids = [...new Set(endpointIds)];

@@ -3,9 +3,13 @@ import { Database } from '#database';
 import { Batcher } from '#runtime';
 import type { Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
+import { DirectJobs } from './direct-jobs.service.js';
 import { changeRows } from './finishing.repository.js';
 
 type Task = () => Promise<void>;
+
+/** A direct job has no row, unless another process has read its record again and stored it like this. */
+const FIRST_ROW = { sequence: 0, ordered: true };
 
 /** Stores the new states of rows that were taken from the backlog. A row stays as it was until its step is in Kafka. */
 @Injectable()
@@ -21,10 +25,12 @@ export class RowWriter {
   constructor(
     private readonly database: Database,
     private readonly jobs: OpenJobs,
+    private readonly direct: DirectJobs,
   ) {}
 
   add(job: Job): void {
-    if (job.state === job.row!.state) return this.jobs.close(job);
+    if (!job.row && job.state.name !== 'ended') return this.direct.whenStored(job, () => this.add(job));
+    if (job.state === job.row?.state) return this.jobs.close(job);
     this.unwritten.push(job);
     for (const listener of this.addListeners) listener();
   }
@@ -50,9 +56,10 @@ export class RowWriter {
       endpointId,
       eventId: event.id,
       entity: event.entity,
-      from: row!.state,
+      from: row?.state ?? FIRST_ROW,
       to: state,
       unfiltered,
+      directOffset: row ? undefined : event.offset,
     }));
     const promoted = await this.database.prepared.transaction<{ endpoint_id: string }>(changeRows(changes));
     this.unwritten = this.unwritten.slice(jobs.length);

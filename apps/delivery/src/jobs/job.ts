@@ -24,7 +24,7 @@ export interface Job {
   queuedAt: number;
   /** The commit of the record that it came in, for as long as that waits for this job. */
   pendingCommit: PendingCommit | undefined;
-  /** The row of the backlog that it came from, with the state that is stored there. */
+  /** Its row in the backlog, with the state that is stored there. An ordered job without one is a direct job. */
   row: { place: number; state: DeliveryState } | undefined;
   /** Whether its outcome is decided, and only remains to be written. */
   settled: boolean;
@@ -38,6 +38,14 @@ export const bytesOf = ({ event }: Pick<Job, 'event'>): number => event.body.len
 export const byAge = ({ event: a }: Pick<Job, 'event'>, { event: b }: Pick<Job, 'event'>): number =>
   a.accepted_at - b.accepted_at || a.partition - b.partition || a.offset - b.offset;
 
+/** Names an entity among those of all endpoints. */
+export const entityKeyOf = (endpointId: string, { entity }: CarriedEvent): string => endpointId + entity;
+
+/** A body that waits on a slow receiver must not keep its whole fetch in memory. */
+export function copyBodies(deliveries: readonly Delivery[]): void {
+  for (const event of new Set(deliveries.map(({ event }) => event))) event.body = Buffer.from(event.body);
+}
+
 export const keyOf = ({ event, endpointId }: Job): DeliveryKey => ({
   accepted_at: new Date(event.accepted_at),
   event_id: event.id,
@@ -45,7 +53,7 @@ export const keyOf = ({ event, endpointId }: Job): DeliveryKey => ({
 });
 
 /** The job of a record on `deliveries`. Those are due, and ordered ones never pass there. */
-export const jobOf = (delivery: Delivery, pendingCommit: PendingCommit, queuedAt: number): Job => ({
+export const jobOf = (delivery: Delivery, pendingCommit: PendingCommit | undefined, queuedAt: number): Job => ({
   event: delivery.event,
   endpointId: delivery.endpoint_id,
   state: {
@@ -65,6 +73,14 @@ export const jobOf = (delivery: Delivery, pendingCommit: PendingCommit, queuedAt
   row: undefined,
   settled: false,
 });
+
+/** The job of an ordered delivery that has no row yet. If it has to wait, it does so in the backlog. */
+export function directJobOf(delivery: Delivery, queuedAt: number): Job {
+  const job = jobOf(delivery, undefined, queuedAt);
+  job.state.ordered = true;
+  job.state.inBacklog = true;
+  return job;
+}
 
 export const recordOf = ({ event, endpointId, state, unfiltered }: Job): Delivery => ({
   event,

@@ -29,32 +29,38 @@ export class JobQueue {
   }
 
   push(job: Job): void {
-    this.sideOf(job).push(this.count(job, 1));
+    const side = this.sideOf(job);
+    side.push(this.count(job, side, 1));
   }
 
   /** Puts jobs back at the front, in their order. */
   restore(jobs: readonly Job[]): void {
-    for (const job of jobs.toReversed()) this.sideOf(job).unshift(this.count(job, 1));
+    for (const job of jobs.toReversed()) {
+      const side = this.sideOf(job);
+      side.unshift(this.count(job, side, 1));
+    }
   }
 
   shift(): Job {
-    return this.count((this.held.shift() ?? this.fresh.shift())!, -1);
+    const side = this.held.isEmpty() ? this.fresh : this.held;
+    return this.count(side.shift()!, side, -1);
   }
 
   /** Takes out the jobs that were queued before a time. */
   *takeOlder(time: number): Iterable<Job> {
     for (const side of [this.held, this.fresh])
-      while ((side.peekFront()?.queuedAt ?? Infinity) < time) yield this.count(side.shift()!, -1);
+      while ((side.peekFront()?.queuedAt ?? Infinity) < time) yield this.count(side.shift()!, side, -1);
   }
 
   private sideOf(job: Job): Denque<Job> {
     return job.row ? this.held : this.fresh;
   }
 
-  private count(job: Job, sign: 1 | -1): Job {
+  /** A direct job can get its row while it waits, so it is counted by the side that it is on. */
+  private count(job: Job, side: Denque<Job>, sign: 1 | -1): Job {
     const bytes = sign * bytesOf(job);
     this.bytes += bytes;
-    if (job.row) this.bytesFromBacklog += bytes;
+    if (side === this.held) this.bytesFromBacklog += bytes;
     this.total.bytes += bytes;
     return job;
   }

@@ -7,6 +7,7 @@ import {
   type AppliedCommand,
   type Command,
 } from '../backlog/commands.repository.js';
+import { DirectJobs } from '../backlog/direct-jobs.service.js';
 import type { Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
@@ -30,6 +31,7 @@ export class Commands {
     private readonly leases: Leases,
     private readonly earlierOwners: EarlierOwners,
     private readonly jobs: OpenJobs,
+    private readonly direct: DirectJobs,
     private readonly lanes: Lanes,
     private readonly settler: Settler,
   ) {}
@@ -38,11 +40,14 @@ export class Commands {
   async applySome(): Promise<string[] | undefined> {
     const owned = (await sweepCommands(this.database)).filter((endpointId) => this.ownership.owns(endpointId));
     if (owned.length === 0) return undefined;
+    const commanded = new Set(owned);
+    this.direct.makeDue(({ endpointId }) => commanded.has(endpointId));
+    await this.direct.storeDue();
     const commands = await readCommands(this.database, owned);
     // The settings say which retries a command may have withdrawn, and must do so before it counts as applied.
     if (commands.length === 0 || !(await this.settings.confirm())) return [];
 
-    const open = this.openJobsOf(owned);
+    const open = this.openJobsOf(commanded);
     const jobsOf = ({ endpoint_id, event }: Command) => (event && open.get(idOf(endpoint_id, event))) ?? [];
     const applied = commands.map((command) => this.decide(command, jobsOf(command)));
     const superseded = applied.flatMap(({ command, step }) => (step && !command.step ? jobsOf(command) : []));
@@ -52,11 +57,10 @@ export class Commands {
     return commands.map(({ endpoint_id }) => endpoint_id);
   }
 
-  private openJobsOf(endpointIds: readonly string[]): Map<string, Job[]> {
-    const wanted = new Set(endpointIds);
+  private openJobsOf(endpointIds: ReadonlySet<string>): Map<string, Job[]> {
     const open = new Map<string, Job[]>();
     for (const job of this.jobs.all) {
-      if (!wanted.has(job.endpointId)) continue;
+      if (!endpointIds.has(job.endpointId)) continue;
       const id = idOf(job.endpointId, job.event);
       open.set(id, [...(open.get(id) ?? []), job]);
     }

@@ -4,7 +4,7 @@ import type { Delivery } from '#contracts';
 import { Settings } from '#database';
 import { Consume, KafkaTransport, noteOf, Producer, unpack, type Batch, type KafkaRecord } from '#kafka';
 import { BackgroundQueue } from '#runtime';
-import { bytesOf, jobOf, PendingCommit, type Job } from '../jobs/job.js';
+import { bytesOf, copyBodies, jobOf, PendingCommit, type Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { DELIVERY_GROUP } from '../ownership/ownership.service.js';
@@ -90,8 +90,7 @@ export class DeliveriesConsumer {
   }
 
   private open(deliveries: readonly Delivery[], releaseRecord: () => void): [Delivery, Job][] {
-    // A body that waits on a slow receiver must not keep its whole fetch in memory.
-    for (const event of new Set(deliveries.map(({ event }) => event))) event.body = Buffer.from(event.body);
+    copyBodies(deliveries);
     const pendingCommit = new PendingCommit(deliveries.length, releaseRecord);
     const now = Date.now();
     return deliveries.map((delivery) => {

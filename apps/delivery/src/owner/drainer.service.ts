@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Database, Notifications, Settings } from '#database';
 import { Batcher, describeError, log, Timers } from '#runtime';
+import { DirectJobs } from '../backlog/direct-jobs.service.js';
 import { removeUnusedBodies } from '../backlog/finishing.repository.js';
 import { LogStatus } from '../backlog/log-status.service.js';
 import { RowWriter } from '../backlog/row-writer.service.js';
@@ -50,6 +51,7 @@ export class Drainer implements OnModuleInit {
     private readonly leases: Leases,
     private readonly earlierOwners: EarlierOwners,
     private readonly logStatus: LogStatus,
+    private readonly direct: DirectJobs,
     private readonly rows: RowWriter,
     private readonly lanes: Lanes,
     private readonly dispatcher: Dispatcher,
@@ -81,9 +83,24 @@ export class Drainer implements OnModuleInit {
     await this.timers.stop();
   }
 
+  /** Whether Postgres can be believed about what may be sent. */
+  get takesWork(): boolean {
+    return this.settings.reachable && this.logStatus.isCurrent && this.lateLeasesAt === undefined;
+  }
+
+  /** Runs `task` in the next round, while no row is taken and no command applied. */
+  inTurn(task: () => Promise<void>): Promise<void> {
+    return this.rounds.add(task);
+  }
+
   /** Resolves once all that is finished so far is written, and then `task` has run. */
   flush(task = () => Promise.resolve()): Promise<void> {
-    return this.rounds.add(task);
+    return this.inTurn(async () => {
+      await this.storeDirectJobs();
+      await this.rows.write();
+      await this.leases.write();
+      await task();
+    });
   }
 
   expectLateLeases(): void {
@@ -132,15 +149,21 @@ export class Drainer implements OnModuleInit {
 
   private async round(tasks: ((() => Promise<void>) | void)[]): Promise<void> {
     try {
-      if (this.writeFailed || tasks.some(Boolean)) await this.rows.write();
+      if (this.writeFailed) await this.rows.write();
       this.writeFailed = false;
       await this.leases.write();
       for (const task of tasks) if (task) await task();
+      await this.storeDirectJobs();
       if (!this.settings.reachable || !this.logStatus.isCurrent) return this.stopWaitingForBacklog();
       if (this.ownership.active) await this.drain();
     } catch (error) {
       this.fail(error);
     }
+  }
+
+  private async storeDirectJobs(): Promise<void> {
+    if (!this.ownership.undisputed) this.direct.makeDue();
+    if (this.direct.anyDue) await this.rows.write(() => this.direct.storeDue());
   }
 
   private async drain(): Promise<void> {

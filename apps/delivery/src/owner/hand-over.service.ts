@@ -15,7 +15,8 @@ import { Drainer } from './drainer.service.js';
 import { LeftRequests } from './left-requests.service.js';
 import { Reviewer } from './reviewer.service.js';
 
-const WRITE_MS = 3000;
+/** How long a hand-over waits for Postgres. */
+export const WRITE_MS = 3000;
 /** Without Postgres no lease shows which rows are being sent, so prompt requests get this long to end first. */
 const PROMPT_MS = 200;
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { KafkaTransport, Producer } from '#kafka';
 
 export const DELIVERY_GROUP = 'delivery';
+export const HELD_GROUP = 'held';
 
 /** An endpoint belongs to the process that reads its partition of `deliveries`. That makes its limits exact. */
 @Injectable()
@@ -19,6 +20,11 @@ export class Ownership {
   /** False also when the group has not heard from this process for a while, and may have given its partitions away. */
   get active(): boolean {
     return this.sending && this.transport.consumer(DELIVERY_GROUP)?.inSession === true;
+  }
+
+  /** Whether no other process can have taken over this one's endpoints, or its partitions of `held`. */
+  get undisputed(): boolean {
+    return this.active && this.transport.consumer(HELD_GROUP)?.inSession === true;
   }
 
   owns(endpointId: string): boolean {

@@ -91,10 +91,10 @@ export class Settler {
     void this.batcherFor(outcome).add(outcome);
   }
 
-  /** Ends a job that has no step left to write. If it has a row in the backlog, its state is stored there first. */
+  /** Ends a job that has no step left to write. If it is of the backlog, its state is stored there first. */
   finish(job: Job): void {
     job.settled = true;
-    if (job.row) this.rows.add(job);
+    if (job.state.inBacklog) this.rows.add(job);
     else this.jobs.close(job);
   }
 

@@ -1,8 +1,12 @@
-import type { PartitionAssigner } from 'kafkajs';
+import { randomUUID } from 'node:crypto';
+import type { GroupMember, PartitionAssigner } from 'kafkajs';
 import { kafkajs } from '../patches/index.js';
 
 const { MemberAssignment, MemberMetadata } = kafkajs.AssignerProtocol;
 const NAME = 'CartwireSticky';
+/** Stands among a member's topics, whose names have no space. */
+const PROCESS_KEY = 'process id';
+const PROCESS_ID = randomUUID();
 
 /** Partition numbers by topic. */
 export type Partitions = Record<string, number[]>;
@@ -16,9 +20,10 @@ interface Member {
 /**
  * Spreads each topic evenly, and moves as few partitions as that takes. Topics are spread one by one, because their
  * loads differ. What does not divide goes to members that have it already, and else to those that have least in all.
+ * Ties go by the order of `owned`.
  */
 export function assignStickily(topics: Partitions, owned: ReadonlyMap<string, Partitions>): Map<string, Partitions> {
-  const members: Member[] = [...owned.keys()].sort().map((id) => ({ id, given: {}, total: 0 }));
+  const members: Member[] = [...owned.keys()].map((id) => ({ id, given: {}, total: 0 }));
   for (const [topic, partitions] of Object.entries(topics)) {
     const free = new Set(partitions);
     const share = Math.floor(partitions.length / members.length);
@@ -42,7 +47,16 @@ export function assignStickily(topics: Partitions, owned: ReadonlyMap<string, Pa
   return new Map(members.map(({ id, given }) => [id, given]));
 }
 
-/** Each member tells the group's leader what it has owned so far. */
+function readMember({ memberId, memberMetadata }: GroupMember) {
+  const told = JSON.parse(MemberMetadata.decode(memberMetadata)!.userData.toString()) as Record<string, unknown>;
+  const { [PROCESS_KEY]: processId = memberId, ...owned } = told;
+  return { memberId, processId: processId as string, owned: owned as Partitions };
+}
+
+/**
+ * Each member tells the group's leader what it has owned so far. Members are ranked by their process, so that groups
+ * of the same processes give each the same numbers: one that reads a partition of `held` then owns its endpoints.
+ */
 export const stickyAssigner =
   (owned: () => Partitions): PartitionAssigner =>
   ({ cluster }) => ({
@@ -50,15 +64,18 @@ export const stickyAssigner =
     version: 0,
     protocol: ({ topics }) => ({
       name: NAME,
-      metadata: MemberMetadata.encode({ version: 0, topics, userData: Buffer.from(JSON.stringify(owned())) }),
+      metadata: MemberMetadata.encode({
+        version: 0,
+        topics,
+        userData: Buffer.from(JSON.stringify({ ...owned(), [PROCESS_KEY]: PROCESS_ID })),
+      }),
     }),
     assign({ members, topics }) {
       const partitionsOf = (topic: string) => cluster.findTopicPartitionMetadata(topic).map((one) => one.partitionId);
-      const ownedBy = (metadata: Buffer) =>
-        JSON.parse(MemberMetadata.decode(metadata)!.userData.toString()) as Partitions;
+      const ranked = members.map(readMember).sort((a, b) => a.processId.localeCompare(b.processId));
       const assigned = assignStickily(
         Object.fromEntries(topics.map((topic) => [topic, partitionsOf(topic).sort((a, b) => a - b)])),
-        new Map(members.map(({ memberId, memberMetadata }) => [memberId, ownedBy(memberMetadata)])),
+        new Map(ranked.map(({ memberId, owned }) => [memberId, owned])),
       );
       return Promise.resolve(
         [...assigned].map(([memberId, assignment]) => ({

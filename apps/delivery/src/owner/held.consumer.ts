@@ -3,19 +3,14 @@ import type { CarriedEvent, Delivery } from '#contracts';
 import { Database, StoredOffsets } from '#database';
 import { Consume, KafkaTransport, Producer, unpack, type Batch } from '#kafka';
 import { keepTrying } from '#runtime';
+import { holdDeliveries } from '../backlog/holding.repository.js';
+import { insertsOf, type Insert } from '../backlog/inserts.js';
 import { byAge } from '../jobs/job.js';
-import { holdDeliveries } from './holding.repository.js';
+import { HELD_GROUP } from '../ownership/ownership.service.js';
+import { Bypass } from './bypass.service.js';
 
-const GROUP = 'held';
-const ROW_BYTES = 1000;
-const BYTES_PER_INSERT = 1 << 20;
 /** Reading waits while this much of the unordered work is still to be inserted. */
 const QUEUED_BYTES = 16 << 20;
-
-interface Insert {
-  deliveries: Delivery[];
-  bytes: number;
-}
 
 /** Puts the deliveries of an event together, from whichever partition, so that its body is stored once. */
 function byEvent(deliveries: readonly Delivery[]): Delivery[] {
@@ -26,21 +21,6 @@ function byEvent(deliveries: readonly Delivery[]): Delivery[] {
     delivery.event = events.get(key)!;
   }
   return deliveries.toSorted(byAge);
-}
-
-function insertsOf(deliveries: readonly Delivery[]): Insert[] {
-  const inserts: Insert[] = [];
-  for (const delivery of deliveries) {
-    let insert = inserts.at(-1);
-    if (!insert || insert.bytes >= BYTES_PER_INSERT) {
-      insert = { deliveries: [], bytes: 0 };
-      inserts.push(insert);
-    }
-    const sharesBody = insert.deliveries.at(-1)?.event === delivery.event;
-    insert.bytes += ROW_BYTES + (sharesBody ? 0 : delivery.event.body.length);
-    insert.deliveries.push(delivery);
-  }
-  return inserts;
 }
 
 /**
@@ -54,17 +34,19 @@ export class HeldConsumer {
   constructor(
     private readonly database: Database,
     private readonly producer: Producer,
+    private readonly bypass: Bypass,
     transport: KafkaTransport,
   ) {
-    transport.watch(GROUP, {
-      storedOffsets: new StoredOffsets(database, GROUP),
+    transport.watch(HELD_GROUP, {
+      storedOffsets: new StoredOffsets(database, HELD_GROUP),
       assigned: () => {
         this.queued = [];
       },
+      handOver: () => bypass.giveUp(),
     });
   }
 
-  @Consume({ group: GROUP, topics: ['held'] })
+  @Consume({ group: HELD_GROUP, topics: ['held'] })
   async handle(batch: Batch): Promise<void> {
     const ordered: Delivery[] = [];
     const unordered: Delivery[] = [];
@@ -73,7 +55,8 @@ export class HeldConsumer {
       if (pack?.kind !== 'deliveries') continue;
       for (const delivery of pack.items) (delivery.ordered ? ordered : unordered).push(delivery);
     }
-    for (const { deliveries } of insertsOf(ordered)) await holdDeliveries(this.database, deliveries);
+    const waiting = await this.bypass.take(ordered, batch);
+    for (const { deliveries } of insertsOf(waiting)) await holdDeliveries(this.database, deliveries);
     for (const insert of insertsOf(byEvent(unordered))) batch.commitAfter(this.enqueue(insert, batch.signal));
     while (this.queued.reduce((sum, { bytes }) => sum + bytes, 0) > QUEUED_BYTES) await this.queued[0]!.inserted;
   }
