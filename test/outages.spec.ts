@@ -1,6 +1,7 @@
 import { onEachPartition } from './flows/first-send.js';
 import { closeReceivers, inTurn, range, subscribe } from './flows/subscribe.js';
 import { cuttableLink } from './flows/link.js';
+import { subscribePromptOrdered } from './flows/prompt-ordered.js';
 import { stallLog } from './flows/stalled-log.js';
 import { eventually, install, kcat, scratchDir, startPostgres } from './rig/index.js';
 
@@ -63,8 +64,12 @@ test('while Postgres is away, a delivery process leaves without waiting for a re
     await Promise.all(hanging.map((erp) => erp.arrived(count)));
   };
   await publishToAll(1);
+  // These are sent ahead of their rows, which cannot be stored until Postgres is back.
+  const direct = await onEachPartition(cw, () => subscribePromptOrdered(cw, () => answered));
+  await Promise.all(direct.map((erp) => erp.tell().then(() => erp.arrived(2))));
 
   await postgres.stop();
+  await Promise.all(direct.map((erp) => erp.tell()));
   const stopped = leaving.stop();
   await publishToAll(2);
   await postgres.start();
@@ -73,7 +78,10 @@ test('while Postgres is away, a delivery process leaves without waiting for a re
   const witness = await subscribe(cw, undefined, { ordering: 'entity' });
   await witness.settled(await witness.publish(), 'delivered');
   expect(ordered.map(({ requests }) => requests.length)).toEqual([1, 1]);
+  expect(direct.map((erp) => erp.heard())).toEqual([[0], [0]]);
   answer(200);
+  await Promise.all(direct.map((erp) => erp.logged({ delivered: 3 })));
+  expect(direct.map((erp) => erp.heard())).toEqual([range(2), range(2)]);
   await Promise.all(hanging.map((erp) => erp.logged({ delivered: 3 })));
   expect(hanging.map(({ requests }) => requests.length)).toEqual([3, 3]);
   await Promise.all(ordered.map((erp) => erp.logged({ delivered: 2 })));

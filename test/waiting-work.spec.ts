@@ -1,6 +1,8 @@
 import { LIMITS } from '#contracts';
+import { deferred } from '#runtime';
 import { clientOf } from './api/client.js';
-import { closeReceivers, dataOf, range, subscribe, waitAsAnOldFault } from './flows/subscribe.js';
+import { subscribePromptOrdered } from './flows/prompt-ordered.js';
+import { closeReceivers, dataOf, inTurn, range, subscribe, waitAsAnOldFault } from './flows/subscribe.js';
 import { eventually, install } from './rig/index.js';
 
 let cw;
@@ -15,6 +17,12 @@ const numbersAt = ({ requests }) => requests.map((request) => dataOf(request).n)
 const ones = (count) => range(count).map(() => 1);
 const OVER_BUDGET = 'data.lines.all(a, data.lines.all(b, a == b))';
 const backlogOf = ({ id }) => cw.sql('SELECT state FROM backlog WHERE endpoint_id = $1 ORDER BY place', [id]);
+
+/** Has the backlog read again, which would send whatever has become due. */
+async function drainOnce() {
+  const witness = await subscribe(cw, undefined, { ordering: 'entity' });
+  await witness.settled(await witness.publish(), 'delivered');
+}
 
 describe('a change of settings reaches work that already waits', () => {
   test.concurrent.each([
@@ -78,12 +86,6 @@ describe('a command does not race a request that is open', () => {
     return { erp, answer, ask: (action) => cw.api('POST', `/v1/deliveries/${id}/${action}`) };
   }
 
-  /** Has the backlog read again, which would send whatever a command has made due. */
-  async function drainOnce() {
-    const witness = await subscribe(cw, undefined, { ordering: 'entity' });
-    await witness.settled(await witness.publish(), 'delivered');
-  }
-
   test.concurrent.each([
     [200, { delivered: 3 }],
     [400, { cancelled: 1, delivered: 2 }],
@@ -110,6 +112,79 @@ describe('a command does not race a request that is open', () => {
     answer(503);
     await erp.logged({ delivered: numbers.length - 2 });
     expect(numbersAt(erp)).toEqual(numbers);
+  });
+});
+
+describe('an ordered event that is sent ahead of its row', () => {
+  test.concurrent('gets none if it is delivered, and its entity is past it', async () => {
+    const rowsAtArrival = [];
+    const erp = await subscribePromptOrdered(cw, async () => (rowsAtArrival.push(await erp.rows()), 200));
+    // On a machine that stalls for a second, an event rightly gets its row.
+    await eventually(async () => {
+      const id = await erp.tell();
+      await erp.settled(id, 'delivered');
+      const position = `SELECT FROM entity_positions p JOIN events e USING (accepted_at, topic_offset)
+        WHERE p.endpoint_id = $1 AND e.id = $2`;
+      await eventually(async () => expect(await cw.sql(position, [erp.id, id])).toHaveLength(1));
+      expect(rowsAtArrival.at(-1)).toEqual([]);
+    });
+  });
+
+  test.concurrent.each([
+    [200, {}, [0, 1], { delivered: 3 }],
+    [503, { retry_schedule_seconds: [0.1] }, [0, 0, 1], { delivered: 3 }],
+    [400, {}, [0], { delivered: 1, failed: 1, held: 1 }],
+    [400, { ordering_on_failure: 'continue' }, [0, 1], { delivered: 2, failed: 1 }],
+  ])('keeps a follower waiting for its answer, %i with %j', async (status, options, heard, logged) => {
+    const answer = deferred();
+    const erp = await subscribePromptOrdered(cw, inTurn(answer.promise, 200), options);
+    await erp.tell();
+    await erp.arrived(2);
+    await erp.tell();
+    await eventually(async () => expect(await erp.rows()).toEqual([{ state: 'waiting' }, { state: 'behind' }]));
+    await drainOnce();
+    expect(erp.heard()).toEqual([0]);
+    answer.resolve(status);
+    await erp.logged(logged);
+    expect(erp.heard()).toEqual(heard);
+  });
+
+  test.concurrent.each([
+    [503, 'retrying', 'waiting'],
+    [400, 'failed', 'dead_letter'],
+    [410, 'held', 'waiting'],
+  ])('gets its row after a %i, and a later event stays behind it', async (answer, status, state) => {
+    const erp = await subscribePromptOrdered(cw, () => answer, { retry_schedule_seconds: [3600] });
+    await erp.settled(await erp.tell(), status);
+    await eventually(async () => expect(await erp.rows()).toEqual([{ state }]));
+    await erp.tell();
+    await eventually(async () => expect(await erp.rows()).toEqual([{ state }, { state: 'behind' }]));
+    expect(erp.heard()).toEqual([0]);
+  });
+
+  test.concurrent('keeps the replay of an earlier event waiting', async () => {
+    const answer = deferred();
+    const erp = await subscribePromptOrdered(cw, () => answer.promise);
+    const { id } = await erp.settled(erp.firstId, 'delivered');
+    await erp.tell();
+    await erp.arrived(2);
+    await clientOf(cw).post(`/v1/deliveries/${id}/replay`);
+    await drainOnce();
+    expect(erp.heard()).toEqual([0]);
+    answer.resolve(200);
+    await erp.arrived(3);
+    expect(erp.heard()).toEqual([0, -1]);
+  });
+
+  test.concurrent('gets its row while its receiver takes long, and is not sent from there again', async () => {
+    const answer = deferred();
+    const erp = await subscribePromptOrdered(cw, () => answer.promise);
+    await erp.tell();
+    await eventually(async () => expect(await erp.rows()).toEqual([{ state: 'waiting' }]));
+    await drainOnce();
+    answer.resolve(200);
+    await eventually(async () => expect(await erp.rows()).toEqual([]));
+    expect(erp.heard()).toEqual([0]);
   });
 });
 

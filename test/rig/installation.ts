@@ -53,6 +53,8 @@ async function onServer(url: string, statement: string): Promise<void> {
 export class Installation {
   /** The version that `serve` and `cli` run. */
   bin = CARTWIRE_BIN;
+  /** What `serve` gives Node.js. */
+  nodeFlags: string[] = [];
   readonly apiUrl: string;
   readonly ingestUrl: string;
   readonly token: string;
@@ -87,7 +89,7 @@ export class Installation {
       logs.push(line);
       if (process.env.CARTWIRE_TEST_LOGS) process.stderr.write(`${line}\n`);
     };
-    const forked = forkServices(names, { env, bin: this.script, onLine });
+    const forked = forkServices(names, { env, bin: this.script, nodeFlags: this.nodeFlags, onLine });
     const kill = () => forked.end('SIGKILL');
     this.kills.push(kill);
     const deadline = setTimeout(kill, READY_MS);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { NODE_FLAGS } from '../../../apps/cli/src/local/service-process.js';
 import { eventually, execute, type Installation, type Served } from '../../../test/rig/index.js';
 import { ask, createAll } from '../../load/endpoints.js';
 import { peakMegabytes } from '../../load/processes.js';
@@ -12,13 +13,12 @@ const MEMORY_LIMIT_MB = 512;
 /** Long enough for a p99, and for a harm's late effects. */
 const SHORTEST_MS = 5000;
 
-/** The processes, partitions and memory settings of `npm start`, where neighbours share the most. */
+/** The processes, partitions and settings of `npm start`, where neighbours share the most. */
 const PROCESSES = [['ingest', 'fanout'], ['delivery'], ['audit', 'api']];
 const ENV = {
   CARTWIRE_KAFKA_PARTITIONS: '2',
   CARTWIRE_KAFKA_COMPRESSION: 'none',
   MALLOC_ARENA_MAX: '2',
-  NODE_OPTIONS: '--max-semi-space-size=32',
 };
 
 /** Sets up what it needs, and gives the function that does the harm while the healthy store is measured. */
@@ -38,6 +38,7 @@ export class Scene {
 
   static async run(servers: Servers, harm: Harm): Promise<Checks> {
     const scene = new Scene(await servers.install(ENV), servers);
+    scene.cw.nodeFlags = NODE_FLAGS;
     try {
       await Promise.all(PROCESSES.map((names) => scene.serve(names)));
       await ask(scene.cw, 'POST', '/v1/stores', { id: STORE, name: STORE });

@@ -2,11 +2,15 @@ import { join } from 'node:path';
 import { endLeftover, recordPid } from './pid-file.js';
 import { forkServices, type ServeProcess } from './fork-services.js';
 
-const NODE_FLAGS = [
+export const NODE_FLAGS = [
   // V8's young generation is made large enough to outlast a round trip to Kafka, so that few objects become old.
   ...['--min-semi-space-size=32', '--max-semi-space-size=32'],
   // Five busy programs share the cores here. A collection would wait for helper threads that have none.
   ...['--no-parallel-scavenge', '--v8-pool-size=1'],
+  // While a function is optimized, events wait for that core. Less inlining makes each such wait shorter.
+  '--max-inlined-bytecode-size-cumulative=300',
+  // At a calm rate Node.js 20 would go on optimizing for a minute. Later versions have another flag, and a quicker tier.
+  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=40000'] : []),
 ];
 
 const pidFileOf = (dir: string, names: string[]) => join(dir, `${names.join('+')}.pid`);

@@ -28,6 +28,11 @@ export class RowWriter {
     private readonly direct: DirectJobs,
   ) {}
 
+  /** Whether the change of a row is yet to be stored. Direct jobs that have ended do not count. */
+  get hasUnwrittenRows(): boolean {
+    return this.unwritten.some(({ row }) => row);
+  }
+
   add(job: Job): void {
     if (!job.row && job.state.name !== 'ended') return this.direct.whenStored(job, () => this.add(job));
     if (job.state === job.row?.state) return this.jobs.close(job);

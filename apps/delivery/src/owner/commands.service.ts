@@ -36,10 +36,14 @@ export class Commands {
     private readonly settler: Settler,
   ) {}
 
-  /** Applies some. Gives the endpoints of those, or undefined if this process has no commands left to see through. */
-  async applySome(): Promise<string[] | undefined> {
-    const owned = (await sweepCommands(this.database)).filter((endpointId) => this.ownership.owns(endpointId));
-    if (owned.length === 0) return undefined;
+  /** This process's endpoints that have commands left to see through. */
+  async openEndpoints(): Promise<string[]> {
+    return (await sweepCommands(this.database)).filter((endpointId) => this.ownership.owns(endpointId));
+  }
+
+  /** Applies some of these endpoints' commands, and gives the endpoint of each. No row may be written meanwhile. */
+  async applySome(endpointIds: readonly string[]): Promise<string[]> {
+    const owned = endpointIds.filter((endpointId) => this.ownership.owns(endpointId));
     const commanded = new Set(owned);
     this.direct.makeDue(({ endpointId }) => commanded.has(endpointId));
     await this.direct.storeDue();

@@ -174,7 +174,7 @@ export class Drainer implements OnModuleInit {
       this.lateLeasesAt = undefined;
     }
     if (this.earlierOwners.haveRequests && Date.now() >= this.leasesAt) await this.readLeases();
-    if (Date.now() >= this.commandsAt) await this.rows.write(() => this.applyCommands());
+    if (Date.now() >= this.commandsAt) await this.pollCommands();
     if (this.unreviewed) await this.review(this.unreviewed);
     const review = { version: this.reviewedVersion, complete: !this.unreviewed };
     if (await this.feeder.feed(review)) this.wake();
@@ -185,10 +185,15 @@ export class Drainer implements OnModuleInit {
     this.leasesAt = Date.now() + POLL_MS;
   }
 
-  private async applyCommands(): Promise<void> {
+  /** A write can wait long for the disk, so a round waits for one only if there are commands. */
+  private async pollCommands(): Promise<void> {
     this.commandsAt = Date.now() + SURVEY_MS;
-    const endpointIds = await this.commands.applySome();
-    if (!endpointIds) return;
+    const open = await this.commands.openEndpoints();
+    if (open.length > 0) await this.rows.write(() => this.applyCommands(open));
+  }
+
+  private async applyCommands(open: readonly string[]): Promise<void> {
+    const endpointIds = await this.commands.applySome(open);
     for (const endpointId of endpointIds) this.feeder.expect(endpointId, 0);
     this.commandsAt = Math.min(this.commandsAt, endpointIds.length > 0 ? 0 : Date.now() + POLL_MS);
     if (endpointIds.length === 0) return;
@@ -200,7 +205,7 @@ export class Drainer implements OnModuleInit {
   private async review(survey: Survey): Promise<void> {
     const version = this.surveyedVersion;
     const more = await this.reviewer.reviewSome(survey);
-    await this.rows.write();
+    if (this.rows.hasUnwrittenRows) await this.rows.write();
     this.reviewedVersion = version;
     if (more) this.wake();
     else if (this.unreviewed === survey) this.unreviewed = undefined;
