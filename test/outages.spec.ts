@@ -1,3 +1,4 @@
+import { deferred } from '#runtime';
 import { onEachPartition } from './flows/first-send.js';
 import { closeReceivers, inTurn, range, subscribe } from './flows/subscribe.js';
 import { cuttableLink } from './flows/link.js';
@@ -87,6 +88,33 @@ test('while Postgres is away, a delivery process leaves without waiting for a re
   await Promise.all(ordered.map((erp) => erp.logged({ delivered: 2 })));
   expect(ordered.map(({ requests }) => requests.length)).toEqual([2, 2]);
   expect(await stopped).toBe(0);
+});
+
+test('a replay waits for a request that a process without Postgres has left open', async () => {
+  const ownLink = await cuttableLink(cw.databaseUrl);
+  const leaving = await cw.serve(['delivery'], { CARTWIRE_DATABASE_URL: ownLink.url });
+  const answer = deferred();
+  const erps = await onEachPartition(cw, () => subscribePromptOrdered(cw, () => answer.promise));
+  const earlier = await Promise.all(erps.map((erp) => erp.settled(erp.firstId, 'delivered')));
+  await Promise.all(erps.map((erp) => erp.tell().then(() => erp.arrived(2))));
+  const expectNothingElseSent = async () => {
+    const witnesses = await onEachPartition(cw, () => subscribe(cw, undefined, { ordering: 'entity' }));
+    await Promise.all(witnesses.map(async (witness) => witness.settled(await witness.publish(), 'delivered')));
+    expect(erps.map((erp) => erp.heard())).toEqual([[0], [0]]);
+  };
+
+  ownLink.cut();
+  const stopped = leaving.stop();
+  await Promise.all(earlier.map(({ id }) => cw.api('POST', `/v1/deliveries/${id}/replay`)));
+  await expectNothingElseSent();
+  ownLink.mend();
+  await eventually(async () => expect(await cw.sql('SELECT FROM commands')).toEqual([]));
+  await expectNothingElseSent();
+  answer.resolve(200);
+  await Promise.all(erps.map((erp) => erp.arrived(3)));
+  for (const erp of erps) expect(erp.heard()).toEqual([0, -1]);
+  expect(await stopped).toBe(0);
+  ownLink.close();
 });
 
 test('an endpoint made while fanout cannot see the settings gets its events afterwards, and the others no repeat', async () => {

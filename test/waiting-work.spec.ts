@@ -176,6 +176,27 @@ describe('an ordered event that is sent ahead of its row', () => {
     expect(erp.heard()).toEqual([0, -1]);
   });
 
+  test.concurrent('is not sent again from a row that another reader of its record has added', async () => {
+    const answer = deferred();
+    const erp = await subscribePromptOrdered(cw, () => answer.promise);
+    const id = await erp.tell();
+    await erp.arrived(2);
+    const addRow = `INSERT INTO backlog (accepted_at, state, due_at, sequence, topic_offset, topic_partition, failures, ordered,
+        unfiltered, endpoint_id, event_id, type, store_id, entity, traceparent, body)
+      SELECT accepted_at, 'waiting', accepted_at, 0, topic_offset, topic_partition, 0, true, false, $1, id, type, store_id,
+        store_id || '/' || split_part(type, '.', 1) || '/' || entity_id, traceparent, body
+      FROM events WHERE id = $2 ON CONFLICT DO NOTHING`;
+    await eventually(async () => {
+      await cw.sql(addRow, [erp.id, id]);
+      expect(await erp.rows()).toHaveLength(1);
+    });
+    await cw.sql(`SELECT pg_notify('backlog', $1)`, [erp.id]);
+    await drainOnce();
+    answer.resolve(200);
+    await eventually(async () => expect(await erp.rows()).toEqual([]));
+    expect(erp.heard()).toEqual([0]);
+  });
+
   test.concurrent('gets its row while its receiver takes long, and is not sent from there again', async () => {
     const answer = deferred();
     const erp = await subscribePromptOrdered(cw, () => answer.promise);

@@ -121,7 +121,7 @@ export class FanoutConsumer {
         matched.ordered_ids ??= [];
         matched.ordered_ids.push(id);
       }
-      // Only the backlog can keep an entity's order through retries and crashes.
+      // Ordered deliveries go by `held`, whose reader checks in the backlog what is ahead of them.
       if (matches.length >= WIDE_ENDPOINTS && !delivery.ordered) later.push(delivery);
       else void this.producer.pack(delivery.ordered ? 'held' : 'deliveries', 'deliveries', delivery, id);
     }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Delivery } from '#contracts';
 import { Database } from '#database';
 import { deferred, type Deferred } from '#runtime';
-import { bytesOf, directJobOf, entityKeyOf, PendingCommit, type Job } from '../jobs/job.js';
+import { bytesOf, directJobOf, entityKeyOf, isDirect, PendingCommit, type Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
 import type { DeliveryState } from '../state/delivery-state.js';
 import { readPlaces } from './direct.repository.js';
@@ -39,7 +39,7 @@ export class DirectJobs {
     private readonly database: Database,
     private readonly jobs: OpenJobs,
   ) {
-    jobs.onClose((job) => job.state.ordered && !job.row && this.forget(job));
+    jobs.onClose((job) => isDirect(job) && this.forget(job));
   }
 
   /** Whether a direct job of this delivery's entity is open. */
@@ -69,7 +69,7 @@ export class DirectJobs {
   }
 
   /** As {@link makeDue}, for one job whose outcome has to be written to its row. */
-  whenStored(job: Job, onStored: () => void): void {
+  requireRow(job: Job, onStored: () => void): void {
     Object.assign(this.byEntity.get(entityKeyOf(job.endpointId, job.event))!, { dueAt: 0, onStored });
   }
 
@@ -77,15 +77,14 @@ export class DirectJobs {
     return this.due().length > 0;
   }
 
-  /** Until this has succeeded, no rows may be taken: the new ones look free. Nor may rows be written while it runs. */
+  /** No rows may be taken or written while this runs. */
   async storeDue(): Promise<void> {
     const due = this.due();
     for (const { deliveries } of insertsOf(due.map(({ delivery }) => delivery))) {
       await holdDeliveries(this.database, deliveries);
       const places = await readPlaces(this.database.prepared, deliveries);
       for (const [index, { job, state, onStored }] of due.splice(0, places.length).entries()) {
-        job.row = { place: places[index]!, state };
-        this.jobs.open(job);
+        this.jobs.giveRow(job, { place: places[index]!, state });
         this.forget(job);
         onStored?.();
       }

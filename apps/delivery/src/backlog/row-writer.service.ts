@@ -34,7 +34,7 @@ export class RowWriter {
   }
 
   add(job: Job): void {
-    if (!job.row && job.state.name !== 'ended') return this.direct.whenStored(job, () => this.add(job));
+    if (!job.row && job.state.name !== 'ended') return this.direct.requireRow(job, () => this.add(job));
     if (job.state === job.row?.state) return this.jobs.close(job);
     this.unwritten.push(job);
     for (const listener of this.addListeners) listener();

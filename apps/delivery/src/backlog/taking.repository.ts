@@ -1,12 +1,15 @@
 import { LIMITS, type EventRef, type OwnFault } from '#contracts';
 import { awaitsHistory, isLeased, millisecondsOf, sameDelivery, timeOf, type Queryable } from '#database';
 import type { Job } from '../jobs/job.js';
+import type { OpenJobs } from '../jobs/open-jobs.service.js';
 import type { DeliveryState, StateName } from '../state/delivery-state.js';
 import { loggedSequence } from './logged-sequence.repository.js';
 
 /** Every endpoint's next event waits for the query that takes rows, so each query reads little. */
 const BYTES_PER_TAKE = 2 << 20;
 export const ROWS_PER_REVIEW = 500;
+
+type Taken = Pick<OpenJobs, 'places' | 'directEntities'>;
 
 export interface FetchRequest {
   endpoint_id: string;
@@ -43,8 +46,9 @@ interface Row extends Omit<EventRef, 'source_id'>, Pick<DeliveryState, 'sequence
   settings_version: number;
 }
 
-/** SQL: no process is working on the row `b`, and no command is waiting to change it. `$1` lists the rows that this process has taken. */
+/** SQL: no process is working on the row `b`, and no command is waiting to change it. `$1` and `$2` are what this process has {@link Taken}. */
 const IS_FREE = `b.place NOT IN (SELECT unnest($1::bigint[])) AND NOT ${isLeased('b')}
+  AND b.endpoint_id || b.entity NOT IN (SELECT unnest($2::text[]))
   AND NOT EXISTS (SELECT FROM commands c WHERE ${sameDelivery('c', 'b')} AND c.step IS NULL OFFSET 0)`;
 
 const ofBody = (what: (body: string) => string) =>
@@ -81,7 +85,7 @@ function takenRowOf(row: Row, queuedAt: number): TakenRow {
 /** Reads the rows that `chosen` selects, in the order of its `turn`, until their bodies fill a take. */
 async function take(
   database: Queryable,
-  taken: ReadonlySet<number>,
+  taken: Taken,
   { chosen, values, bodies }: { chosen: string; values: unknown[]; bodies: boolean },
 ): Promise<TakenRow[]> {
   const rows = await database.rows<Row>(
@@ -93,34 +97,29 @@ async function take(
      FROM (SELECT *, sum(size) OVER (ORDER BY turn ROWS UNBOUNDED PRECEDING) - size AS bytes_before, sum(size) OVER () AS all_bytes
            FROM (SELECT *, ${bodies ? ofBody((body) => `octet_length(${body})`) : 0} AS size FROM (${chosen}) chosen) sized) w
      WHERE bytes_before < ${BYTES_PER_TAKE}`,
-    [`{${[...taken].join()}}`, ...values],
+    [`{${[...taken.places].join()}}`, [...taken.directEntities], ...values],
   );
   const queuedAt = Date.now();
   return rows.map((row) => takenRowOf(row, queuedAt));
 }
 
 /** Each endpoint's oldest due rows. Endpoints take turns in the order given, so large bodies starve none. */
-export const takeDue = (
-  database: Queryable,
-  taken: ReadonlySet<number>,
-  requests: readonly FetchRequest[],
-  now: number,
-) =>
+export const takeDue = (database: Queryable, taken: Taken, requests: readonly FetchRequest[], now: number) =>
   take(database, taken, {
-    chosen: `SELECT due.*, due.rank * $4::integer + r.index AS turn
-      FROM json_to_recordset($2) AS r(endpoint_id text, rows integer, index integer), LATERAL (
+    chosen: `SELECT due.*, due.rank * $5::integer + r.index AS turn
+      FROM json_to_recordset($3) AS r(endpoint_id text, rows integer, index integer), LATERAL (
         SELECT *, row_number() OVER (ORDER BY due_at, place) AS rank FROM backlog b
-        WHERE b.endpoint_id = r.endpoint_id AND due_at <= ${timeOf('$3')} AND ${IS_FREE} AND NOT ${awaitsHistory('b')}
+        WHERE b.endpoint_id = r.endpoint_id AND due_at <= ${timeOf('$4')} AND ${IS_FREE} AND NOT ${awaitsHistory('b')}
         ORDER BY due_at, place LIMIT r.rows) due`,
     values: [JSON.stringify(requests.map((request, index) => ({ ...request, index }))), now, requests.length],
     bodies: true,
   });
 
 /** Rows that have waited for too long. A dead letter stays, to keep its entity waiting. */
-export const takeExpired = (database: Queryable, taken: ReadonlySet<number>, endpointIds: readonly string[]) =>
+export const takeExpired = (database: Queryable, taken: Taken, endpointIds: readonly string[]) =>
   take(database, taken, {
-    chosen: `SELECT old.*, place AS turn FROM unnest($2::text[]) id, LATERAL (
-      SELECT * FROM backlog b WHERE endpoint_id = id AND accepted_at < now() - $3::interval AND held_at < now() - $3::interval
+    chosen: `SELECT old.*, place AS turn FROM unnest($3::text[]) id, LATERAL (
+      SELECT * FROM backlog b WHERE endpoint_id = id AND accepted_at < now() - $4::interval AND held_at < now() - $4::interval
         AND state NOT IN ('dead_letter', 'withdrawn') AND ${IS_FREE} LIMIT ${ROWS_PER_REVIEW}) old LIMIT ${ROWS_PER_REVIEW}`,
     values: [endpointIds, `${LIMITS.heldDays} days`],
     bodies: true,
@@ -138,20 +137,20 @@ const REVIEWED: Record<ReviewRequest['rows'], string> = {
 /** The rows that were asked for, and those of these endpoints whose store is no longer paused. They have no body. */
 export function takeForReview(
   database: Queryable,
-  taken: ReadonlySet<number>,
+  taken: Taken,
   requests: readonly ReviewRequest[],
   endpointIds: readonly string[],
 ): Promise<TakenRow[]> {
   const requested = [...new Set(requests.map(({ rows }) => rows))].map(
     (
       rows,
-    ) => `SELECT found.* FROM json_to_recordset($2) AS r(endpoint_id text, rows text, after_place bigint), LATERAL (
+    ) => `SELECT found.* FROM json_to_recordset($3) AS r(endpoint_id text, rows text, after_place bigint), LATERAL (
       SELECT * FROM backlog b WHERE b.endpoint_id = r.endpoint_id AND ${IS_FREE} AND ${REVIEWED[rows]} LIMIT ${ROWS_PER_REVIEW}) found
       WHERE r.rows = '${rows}'`,
   );
   const resumed = `SELECT found.* FROM stores, LATERAL (
-    SELECT * FROM backlog b WHERE store_id = stores.id COLLATE "C" AND state = 'store_paused' AND endpoint_id || '' = ANY($3) AND ${IS_FREE}
-    ORDER BY place LIMIT ${ROWS_PER_REVIEW}) found WHERE NOT stores.paused AND $2::json IS NOT NULL`;
+    SELECT * FROM backlog b WHERE store_id = stores.id COLLATE "C" AND state = 'store_paused' AND endpoint_id || '' = ANY($4) AND ${IS_FREE}
+    ORDER BY place LIMIT ${ROWS_PER_REVIEW}) found WHERE NOT stores.paused AND $3::json IS NOT NULL`;
   return take(database, taken, {
     chosen: `SELECT DISTINCT ON (place) *, place AS turn
       FROM (${[...requested, resumed].join(' UNION ALL ')} LIMIT ${ROWS_PER_REVIEW}) found ORDER BY place`,

@@ -24,13 +24,16 @@ export interface Job {
   queuedAt: number;
   /** The commit of the record that it came in, for as long as that waits for this job. */
   pendingCommit: PendingCommit | undefined;
-  /** Its row in the backlog, with the state that is stored there. An ordered job without one is a direct job. */
+  /** Its row in the backlog, with the state that is stored there. */
   row: { place: number; state: DeliveryState } | undefined;
   /** Whether its outcome is decided, and only remains to be written. */
   settled: boolean;
 }
 
 const JOB_OVERHEAD_BYTES = 500;
+
+/** A direct job is of an ordered delivery that is sent ahead of its row in the backlog. */
+export const isDirect = ({ state, row }: Job): boolean => state.ordered && !row;
 
 export const bytesOf = ({ event }: Pick<Job, 'event'>): number => event.body.length + JOB_OVERHEAD_BYTES;
 

@@ -44,7 +44,7 @@ export class Dispatcher implements LaneDispatcher {
     return endpoint.status === 'paused' || this.settings.paused ? 'paused' : undefined;
   }
 
-  holdReason(lane: Lane, { event }: Job): HoldReason | undefined {
+  holdReason(lane: Lane, { event }: Pick<Job, 'event'>): HoldReason | undefined {
     if (this.ownership.hasLost(lane.endpoint.id)) return 'handover';
     return this.endpointHoldReason(lane) ?? (this.settings.stores.get(event.store_id)?.paused ? 'paused' : undefined);
   }

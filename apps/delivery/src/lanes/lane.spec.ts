@@ -111,3 +111,32 @@ test('the breaker opens on 20 different failures in a row, probes ever more slow
   const ramp = [3000, 3100, 3250, 3500, 3750].map((now) => (breaker.answered(now), breaker.allowance(now)));
   expect(ramp).toEqual([1, 1, 2, 4, 8]);
 });
+
+describe('the room of a lane within half a second', () => {
+  function laneAfter(latencyMs, chosen) {
+    const responsiveness = new Responsiveness(false);
+    responsiveness.ended(true, latencyMs, 0);
+    const endpoint = endpointOptions.parse({ max_concurrency: 4, ...chosen });
+    return new Lane(endpoint, new JobQueue({ bytes: 0 }), responsiveness, { requestsElsewhere: () => 0 });
+  }
+  const batch = (max_wait_ms) => ({ batch: { max_events: 10, max_wait_ms } });
+
+  test.each([
+    [20, 100, {}],
+    [0, 600, {}],
+    [5, 100, { rate_limit_per_second: 10 }],
+    [0, 100, { rate_limit_per_second: 1 }],
+    [120, 100, batch(200)],
+    [0, 100, batch(1000)],
+  ])('is %i after an answer in %i ms, with %j', (room, latencyMs, chosen) => {
+    expect(laneAfter(latencyMs, chosen).roomWithin(500, 0)).toBe(room);
+  });
+
+  test('is less by each job that waits, and is gone while a row of the backlog does', () => {
+    const lane = laneAfter(100, {});
+    lane.queue.push({ event: { body: '' } });
+    expect(lane.roomWithin(500, 0)).toBe(19);
+    lane.queue.push({ event: { body: '' }, row: { place: 1 } });
+    expect(lane.roomWithin(500, 0)).toBe(0);
+  });
+});

@@ -115,6 +115,16 @@ export class Lane {
     return queue.fromBacklog > target / 2 ? 0 : target - queue.fromBacklog;
   }
 
+  /** How many further jobs are likely to have ended within `ms`, with no row of the backlog ahead of them. */
+  roomWithin(ms: number, now: number): number {
+    const { queue, endpoint } = this;
+    if (this.resumed || this.breaker.isOpen || queue.fromBacklog > 0 || this.latencyClass(now) !== 'prompt') return 0;
+    const turns = (ms - (endpoint.batch?.max_wait_ms ?? 0)) / Math.max(1, this.responsiveness.latencyMs);
+    const byConcurrency = Math.floor(turns) * this.concurrency(now) - this.inFlight;
+    const byRate = Math.floor(((endpoint.rate_limit_per_second ?? Infinity) * ms) / 1000);
+    return Math.max(0, Math.min(byConcurrency, byRate) * this.batching.maxEvents(endpoint.batch, now) - queue.length);
+  }
+
   private get sendable(): number {
     return this.resumed ? this.queue.fromBacklog : this.queue.length;
   }

@@ -8,8 +8,9 @@ const STALLED_LATENCIES = 4;
 
 /** Follows the requests to one endpoint, to tell its latency class. */
 export class Responsiveness {
+  /** What the last request took. */
+  latencyMs = 0;
   private last: LatencyClass;
-  private stalledAfterMs = STALLED_MS;
   private progressAt = 0;
 
   constructor(startsSlow: boolean) {
@@ -26,12 +27,13 @@ export class Responsiveness {
     else if (answered) this.last = 'prompt';
     // One connection that is reset must not put a healthy endpoint behind all that hang.
     else this.last = this.last === 'prompt' ? 'untried' : 'slow';
-    this.stalledAfterMs = Math.max(STALLED_MS, STALLED_LATENCIES * latencyMs);
+    this.latencyMs = latencyMs;
     this.progressAt = now;
   }
 
   latencyClass(inFlight: number, now: number): LatencyClass {
     if (inFlight === 0) return this.last;
-    return this.last === 'prompt' && now - this.progressAt < this.stalledAfterMs ? 'prompt' : 'slow';
+    const stalledAfterMs = Math.max(STALLED_MS, STALLED_LATENCIES * this.latencyMs);
+    return this.last === 'prompt' && now - this.progressAt < stalledAfterMs ? 'prompt' : 'slow';
   }
 }

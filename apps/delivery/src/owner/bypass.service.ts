@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Delivery } from '#contracts';
+import { groupBy, type Delivery } from '#contracts';
 import { Database, Settings } from '#database';
 import type { Batch } from '#kafka';
 import { within } from '#runtime';
@@ -16,6 +16,10 @@ import { WRITE_MS } from './hand-over.service.js';
 
 /** What all direct jobs together may hold in memory. */
 const DIRECT_BYTES = 8 << 20;
+
+/** Several deliveries of one entity go through the backlog together. */
+const aloneOfTheirEntity = (deliveries: readonly Delivery[]): Delivery[] =>
+  [...groupBy(deliveries, ({ event }) => event.entity).values()].filter(({ length }) => length === 1).flat();
 
 /**
  * Lets an ordered delivery pass the backlog by, if this process owns its endpoint, the receiver is prompt, and no other
@@ -56,33 +60,23 @@ export class Bypass {
     this.direct.abandonRecords();
   }
 
+  /** Those that are likely to end before they would have to be stored, as far as memory allows. */
   private candidatesAmong(deliveries: readonly Delivery[]): Delivery[] {
     const now = Date.now();
-    const isReady = new Map<string, boolean>();
-    /** Null for an entity that has several deliveries here. They go through the backlog together. */
-    const byEntity = new Map<string, Delivery | null>();
-    for (const delivery of deliveries) {
-      const { endpoint_id, event } = delivery;
-      if (!isReady.has(endpoint_id)) isReady.set(endpoint_id, this.isReady(endpoint_id, now));
-      if (!isReady.get(endpoint_id) || this.direct.hasEntityOf(delivery)) continue;
-      const key = entityKeyOf(endpoint_id, event);
-      byEntity.set(key, byEntity.has(key) ? null : delivery);
-    }
     const candidates: Delivery[] = [];
     let { bytes } = this.direct;
-    for (const delivery of byEntity.values()) {
-      if (delivery?.sequence !== 0 || bytes + bytesOf(delivery) > DIRECT_BYTES) continue;
-      bytes += bytesOf(delivery);
-      candidates.push(delivery);
+    for (const [endpointId, own] of groupBy(deliveries, ({ endpoint_id }) => endpoint_id)) {
+      const lane = this.mayTake(endpointId) ? this.lanes.of(endpointId) : undefined;
+      const room = lane?.roomWithin(DIRECT_MS / 2, now);
+      if (!lane || !room) continue;
+      for (const delivery of aloneOfTheirEntity(own).slice(0, room)) {
+        if (delivery.sequence > 0 || bytes + bytesOf(delivery) > DIRECT_BYTES) continue;
+        if (this.direct.hasEntityOf(delivery) || this.dispatcher.holdReason(lane, delivery)) continue;
+        bytes += bytesOf(delivery);
+        candidates.push(delivery);
+      }
     }
     return candidates;
-  }
-
-  /** Whether an endpoint's next job is likely to end before it would have to be stored. */
-  private isReady(endpointId: string, now: number): boolean {
-    const lane = this.mayTake(endpointId) ? this.lanes.of(endpointId) : undefined;
-    if (!lane || lane.resumed || lane.breaker.isOpen || this.dispatcher.endpointHoldReason(lane)) return false;
-    return lane.latencyClass(now) === 'prompt' && now - lane.queue.oldestAt < DIRECT_MS / 2;
   }
 
   private mayTake(endpointId: string): boolean {

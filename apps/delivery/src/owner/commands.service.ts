@@ -43,7 +43,8 @@ export class Commands {
 
   /** Applies some of these endpoints' commands, and gives the endpoint of each. No row may be written meanwhile. */
   async applySome(endpointIds: readonly string[]): Promise<string[]> {
-    const owned = endpointIds.filter((endpointId) => this.ownership.owns(endpointId));
+    // Until an earlier owner's leases are there, nothing shows which requests a command must not race.
+    const owned = endpointIds.filter((id) => this.ownership.owns(id) && !this.earlierOwners.haveUnleased(id));
     const commanded = new Set(owned);
     this.direct.makeDue(({ endpointId }) => commanded.has(endpointId));
     await this.direct.storeDue();
@@ -73,7 +74,7 @@ export class Commands {
 
   private decide(command: Command, jobs: readonly Job[]): AppliedCommand {
     const { action, seen, event, row, leased } = command;
-    const inQueue = row !== null || leased || jobs.length > 0 || this.earlierOwners.haveUnleased(command.endpoint_id);
+    const inQueue = row !== null || leased || jobs.length > 0;
     if (!event || (action === 'recovered' && inQueue && !command.step))
       return { command, step: undefined, row: undefined };
     if (command.step) return { command, step: command.step, row: undefined };

@@ -85,12 +85,12 @@ export class Drainer implements OnModuleInit {
 
   /** Whether Postgres can be believed about what may be sent. */
   get takesWork(): boolean {
-    return this.settings.reachable && this.logStatus.isCurrent && this.lateLeasesAt === undefined;
+    return this.isPostgresCurrent && this.lateLeasesAt === undefined;
   }
 
-  /** Runs `task` in the next round, while no row is taken and no command applied. */
+  /** Runs `task` in the next round, while no row is taken and no command applied. It does not wait for the round's end. */
   inTurn(task: () => Promise<void>): Promise<void> {
-    return this.rounds.add(task);
+    return new Promise((resolve, reject) => void this.rounds.add(() => task().then(resolve)).catch(reject));
   }
 
   /** Resolves once all that is finished so far is written, and then `task` has run. */
@@ -112,6 +112,10 @@ export class Drainer implements OnModuleInit {
     this.surveys
       .add()
       .catch((error: unknown) => log.debug({ error: describeError(error) }, 'a survey of the backlog failed'));
+  }
+
+  private get isPostgresCurrent(): boolean {
+    return this.settings.reachable && this.logStatus.isCurrent;
   }
 
   private wake(): void {
@@ -151,10 +155,12 @@ export class Drainer implements OnModuleInit {
     try {
       if (this.writeFailed) await this.rows.write();
       this.writeFailed = false;
+      // With the leases, a new owner goes on. By then it must find the rows of the direct jobs among them.
+      if (this.leases.hasAdditions) await this.storeDirectJobs();
       await this.leases.write();
       for (const task of tasks) if (task) await task();
       await this.storeDirectJobs();
-      if (!this.settings.reachable || !this.logStatus.isCurrent) return this.stopWaitingForBacklog();
+      if (!this.isPostgresCurrent) return this.stopWaitingForBacklog();
       if (this.ownership.active) await this.drain();
     } catch (error) {
       this.fail(error);
@@ -162,7 +168,7 @@ export class Drainer implements OnModuleInit {
   }
 
   private async storeDirectJobs(): Promise<void> {
-    if (!this.ownership.undisputed) this.direct.makeDue();
+    if (!this.ownership.undisputed || this.leases.hasAdditions) this.direct.makeDue();
     if (this.direct.anyDue) await this.rows.write(() => this.direct.storeDue());
   }
 

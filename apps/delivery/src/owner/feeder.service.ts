@@ -79,7 +79,7 @@ export class Feeder {
     const requests = this.settler.full ? [] : this.requests(now, review.version);
     if (requests.length === 0) return false;
     for (const { endpoint_id } of requests) this.dueTimes.forget(endpoint_id);
-    const taken = await takeDue(this.database.prepared, this.jobs.places, requests, now);
+    const taken = await takeDue(this.database.prepared, this.jobs, requests, now);
     // A pause or a new URL that the API has answered for must count for the rows that were read.
     if (taken[0] && taken[0].settingsVersion !== this.settings.version) await this.settings.confirm();
     const truncated = taken[0]?.truncated ?? false;

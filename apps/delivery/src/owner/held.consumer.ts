@@ -24,7 +24,7 @@ function byEvent(deliveries: readonly Delivery[]): Delivery[] {
 }
 
 /**
- * Moves the `held` topic into the backlog table. While Postgres is away, the topic keeps it.
+ * Moves the `held` topic into the backlog table, but for what the {@link Bypass} takes. While Postgres is away, the topic keeps it.
  * Healthy ordered endpoints pass here too, so the overflow of slow ones is inserted beside them, not ahead of them.
  */
 @Controller()

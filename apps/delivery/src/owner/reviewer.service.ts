@@ -69,7 +69,7 @@ export class Reviewer implements OnModuleInit {
       return false;
     }
     const requests = backlogs.flatMap((one) => this.requestsFor(one, isExpiryDue, faultRetries.get(one.endpoint_id)));
-    const rows = this.claim(await takeForReview(this.database, this.jobs.places, requests, endpointIds));
+    const rows = this.claim(await takeForReview(this.database, this.jobs, requests, endpointIds));
     const more = rows.length === ROWS_PER_REVIEW;
     for (const row of rows) this.review(row);
     if (more) this.rememberProgress(faultRetries, rows);
@@ -77,7 +77,7 @@ export class Reviewer implements OnModuleInit {
     const moved = more && rows.some(({ job }) => job.state !== job.row!.state);
     if (!isExpiryDue || moved) return moved;
 
-    const expired = this.claim(await takeExpired(this.database, this.jobs.places, endpointIds));
+    const expired = this.claim(await takeExpired(this.database, this.jobs, endpointIds));
     for (const { job, loggedSequence } of expired) {
       this.readLog(job, loggedSequence);
       if (job.state.name === 'dead_letter') this.settler.finish(job);

@@ -37,6 +37,10 @@ export class Leases {
     });
   }
 
+  get hasAdditions(): boolean {
+    return this.unwritten.size > 0;
+  }
+
   get hasRemovals(): boolean {
     return this.closed.length > 0;
   }

@@ -31,7 +31,7 @@ const LATENCY_BUCKETS = [0.005, 0.025, 0.1, 0.5, 1, 5, 30, 120, 600, 3600, 21_60
 export class Settler {
   // A batcher writes one batch at a time, so whatever shares one waits for its slowest write. Each kind of outcome
   // therefore has its own: see `batcherFor`.
-  /** The usual outcomes, of jobs that came in Kafka records. Only a commit waits for them, so they linger longest. */
+  /** The usual outcomes, of jobs that came in Kafka records. A commit waits for them, and seldom more, so they linger longest. */
   private readonly fromRecords = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), LINGER_MS);
   /** The outcomes of rows of the backlog, for which an entity's next event may be waiting. */
   private readonly fromRows = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), SHORT_LINGER_MS);

@@ -25,7 +25,7 @@ export interface DeliveryState {
   failures: number;
   ordered: boolean;
   test: boolean;
-  /** Whether it waits in a row of the backlog. Otherwise it came in a Kafka record, and needs a new one to wait in. */
+  /** Whether any wait is spent in a row of the backlog, which a direct job has yet to get. Others wait in a new Kafka record. */
   inBacklog: boolean;
   acceptedAt: number;
   /** The earliest time at which it may be sent. Without one, it takes its turn by `acceptedAt`. */

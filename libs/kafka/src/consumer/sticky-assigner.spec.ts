@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { assignStickily } from './sticky-assigner.js';
+import { kafkajs } from '../patches/index.js';
+import { assignStickily, stickyAssigner } from './sticky-assigner.js';
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => index);
 
@@ -37,4 +38,28 @@ test('a partition that two members claim, or that is gone, is given once or not 
     ['b', { orders: [0] }],
   ]);
   expect([...assignStickily({ orders: [0, 1] }, owned).values()]).toEqual([{ orders: [0] }, { orders: [1] }]);
+});
+
+test('two groups of the same processes give each the same partitions, whatever its member ids', async () => {
+  const { MemberAssignment, MemberMetadata } = kafkajs.AssignerProtocol;
+  const cluster = { findTopicPartitionMetadata: () => numbers(4).map((partitionId) => ({ partitionId })) };
+  const partitionsByProcess = async (topic, processes) => {
+    const members = processes.map((process, index) => {
+      const userData = Buffer.from(JSON.stringify({ 'process id': process }));
+      return {
+        memberId: `m${index}`,
+        memberMetadata: MemberMetadata.encode({ version: 0, topics: [topic], userData }),
+      };
+    });
+    const assigned = await stickyAssigner(() => ({}))({ cluster }).assign({ members, topics: [topic] });
+    return Object.fromEntries(
+      assigned.map(({ memberId, memberAssignment }) => [
+        processes[memberId.slice(1)],
+        MemberAssignment.decode(memberAssignment).assignment[topic],
+      ]),
+    );
+  };
+  const shares = await partitionsByProcess('deliveries', ['a', 'b', 'c']);
+  expect(Object.values(shares).flat().sort()).toEqual(numbers(4));
+  expect(await partitionsByProcess('held', ['c', 'a', 'b'])).toEqual(shares);
 });
