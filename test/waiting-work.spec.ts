@@ -119,7 +119,7 @@ describe('an ordered event that is sent ahead of its row', () => {
   test.concurrent('gets none if it is delivered, and its entity is past it', async () => {
     const rowsAtArrival = [];
     const erp = await subscribePromptOrdered(cw, async () => (rowsAtArrival.push(await erp.rows()), 200));
-    // On a machine that stalls for a second, an event rightly gets its row.
+    // On a machine that stalls for two seconds, an event rightly gets its row.
     await eventually(async () => {
       const id = await erp.tell();
       await erp.settled(id, 'delivered');
@@ -176,24 +176,43 @@ describe('an ordered event that is sent ahead of its row', () => {
     expect(erp.heard()).toEqual([0, -1]);
   });
 
+  /** Adds an event's row to an endpoint's backlog, as another process would. */
+  async function addRow(erp, eventId, state, dueAt) {
+    await eventually(async () => expect(await cw.sql('SELECT FROM events WHERE id = $1', [eventId])).toHaveLength(1));
+    await cw.sql(
+      `INSERT INTO backlog (accepted_at, state, due_at, sequence, topic_offset, topic_partition, failures, ordered,
+         unfiltered, endpoint_id, event_id, type, store_id, entity, traceparent, body)
+       SELECT accepted_at, $3, $4, 0, topic_offset, topic_partition, 0, true, false, $1, id, type, store_id,
+         store_id || '/' || split_part(type, '.', 1) || '/' || entity_id, traceparent, body
+       FROM events WHERE id = $2
+       ON CONFLICT (endpoint_id, accepted_at, event_id) DO UPDATE SET state = $3, due_at = $4`,
+      [erp.id, eventId, state, dueAt],
+    );
+    await cw.sql(`SELECT pg_notify('backlog', $1)`, [erp.id]);
+  }
+
   test.concurrent('is not sent again from a row that another reader of its record has added', async () => {
     const answer = deferred();
     const erp = await subscribePromptOrdered(cw, () => answer.promise);
     const id = await erp.tell();
     await erp.arrived(2);
-    const addRow = `INSERT INTO backlog (accepted_at, state, due_at, sequence, topic_offset, topic_partition, failures, ordered,
-        unfiltered, endpoint_id, event_id, type, store_id, entity, traceparent, body)
-      SELECT accepted_at, 'waiting', accepted_at, 0, topic_offset, topic_partition, 0, true, false, $1, id, type, store_id,
-        store_id || '/' || split_part(type, '.', 1) || '/' || entity_id, traceparent, body
-      FROM events WHERE id = $2 ON CONFLICT DO NOTHING`;
-    await eventually(async () => {
-      await cw.sql(addRow, [erp.id, id]);
-      expect(await erp.rows()).toHaveLength(1);
-    });
-    await cw.sql(`SELECT pg_notify('backlog', $1)`, [erp.id]);
+    await addRow(erp, id, 'waiting', new Date(0));
     await drainOnce();
     answer.resolve(200);
     await eventually(async () => expect(await erp.rows()).toEqual([]));
+    expect(erp.heard()).toEqual([0]);
+  });
+
+  test.concurrent('stays behind after a failure, if another process has put its row there', async () => {
+    const answer = deferred();
+    const erp = await subscribePromptOrdered(cw, () => answer.promise, { retry_schedule_seconds: [0.1] });
+    const id = await erp.tell();
+    await erp.arrived(2);
+    await addRow(erp, erp.firstId, 'waiting', new Date(Date.now() + 3_600_000));
+    await addRow(erp, id, 'behind', null);
+    answer.resolve(503);
+    const failed = 'SELECT state FROM backlog WHERE endpoint_id = $1 AND failures = 1';
+    await eventually(async () => expect(await cw.sql(failed, [erp.id])).toEqual([{ state: 'behind' }]));
     expect(erp.heard()).toEqual([0]);
   });
 

@@ -10,7 +10,7 @@ import { holdDeliveries } from './holding.repository.js';
 import { insertsOf } from './inserts.js';
 
 /** A direct job keeps its record of `held` from being committed, so it gets its row after this long. */
-export const DIRECT_MS = 1000;
+export const DIRECT_MS = 2000;
 
 /** What the row of a direct job is made from, and what waits for it. */
 interface UnstoredRow {
@@ -28,7 +28,8 @@ interface UnstoredRow {
  * never get one. The others are stored, and are from then on like jobs that were taken from the backlog.
  *
  * Postgres knows nothing of a direct job. So it must be stored before any other row of its entity is added, and before
- * another process can own its endpoint or read its record.
+ * another process can own its endpoint or read its record. If Postgres is away then, the next reader of the record adds
+ * the row, and the hand-over's note keeps the new owner from sending it meanwhile.
  */
 @Injectable()
 export class DirectJobs {

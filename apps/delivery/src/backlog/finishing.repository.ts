@@ -35,11 +35,15 @@ const REMOVE = `
   ON CONFLICT (endpoint_id, entity) DO UPDATE SET topic_offset = excluded.topic_offset, accepted_at = excluded.accepted_at
     WHERE excluded.topic_offset > p.topic_offset OR excluded.accepted_at > p.accepted_at`;
 
+// Another process may have given a direct job its row, behind one that came meanwhile. Only a promotion lets that go.
+const STAYS_BEHIND = `b.state = 'behind' AND f.ordered AND f.state IN ('waiting', 'store_paused')`;
+
 // Only a command withdraws a row, and that may be an erasure.
 const UPDATE = `
-  UPDATE backlog b SET state = f.state, sequence = f.sequence, failures = f.failures, ordered = f.ordered,
+  UPDATE backlog b SET state = CASE WHEN ${STAYS_BEHIND} THEN b.state ELSE f.state END,
+    sequence = f.sequence, failures = f.failures, ordered = f.ordered,
     unfiltered = f.unfiltered, fault = f.fault,
-    due_at = CASE WHEN f.state = 'waiting' THEN coalesce(${timeOf('f.due')}, ${dueByAge('$2')}) END,
+    due_at = CASE WHEN f.state = 'waiting' AND NOT (${STAYS_BEHIND}) THEN coalesce(${timeOf('f.due')}, ${dueByAge('$2')}) END,
     body = CASE WHEN f.state = 'withdrawn' THEN '' ELSE body END,
     body_id = CASE WHEN f.state <> 'withdrawn' THEN body_id END
   FROM ${CHANGES} WHERE ${STILL_AS_TAKEN}`;

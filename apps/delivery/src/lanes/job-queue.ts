@@ -1,7 +1,10 @@
 import Denque from 'denque';
 import { bytesOf, type Job } from '../jobs/job.js';
 
-/** The jobs that wait in one lane. Those from the backlog are older, so they go first. */
+/**
+ * The jobs that wait in one lane. Those from the backlog go before new ones, but not before direct jobs, which
+ * are only admitted while rows do not wait long.
+ */
 export class JobQueue {
   bytes = 0;
   bytesFromBacklog = 0;
@@ -20,7 +23,7 @@ export class JobQueue {
   }
 
   get next(): Job | undefined {
-    return this.held.peekFront() ?? this.fresh.peekFront();
+    return this.nextSide.peekFront();
   }
 
   /** When the job that has waited longest was queued. */
@@ -42,7 +45,7 @@ export class JobQueue {
   }
 
   shift(): Job {
-    const side = this.held.isEmpty() ? this.fresh : this.held;
+    const side = this.nextSide;
     return this.count(side.shift()!, side, -1);
   }
 
@@ -50,6 +53,10 @@ export class JobQueue {
   *takeOlder(time: number): Iterable<Job> {
     for (const side of [this.held, this.fresh])
       while ((side.peekFront()?.queuedAt ?? Infinity) < time) yield this.count(side.shift()!, side, -1);
+  }
+
+  private get nextSide(): Denque<Job> {
+    return this.held.isEmpty() || this.fresh.peekFront()?.state.ordered ? this.fresh : this.held;
   }
 
   private sideOf(job: Job): Denque<Job> {

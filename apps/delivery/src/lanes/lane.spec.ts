@@ -132,11 +132,21 @@ describe('the room of a lane within half a second', () => {
     expect(laneAfter(latencyMs, chosen).roomWithin(500, 0)).toBe(room);
   });
 
-  test('is less by each job that waits, and is gone while a row of the backlog does', () => {
+  test('is less by each job that waits, and is gone once one has waited for half that time', () => {
     const lane = laneAfter(100, {});
-    lane.queue.push({ event: { body: '' } });
-    expect(lane.roomWithin(500, 0)).toBe(19);
-    lane.queue.push({ event: { body: '' }, row: { place: 1 } });
-    expect(lane.roomWithin(500, 0)).toBe(0);
+    lane.queue.push({ event: { body: '' }, queuedAt: 0 });
+    expect([250, 251].map((now) => lane.roomWithin(500, now))).toEqual([19, 0]);
   });
+});
+
+test('direct jobs go first, then rows of the backlog, then other new jobs', () => {
+  const queue = new JobQueue({ bytes: 0 });
+  const job = (name, ordered, row) => ({ name, event: { body: '' }, state: { ordered }, row });
+  for (const one of [job('direct', true), job('new', false), job('row', true, { place: 1 })]) queue.push(one);
+  expect([queue.next, queue.shift(), queue.shift(), queue.shift()].map(({ name }) => name)).toEqual([
+    'direct',
+    'direct',
+    'row',
+    'new',
+  ]);
 });

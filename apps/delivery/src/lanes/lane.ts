@@ -115,10 +115,11 @@ export class Lane {
     return queue.fromBacklog > target / 2 ? 0 : target - queue.fromBacklog;
   }
 
-  /** How many further jobs are likely to have ended within `ms`, with no row of the backlog ahead of them. */
+  /** How many further jobs are likely to have ended within `ms`. None while the queue is slow to move. */
   roomWithin(ms: number, now: number): number {
     const { queue, endpoint } = this;
-    if (this.resumed || this.breaker.isOpen || queue.fromBacklog > 0 || this.latencyClass(now) !== 'prompt') return 0;
+    if (this.resumed || this.breaker.isOpen || this.latencyClass(now) !== 'prompt') return 0;
+    if (queue.oldestAt < now - ms / 2) return 0;
     const turns = (ms - (endpoint.batch?.max_wait_ms ?? 0)) / Math.max(1, this.responsiveness.latencyMs);
     const byConcurrency = Math.floor(turns) * this.concurrency(now) - this.inFlight;
     const byRate = Math.floor(((endpoint.rate_limit_per_second ?? Infinity) * ms) / 1000);

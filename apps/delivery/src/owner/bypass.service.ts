@@ -45,7 +45,7 @@ export class Bypass {
     const candidates = this.drainer.takesWork ? this.candidatesAmong(deliveries) : [];
     if (followers.length + candidates.length === 0) return deliveries;
     let started = new Set<Delivery>();
-    await this.drainer.inTurn(async () => {
+    await this.drainer.inNextRound(async () => {
       if (followers.length > 0) await this.storeHeadsOf(followers);
       if (candidates.length > 0) started = new Set(await this.start(candidates, batch));
     });

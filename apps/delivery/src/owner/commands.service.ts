@@ -43,12 +43,11 @@ export class Commands {
 
   /** Applies some of these endpoints' commands, and gives the endpoint of each. No row may be written meanwhile. */
   async applySome(endpointIds: readonly string[]): Promise<string[]> {
-    // Until an earlier owner's leases are there, nothing shows which requests a command must not race.
-    const owned = endpointIds.filter((id) => this.ownership.owns(id) && !this.earlierOwners.haveUnleased(id));
+    const owned = endpointIds.filter((endpointId) => this.ownership.owns(endpointId));
     const commanded = new Set(owned);
     this.direct.makeDue(({ endpointId }) => commanded.has(endpointId));
     await this.direct.storeDue();
-    const commands = await readCommands(this.database, owned);
+    const commands = (await readCommands(this.database, owned)).filter((command) => !this.mustWait(command));
     // The settings say which retries a command may have withdrawn, and must do so before it counts as applied.
     if (commands.length === 0 || !(await this.settings.confirm())) return [];
 
@@ -60,6 +59,11 @@ export class Commands {
     await this.database.transaction((transaction) => storeCommands(transaction, applied, this.jobs.places));
     for (const { command, step } of applied) if (step) this.settler.emit(command.event!, command.endpoint_id, step);
     return commands.map(({ endpoint_id }) => endpoint_id);
+  }
+
+  /** An earlier owner's direct job may have neither row nor lease yet, and a new run would go ahead of it. */
+  private mustWait({ action, endpoint_id }: Command): boolean {
+    return (action === 'replay' || action === 'backfill') && this.earlierOwners.haveUnleased(endpoint_id);
   }
 
   private openJobsOf(endpointIds: ReadonlySet<string>): Map<string, Job[]> {
@@ -74,7 +78,7 @@ export class Commands {
 
   private decide(command: Command, jobs: readonly Job[]): AppliedCommand {
     const { action, seen, event, row, leased } = command;
-    const inQueue = row !== null || leased || jobs.length > 0;
+    const inQueue = row !== null || leased || jobs.length > 0 || this.earlierOwners.haveUnleased(command.endpoint_id);
     if (!event || (action === 'recovered' && inQueue && !command.step))
       return { command, step: undefined, row: undefined };
     if (command.step) return { command, step: command.step, row: undefined };

@@ -89,13 +89,13 @@ export class Drainer implements OnModuleInit {
   }
 
   /** Runs `task` in the next round, while no row is taken and no command applied. It does not wait for the round's end. */
-  inTurn(task: () => Promise<void>): Promise<void> {
+  inNextRound(task: () => Promise<void>): Promise<void> {
     return new Promise((resolve, reject) => void this.rounds.add(() => task().then(resolve)).catch(reject));
   }
 
   /** Resolves once all that is finished so far is written, and then `task` has run. */
   flush(task = () => Promise.resolve()): Promise<void> {
-    return this.inTurn(async () => {
+    return this.inNextRound(async () => {
       await this.storeDirectJobs();
       await this.rows.write();
       await this.leases.write();
@@ -155,8 +155,8 @@ export class Drainer implements OnModuleInit {
     try {
       if (this.writeFailed) await this.rows.write();
       this.writeFailed = false;
-      // With the leases, a new owner goes on. By then it must find the rows of the direct jobs among them.
-      if (this.leases.hasAdditions) await this.storeDirectJobs();
+      // A new owner resumes once it sees these leases, so the rows of direct jobs are stored first.
+      if (this.leases.hasUnwrittenLeases) await this.storeDirectJobs();
       await this.leases.write();
       for (const task of tasks) if (task) await task();
       await this.storeDirectJobs();
@@ -168,7 +168,7 @@ export class Drainer implements OnModuleInit {
   }
 
   private async storeDirectJobs(): Promise<void> {
-    if (!this.ownership.undisputed || this.leases.hasAdditions) this.direct.makeDue();
+    if (!this.ownership.undisputed || this.leases.hasUnwrittenLeases) this.direct.makeDue();
     if (this.direct.anyDue) await this.rows.write(() => this.direct.storeDue());
   }
 

@@ -37,7 +37,7 @@ export class Leases {
     });
   }
 
-  get hasAdditions(): boolean {
+  get hasUnwrittenLeases(): boolean {
     return this.unwritten.size > 0;
   }
 

@@ -4,7 +4,7 @@ import { kafkajs } from '../patches/index.js';
 
 const { MemberAssignment, MemberMetadata } = kafkajs.AssignerProtocol;
 const NAME = 'CartwireSticky';
-/** Stands among a member's topics, whose names have no space. */
+/** A key in the map of the topics that a member owns. Its space keeps it from clashing with a topic's name. */
 const PROCESS_KEY = 'process id';
 const PROCESS_ID = randomUUID();
 
