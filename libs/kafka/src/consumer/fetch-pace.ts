@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FetchedBatch, Group } from '../patches/index.js';
 
 const WINDOW_MS = 250;
-/** Below this many records a second, each is fetched the moment it is there. */
+/** Below this many records a second, the next fetch waits only so that it does not compete with the handler. */
 const CALM_RATE = 500;
+const CALM_GAP_MS = 2;
 /** The gap reaches the first at 2,000 records a second. Only near the full rate does it grow on to the second. */
 const [BUSY_GAP_MS, LONGEST_GAP_MS] = [30, 60];
 /** Seeks and resumes wait for the current fetch, so it is short until the topics have long been quiet. */
@@ -48,8 +49,9 @@ export class FetchPace {
       this.windowAt = now;
       this.records = 0;
     }
-    const waits = this.gapMs > 0 && batches.every((batch) => batch.offsetLag() === '0');
-    this.nextAt.set(broker, waits ? now + this.gapMs : 0);
+    const gapMs = Math.max(this.gapMs, batches.length > 0 ? CALM_GAP_MS : 0);
+    const hasCaughtUp = batches.every((batch) => batch.offsetLag() === '0');
+    this.nextAt.set(broker, hasCaughtUp ? now + gapMs : 0);
     return batches;
   }
 }
