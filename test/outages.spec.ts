@@ -90,29 +90,44 @@ test('while Postgres is away, a delivery process leaves without waiting for a re
   expect(await stopped).toBe(0);
 });
 
-test('a replay waits for a request that a process without Postgres has left open', async () => {
+test('a replay or discard waits for a request that a process without Postgres has left open', async () => {
   const ownLink = await cuttableLink(cw.databaseUrl);
   const leaving = await cw.serve(['delivery'], { CARTWIRE_DATABASE_URL: ownLink.url });
   const answer = deferred();
-  const erps = await onEachPartition(cw, () => subscribePromptOrdered(cw, () => answer.promise));
-  const earlier = await Promise.all(erps.map((erp) => erp.settled(erp.firstId, 'delivered')));
-  await Promise.all(erps.map((erp) => erp.tell().then(() => erp.arrived(2))));
+  const subscribeAll = () => onEachPartition(cw, () => subscribePromptOrdered(cw, () => answer.promise));
+  const [replayed, discarded] = [await subscribeAll(), await subscribeAll()];
+  const erps = [...replayed, ...discarded];
+  const earlier = await Promise.all(replayed.map((erp) => erp.settled(erp.firstId, 'delivered')));
+  const heads = await Promise.all(
+    discarded.map(async (erp) => {
+      const id = await erp.tell();
+      await erp.tell();
+      return erp.settled(id, 'held');
+    }),
+  );
+  await Promise.all(replayed.map((erp) => erp.tell().then(() => erp.arrived(2))));
   const expectNothingElseSent = async () => {
     const witnesses = await onEachPartition(cw, () => subscribe(cw, undefined, { ordering: 'entity' }));
     await Promise.all(witnesses.map(async (witness) => witness.settled(await witness.publish(), 'delivered')));
-    expect(erps.map((erp) => erp.heard())).toEqual([[0], [0]]);
+    for (const erp of erps) expect(erp.heard()).toEqual([0]);
   };
 
   ownLink.cut();
   const stopped = leaving.stop();
-  await Promise.all(earlier.map(({ id }) => cw.api('POST', `/v1/deliveries/${id}/replay`)));
+  await expectNothingElseSent();
+  const asked = Promise.all([
+    ...earlier.map(({ id }) => cw.api('POST', `/v1/deliveries/${id}/replay`)),
+    ...heads.map(({ id }) => cw.api('POST', `/v1/deliveries/${id}/discard`)),
+  ]);
   await expectNothingElseSent();
   ownLink.mend();
+  await asked;
   await eventually(async () => expect(await cw.sql('SELECT FROM commands')).toEqual([]));
   await expectNothingElseSent();
   answer.resolve(200);
   await Promise.all(erps.map((erp) => erp.arrived(3)));
-  for (const erp of erps) expect(erp.heard()).toEqual([0, -1]);
+  for (const erp of replayed) expect(erp.heard()).toEqual([0, -1]);
+  for (const erp of discarded) expect(erp.heard()).toEqual([0, 1]);
   expect(await stopped).toBe(0);
   ownLink.close();
 });

@@ -53,8 +53,15 @@ export async function sweepCommands(database: Queryable): Promise<string[]> {
 const joinOne = (table: string, alias: string, condition: string) =>
   `LEFT JOIN LATERAL (SELECT * FROM ${table} ${alias} WHERE ${condition} LIMIT 1) ${alias} ON true`;
 
-/** Reads at most one command for each delivery. Those of single API requests go ahead of those of the API's bulk jobs. */
-export const readCommands = (database: Queryable, endpointIds: readonly string[]): Promise<Command[]> =>
+/**
+ * Reads at most one command for each delivery. Those of single API requests go ahead of those of the API's bulk jobs.
+ * Of the endpoints in `waitingIds`, it reads only recoveries.
+ */
+export const readCommands = (
+  database: Queryable,
+  endpointIds: readonly string[],
+  waitingIds: readonly string[],
+): Promise<Command[]> =>
   database.rows(
     `SELECT * FROM (
        SELECT c.id, c.action, c.seen, c.endpoint_id, c.step, e.id IS NOT NULL AND e.erased_at IS NULL AS event_available,
@@ -75,13 +82,14 @@ export const readCommands = (database: Queryable, endpointIds: readonly string[]
        FROM (
          SELECT DISTINCT ON (endpoint_id, accepted_at, event_id) * FROM (
            SELECT * FROM commands WHERE endpoint_id = ANY($1) AND (step IS NULL OR emitted_at < now() - ${EMIT_AGAIN_AFTER})
+             AND (endpoint_id <> ALL($2) OR action = 'recovered')
            ORDER BY job_id IS NOT NULL, id LIMIT ${COMMANDS_PER_ROUND}) first
          ORDER BY endpoint_id, accepted_at, event_id, sequence) c
        ${joinOne('events', 'e', '(e.id, e.accepted_at) = (c.event_id, c.accepted_at)')}
        ${joinOne('deliveries', 'd', sameDelivery('d', 'c'))}
        ${joinOne('backlog', 'b', sameDelivery('b', 'c'))}) known
      WHERE coalesce(bytes_before, 0) < ${BYTES_PER_ROUND}`,
-    [endpointIds],
+    [endpointIds, waitingIds],
   );
 
 // The body goes from the log to the backlog without leaving Postgres. A row that is there keeps its place in its entity.

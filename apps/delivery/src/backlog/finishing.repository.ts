@@ -35,7 +35,8 @@ const REMOVE = `
   ON CONFLICT (endpoint_id, entity) DO UPDATE SET topic_offset = excluded.topic_offset, accepted_at = excluded.accepted_at
     WHERE excluded.topic_offset > p.topic_offset OR excluded.accepted_at > p.accepted_at`;
 
-// Another process may have given a direct job its row, behind one that came meanwhile. Only a promotion lets that go.
+// Another process may have stored a direct job behind a row that came meanwhile. It stays there until `promoteHeads`
+// makes it the head, and is then due at once.
 const STAYS_BEHIND = `b.state = 'behind' AND f.ordered AND f.state IN ('waiting', 'store_paused')`;
 
 // Only a command withdraws a row, and that may be an erasure.
@@ -74,10 +75,11 @@ const jsonOf = (changes: readonly RowChange[]): string =>
 export function changeRows(changes: readonly RowChange[]): Statement[] {
   const removed = changes.filter(({ to }) => to.name === 'ended');
   const updated = changes.filter(({ to }) => to.name !== 'ended');
-  const entities = changes
-    .filter(({ from, to }) => from.ordered && (to.name === 'ended' || !to.ordered))
+  const ordered = changes.filter(({ from }) => from.ordered);
+  const entities = ordered
+    .filter(({ to }) => to.name === 'ended' || !to.ordered)
     .map(({ endpointId, entity }) => ({ endpoint_id: endpointId, entity }));
-  const statements = lockOrdering(entities.map(({ endpoint_id }) => endpoint_id));
+  const statements = lockOrdering(ordered.map(({ endpointId }) => endpointId));
   if (removed.length > 0) statements.push({ text: REMOVE, values: [jsonOf(removed)] });
   if (updated.length > 0) statements.push({ text: UPDATE, values: [jsonOf(updated), Date.now()] });
   return [...statements, ...promoteHeads(entities)];

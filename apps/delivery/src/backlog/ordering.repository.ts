@@ -19,7 +19,7 @@ export const isPassed = (row: string): string => `EXISTS (
   SELECT FROM entity_positions p WHERE p.endpoint_id = ${row}.endpoint_id AND p.entity = ${positionKey(`${row}.entity`)}
     AND p.topic_offset >= ${row}.topic_offset AND p.accepted_at >= ${row}.accepted_at OFFSET 0)`;
 
-/** Whoever adds or removes ordered rows of an endpoint takes this first, so that each entity always has one head. */
+/** Whoever adds, changes or removes ordered rows of an endpoint takes this first, so that each entity always has one head. */
 export function lockOrdering(endpointIds: Iterable<string>): Statement[] {
   const ids = [...new Set(endpointIds)];
   if (ids.length === 0) return [];

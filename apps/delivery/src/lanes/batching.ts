@@ -23,9 +23,7 @@ export class Batching {
 
   readyAt(options: BatchOptions, queue: JobQueue, now: number): number {
     if (!options || queue.length >= this.maxEvents(options, now) || queue.bytes >= options.max_bytes) return 0;
-    const { row, queuedAt, event } = queue.next!;
-    // A job from the backlog has done its waiting there.
-    return (row ? Math.min(queuedAt, event.accepted_at) : queuedAt) + options.max_wait_ms;
+    return queue.waitingSince + options.max_wait_ms;
   }
 
   take(options: BatchOptions, queue: JobQueue, available: number, now: number): Job[] {

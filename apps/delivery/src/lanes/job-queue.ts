@@ -31,6 +31,11 @@ export class JobQueue {
     return Math.min(this.held.peekFront()?.queuedAt ?? Infinity, this.fresh.peekFront()?.queuedAt ?? Infinity);
   }
 
+  /** As {@link oldestAt}, but a job from the backlog has been waiting since its event came. */
+  get waitingSince(): number {
+    return Math.min(this.oldestAt, this.held.peekFront()?.event.accepted_at ?? Infinity);
+  }
+
   push(job: Job): void {
     const side = this.sideOf(job);
     side.push(this.count(job, side, 1));
@@ -55,6 +60,7 @@ export class JobQueue {
       while ((side.peekFront()?.queuedAt ?? Infinity) < time) yield this.count(side.shift()!, side, -1);
   }
 
+  /** An ordered job on the fresh side came as a direct job, though it may have its row by now. */
   private get nextSide(): Denque<Job> {
     return this.held.isEmpty() || this.fresh.peekFront()?.state.ordered ? this.fresh : this.held;
   }

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { endpointOptions } from '#contracts';
 import { Breaker } from '../health/breaker.js';
 import { bytesOf } from '../jobs/job.js';
+import { Batching } from './batching.js';
 import { JobQueue } from './job-queue.js';
 import { Lane } from './lane.js';
 import { Responsiveness } from './responsiveness.js';
@@ -149,4 +150,14 @@ test('direct jobs go first, then rows of the backlog, then other new jobs', () =
     'row',
     'new',
   ]);
+});
+
+test('a batch does not wait for a direct job while a row of the backlog is overdue', () => {
+  const { batch } = endpointOptions.parse({ batch: { max_wait_ms: 500 } });
+  const queue = new JobQueue({ bytes: 0 });
+  const job = { event: { body: '', accepted_at: 0 }, state: { ordered: true }, queuedAt: 1000 };
+  queue.push(job);
+  expect(new Batching().readyAt(batch, queue, 1000)).toBe(1500);
+  queue.push({ ...job, row: { place: 1 } });
+  expect(new Batching().readyAt(batch, queue, 1000)).toBe(500);
 });

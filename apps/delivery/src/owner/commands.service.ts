@@ -47,7 +47,11 @@ export class Commands {
     const commanded = new Set(owned);
     this.direct.makeDue(({ endpointId }) => commanded.has(endpointId));
     await this.direct.storeDue();
-    const commands = (await readCommands(this.database, owned)).filter((command) => !this.mustWait(command));
+    const commands = await readCommands(
+      this.database,
+      owned,
+      owned.filter((endpointId) => this.mustWait(endpointId)),
+    );
     // The settings say which retries a command may have withdrawn, and must do so before it counts as applied.
     if (commands.length === 0 || !(await this.settings.confirm())) return [];
 
@@ -61,9 +65,11 @@ export class Commands {
     return commands.map(({ endpoint_id }) => endpoint_id);
   }
 
-  /** An earlier owner's direct job may have neither row nor lease yet, and a new run would go ahead of it. */
-  private mustWait({ action, endpoint_id }: Command): boolean {
-    return (action === 'replay' || action === 'backfill') && this.earlierOwners.haveUnleased(endpoint_id);
+  /** While no lease shows an earlier owner's request, a command could let another event of its entity go beside it. */
+  private mustWait(endpointId: string): boolean {
+    return (
+      this.earlierOwners.haveUnleased(endpointId) && this.settings.endpoints.get(endpointId)?.ordering === 'entity'
+    );
   }
 
   private openJobsOf(endpointIds: ReadonlySet<string>): Map<string, Job[]> {

@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { FetchedBatch, Group } from '../patches/index.js';
 
 const WINDOW_MS = 250;
-/** Below this many records a second, the next fetch waits only so that it does not compete with the handler. */
+/** Below this many records a second, no records are left to gather. */
 const CALM_RATE = 500;
+/** Even then the next fetch waits a moment, so that it does not compete with the handler of the last one. */
 const CALM_GAP_MS = 2;
 /** The gap reaches the first at 2,000 records a second. Only near the full rate does it grow on to the second. */
 const [BUSY_GAP_MS, LONGEST_GAP_MS] = [30, 60];
