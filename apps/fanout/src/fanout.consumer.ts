@@ -1,8 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
-import { DOMAIN_TOPICS, type CarriedEvent, type Delivery, type MatchedEvent } from '#contracts';
+import type { CarriedEvent, Delivery, MatchedEvent } from '#contracts';
 import { Database, Settings } from '#database';
-import { Consume, KafkaTransport, Producer, publishRejection, type Batch, type KafkaRecord } from '#kafka';
+import { Consume, KafkaTransport, Producer, publishRejection, readingOf, type Batch, type KafkaRecord } from '#kafka';
 import { continueTrace, eventAttributes, Tally, traceparentOf } from '#runtime';
 import { readDomainEvent, withEntityId, type DomainEvent } from './domain-record.js';
 import { ErasureGate } from './erasure-gate.service.js';
@@ -41,7 +41,7 @@ export class FanoutConsumer {
     });
   }
 
-  @Consume({ group: FANOUT_GROUP, topics: DOMAIN_TOPICS })
+  @Consume(readingOf(FANOUT_GROUP))
   async handle(batch: Batch): Promise<void> {
     const events: DomainEvent[] = [];
     for (const record of batch.records) {

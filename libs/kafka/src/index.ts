@@ -9,6 +9,7 @@ export * from './consumer/batch.js';
 export { noteOf, noteRecord } from './consumer/notes.js';
 export * from './consumer/transport.js';
 export * from './foreign-broker.js';
+export * from './groups.js';
 export * from './kafka.module.js';
 export * from './pacing/pacer.js';
 export * from './packs.js';

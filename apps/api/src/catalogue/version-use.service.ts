@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { domainTopicOf, type CatalogueEntry, type Topic } from '#contracts';
 import type { Queryable } from '#database';
-import { readGroupOffsets } from '#kafka';
+import { readGroupOffsets, type GroupName } from '#kafka';
 import { CONFIG, within, type Config } from '#runtime';
 import { conflict, Problem } from '../http/problem.js';
 import { LogReader } from '../storage/log-reader.service.js';
@@ -46,7 +46,7 @@ export class VersionUse {
     });
   }
 
-  private async passed(group: string, topic: Topic, deadline: number): Promise<void> {
+  private async passed(group: GroupName, topic: Topic, deadline: number): Promise<void> {
     const read = async () => (await readGroupOffsets(this.config, group, topic)) ?? [];
     let offsets = await read();
     const ends = new Map(offsets.map(({ partition, high }) => [partition, high]));

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Database, StoredOffsets } from '#database';
-import { LagReader, type PartitionLag } from '#kafka';
+import { LagReader, readingOf, type GroupName, type PartitionLag } from '#kafka';
 import { CONFIG, type Config } from '#runtime';
-import { readingsOf } from '../gauges/readings.js';
 
 const POLL_MS = 500;
 
@@ -28,7 +27,7 @@ export class CatchUp implements OnModuleDestroy {
   }
 
   /** Waits for each group in turn, so give them in the order in which a record passes them. */
-  async waitFor(groups: readonly string[]): Promise<void> {
+  async waitFor(groups: readonly GroupName[]): Promise<void> {
     try {
       for (const group of groups) await this.waitForGroup(group);
     } finally {
@@ -43,7 +42,7 @@ export class CatchUp implements OnModuleDestroy {
   }
 
   /** Resolves once a group has committed all that is due now. */
-  private async waitForGroup(group: string): Promise<void> {
+  private async waitForGroup(group: GroupName): Promise<void> {
     const ends = new Map<string, number>();
     for (;;) {
       this.stopping.signal.throwIfAborted();
@@ -58,8 +57,8 @@ export class CatchUp implements OnModuleDestroy {
   }
 
   /** A group that is filling a restored database stands where that database says, not at its commit. */
-  private async read(group: string): Promise<PartitionLag[]> {
-    const partitions = await this.reader.read(readingsOf([]).filter((reading) => reading.group === group));
+  private async read(group: GroupName): Promise<PartitionLag[]> {
+    const partitions = await this.reader.read([readingOf(group)]);
     if (partitions.length === 0) throw new Error(`the topics of the group ${group} do not exist`);
     const stored = new Map(
       (await new StoredOffsets(this.database, group).load()).map((one) => [idOf(one), one.offset]),

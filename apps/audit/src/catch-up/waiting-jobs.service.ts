@@ -1,12 +1,13 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database } from '#database';
+import type { GroupName } from '#kafka';
 import { Timers } from '#runtime';
 import { CatchUp } from './catch-up.service.js';
 import { findWaitingJobs, releaseJobs } from './waiting-jobs.repository.js';
 
 const POLL_MS = 500;
 /** The groups that input passes on its way to the log, in that order. */
-const INPUT_GROUPS = ['ingest', 'ingest.stories', 'fanout', 'audit', 'rejected'];
+const INPUT_GROUPS: GroupName[] = ['ingest', 'ingest.stories', 'fanout', 'audit', 'rejected'];
 
 /** Tells the API's erasures and backfills when the log has all that was in Kafka at the time that they asked. */
 @Injectable()

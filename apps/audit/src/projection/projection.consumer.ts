@@ -3,7 +3,7 @@ import { Controller } from '@nestjs/common';
 import { SpanKind } from '@opentelemetry/api';
 import type { ErasureRecord, MatchedEvent, Step } from '#contracts';
 import { Database, StoredOffsets } from '#database';
-import { Consume, KafkaTransport, Producer, unpack, type Batch } from '#kafka';
+import { Consume, KafkaTransport, Producer, readingOf, unpack, type Batch } from '#kafka';
 import { continueTrace, eventAttributes, keepTrying } from '#runtime';
 import { Eraser } from '../erasure/eraser.service.js';
 import { startRequestedErasures } from '../erasure/requested-erasures.repository.js';
@@ -38,7 +38,7 @@ export class ProjectionConsumer {
     });
   }
 
-  @Consume({ group: GROUP, topics: ['attempts'], lingerMs: 200 })
+  @Consume({ ...readingOf(GROUP), lingerMs: 200 })
   async handle(batch: Batch): Promise<void> {
     const events: MatchedEvent[] = [];
     const steps: Step[] = [];

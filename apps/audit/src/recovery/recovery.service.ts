@@ -1,5 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database, issueRecoveries, type SeenDelivery } from '#database';
+import type { GroupName } from '#kafka';
 import { log, Timers } from '#runtime';
 import { CatchUp } from '../catch-up/catch-up.service.js';
 import {
@@ -17,7 +18,7 @@ const OVERDUE_MS = 5000;
 /** The search reads every open delivery, so with many it rests for this many times as long as it took. */
 const REST_FACTOR = 20;
 /** The groups that a delivery can pass on its way to its next step or to the backlog, in that order. */
-const DELIVERY_GROUPS = ['fanout', 'retries', 'delivery', 'held'];
+const DELIVERY_GROUPS: GroupName[] = ['fanout', 'retries', 'delivery', 'held'];
 
 /**
  * Finds deliveries that the log shows as open and that are in no queue, and has their owners send them from the log.

@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { storableText, type RejectedRecord } from '#contracts';
 import { Database, StoredOffsets } from '#database';
-import { Consume, KafkaTransport, type Batch, type KafkaRecord } from '#kafka';
+import { Consume, KafkaTransport, readingOf, type Batch, type KafkaRecord } from '#kafka';
 import { log } from '#runtime';
 import { ReturnedRejections } from '../erasure/returned-rejections.service.js';
 import { writeRejected } from './rejected.repository.js';
@@ -45,7 +45,7 @@ export class RejectedConsumer {
     transport.watch(GROUP, { storedOffsets: new StoredOffsets(database, GROUP, { rereads: true }) });
   }
 
-  @Consume({ group: GROUP, topics: ['rejected'] })
+  @Consume(readingOf(GROUP))
   async handle(batch: Batch): Promise<void> {
     const records = batch.records.flatMap(read);
     const returned = await this.returned.among(records);

@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { DEFAULT_SYNC_INTERVAL_SECONDS } from '#contracts';
 import { Database, Settings } from '#database';
-import { memberCounts } from '#kafka';
+import { memberCounts, type GroupName } from '#kafka';
 import { Batcher, CONFIG, keepTrying, type Config } from '#runtime';
 import { CatchUp } from '../catch-up/catch-up.service.js';
 
 const POLL_MS = 250;
 
 /** The way of an event into the log. A sync of version 0.1.0 published through the inbox. */
-const EVENT_GROUPS = ['ingest', 'fanout', 'audit'];
+const EVENT_GROUPS: GroupName[] = ['ingest', 'fanout', 'audit'];
 
 /**
  * Version 0.1.0 kept no stories, so those of its sources are filled from the log. This lets them start once no

@@ -1,11 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Database, Settings, StoredOffsets } from '#database';
-import { readGroupOffsets, type KafkaRecord } from '#kafka';
+import { readGroupOffsets, type GroupName, type KafkaRecord } from '#kafka';
 import { CONFIG, deferred, log, type Config } from '#runtime';
 import { DELIVERY_GROUP } from '../ownership/ownership.service.js';
 import { noteChecked, readLogProgress, type LogProgress } from './log-status.repository.js';
 
-const GROUP = 'audit';
+const GROUP: GroupName = 'audit';
 
 /**
  * A restored database holds work that has since been delivered, discarded or erased. Until audit has read the

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Controller } from '@nestjs/common';
 import type { Delivery } from '#contracts';
 import { Settings } from '#database';
-import { Consume, KafkaTransport, noteOf, Producer, unpack, type Batch, type KafkaRecord } from '#kafka';
+import { Consume, KafkaTransport, noteOf, Producer, readingOf, unpack, type Batch, type KafkaRecord } from '#kafka';
 import { BackgroundQueue } from '#runtime';
 import { bytesOf, copyBodies, jobOf, PendingCommit, type Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
@@ -51,7 +51,7 @@ export class DeliveriesConsumer {
     });
   }
 
-  @Consume({ group: DELIVERY_GROUP, topics: ['deliveries'] })
+  @Consume(readingOf(DELIVERY_GROUP))
   handle(batch: Batch): Promise<void> {
     this.handling = this.enqueue(batch);
     return this.handling;

@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import type { CarriedEvent, Delivery } from '#contracts';
 import { Database, StoredOffsets } from '#database';
-import { Consume, KafkaTransport, Producer, unpack, type Batch } from '#kafka';
+import { Consume, KafkaTransport, Producer, readingOf, unpack, type Batch } from '#kafka';
 import { keepTrying } from '#runtime';
 import { holdDeliveries } from '../backlog/holding.repository.js';
 import { insertsOf, type Insert } from '../backlog/inserts.js';
@@ -46,7 +46,7 @@ export class HeldConsumer {
     });
   }
 
-  @Consume({ group: HELD_GROUP, topics: ['held'] })
+  @Consume(readingOf(HELD_GROUP))
   async handle(batch: Batch): Promise<void> {
     const ordered: Delivery[] = [];
     const unordered: Delivery[] = [];

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Controller } from '@nestjs/common';
 import { RETRY_TIERS, type Delivery, type Topic } from '#contracts';
-import { Consume, KafkaTransport, Producer, unpack, type Batch } from '#kafka';
+import { Consume, KafkaTransport, Producer, readingOf, unpack, type Batch } from '#kafka';
 import { bytesOf, PendingCommit } from '../jobs/job.js';
 import { DLQ_RELAY_TOPIC, DlqRelay } from './dlq-relay.service.js';
 import { tierFor, timerMs, unreadMs } from './tiers.js';
@@ -32,8 +32,7 @@ export class RetriesConsumer {
   }
 
   @Consume({
-    group: GROUP,
-    topics: [...RETRY_TIERS.map(({ topic }) => topic), DLQ_RELAY_TOPIC],
+    ...readingOf(GROUP),
     notBefore: ({ topic, timestamp }) => unreadMs(topic) && timestamp + unreadMs(topic),
   })
   handle(batch: Batch): Promise<void> {

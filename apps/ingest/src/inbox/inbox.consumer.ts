@@ -1,5 +1,5 @@
 import { Controller } from '@nestjs/common';
-import { Consume, type Batch } from '#kafka';
+import { Consume, readingOf, type Batch } from '#kafka';
 import { Inbox } from './inbox.service.js';
 
 /** The shared inbox, for writers that are trusted with every store. */
@@ -7,7 +7,7 @@ import { Inbox } from './inbox.service.js';
 export class InboxConsumer {
   constructor(private readonly inbox: Inbox) {}
 
-  @Consume({ group: 'ingest', topics: ['inbox'], bulk: true })
+  @Consume({ ...readingOf('ingest'), bulk: true })
   handle(batch: Batch): Promise<void> {
     return this.inbox.take(batch);
   }

@@ -1,12 +1,18 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { Topic } from '#contracts';
 import { Settings } from '#database';
-import { committedOffsets, existingTopics, KafkaTransport, type Batch, type KafkaRecord } from '#kafka';
+import {
+  committedOffsets,
+  existingTopics,
+  KafkaTransport,
+  SOURCE_INBOXES_GROUP,
+  type Batch,
+  type KafkaRecord,
+} from '#kafka';
 import { Batcher, CONFIG, keepTrying, Timers, type Config } from '#runtime';
 import { Inbox } from './inbox.service.js';
 import { sourceIdOf } from './record-message.js';
 
-const GROUP = 'ingest.sources';
 /** A topic that an operator deletes or makes anew is noticed this soon. */
 const CHECK_MS = 30_000;
 /** Changes that come together cost one rebalance. */
@@ -41,7 +47,7 @@ export class SourceInboxes implements OnApplicationBootstrap, OnModuleDestroy {
 
   async onModuleDestroy(): Promise<void> {
     void this.timers.stop();
-    await this.transport.unsubscribe(GROUP);
+    await this.transport.unsubscribe(SOURCE_INBOXES_GROUP);
   }
 
   private topicsOfSources(): Topic[] {
@@ -55,10 +61,12 @@ export class SourceInboxes implements OnApplicationBootstrap, OnModuleDestroy {
     // One missing topic would stop the consumer of all.
     const topics = this.wanted.length > 0 ? await existingTopics(this.config, this.wanted) : [];
     if (topics.join() === this.subscribed.join()) return;
-    await this.transport.unsubscribe(GROUP);
+    await this.transport.unsubscribe(SOURCE_INBOXES_GROUP);
     this.subscribed = topics;
     if (topics.length > 0 && !this.timers.stopped)
-      this.transport.subscribe({ group: GROUP, topics, optional: true, bulk: true }, (batch) => this.take(batch));
+      this.transport.subscribe({ group: SOURCE_INBOXES_GROUP, topics, optional: true, bulk: true }, (batch) =>
+        this.take(batch),
+      );
   }
 
   /** Version 0.1.0 had a group for each source. This group starts at the beginning, and skips what those had read. */

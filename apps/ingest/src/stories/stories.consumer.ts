@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { groupBy, type Source } from '#contracts';
 import { Settings } from '#database';
-import { Consume, KafkaTransport, Producer, publishRejection, type Batch, type KafkaRecord } from '#kafka';
+import { Consume, KafkaTransport, Producer, publishRejection, readingOf, type Batch, type KafkaRecord } from '#kafka';
 import { describeError, keepTrying } from '#runtime';
 import { canLoad, isSyncedKind, readObservation, storyKey, tell, type Observation } from '#shops';
 import type { NewLoad } from '../loads/loads.repository.js';
@@ -44,7 +44,7 @@ export class StoriesConsumer {
     private readonly transport: KafkaTransport,
   ) {}
 
-  @Consume({ group: STORIES_GROUP, topics: ['observations'] })
+  @Consume(readingOf(STORIES_GROUP))
   async handle(batch: Batch): Promise<void> {
     this.transport.consumer(STORIES_GROUP)?.pace.count(EXTRA_WEIGHT * batch.records.length);
     const work = await this.classify(batch.records);

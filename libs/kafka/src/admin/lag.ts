@@ -2,16 +2,11 @@ import type { Admin } from 'kafkajs';
 import { RETRY_TIERS, tierStayMs, type Topic } from '#contracts';
 import type { Config } from '#runtime';
 import { createKafka, prefixed } from '../client.js';
+import type { Reading } from '../groups.js';
 import { describeTopicConfigs } from './topic-config.js';
 
 /** The share of its topic's retention after which an unread record is about to expire. */
 const EXPIRING_AFTER = 0.75;
-
-/** A consumer group and the topics that it reads, without the installation's prefix. */
-export interface Reading {
-  group: string;
-  topics: readonly Topic[];
-}
 
 export interface PartitionLag {
   group: string;

@@ -1,5 +1,6 @@
 import type { IHeaders } from 'kafkajs';
 import type { Topic } from '#contracts';
+import type { Reading } from '../groups.js';
 
 export interface KafkaRecord {
   topic: Topic;
@@ -35,10 +36,7 @@ export interface Batch {
 /** Called for one batch at a time. If it throws, it is called again with the same batch. */
 export type BatchHandler = (batch: Batch) => void | Promise<void>;
 
-export interface Subscription {
-  /** Without the installation's prefix, like the topics. */
-  group: string;
-  topics: readonly Topic[];
+export interface Subscription extends Reading {
   /** The process counts as ready even while this consumer has no contact with Kafka. */
   optional?: boolean;
   /** Has the broker gather records for up to this long: larger batches, for work that nobody waits on. */

@@ -1,19 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { DOMAIN_TOPICS, LIMITS } from '#contracts';
+import { LIMITS } from '#contracts';
 import { CONFIG, describeError, log, within, type Config } from '#runtime';
-import type { Reading } from '../admin/lag.js';
 import type { KafkaRecord } from '../consumer/batch.js';
+import { readingOf } from '../groups.js';
 import { BulkRate } from './bulk-rate.js';
 import { StageDelay } from './stage-delay.js';
 
 /** The groups that a live event has to get through. */
-export const STAGES: Reading[] = [
-  { group: 'ingest.stories', topics: ['observations'] },
-  { group: 'fanout', topics: DOMAIN_TOPICS },
-  { group: 'delivery', topics: ['deliveries'] },
-  { group: 'held', topics: ['held'] },
-];
+export const STAGES = (['ingest.stories', 'fanout', 'delivery', 'held'] as const).map(readingOf);
 /** Up to this many events a second are no bulk work: they pass at once, and Kafka is asked nothing. */
 export const FREE_EVENTS = 200;
 const SLICE_MS = 25;

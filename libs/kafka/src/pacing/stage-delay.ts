@@ -1,8 +1,8 @@
 import type { Broker, Cluster } from 'kafkajs';
 import type { Config } from '#runtime';
-import type { Reading } from '../admin/lag.js';
 import { createKafka, prefixed } from '../client.js';
 import { readMetadata } from '../consumer/commit-metadata.js';
+import type { Reading } from '../groups.js';
 import { clusterOf, type Commit } from '../patches/index.js';
 
 /** A partition that has stood still for this long has no working reader, and to wait for it would help nobody. */
