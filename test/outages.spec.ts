@@ -95,16 +95,19 @@ test('a replay or discard waits for a request that a process without Postgres ha
   const leaving = await cw.serve(['delivery'], { CARTWIRE_DATABASE_URL: ownLink.url });
   const answer = deferred();
   const subscribeAll = () => onEachPartition(cw, () => subscribePromptOrdered(cw, () => answer.promise));
-  const [replayed, discarded] = [await subscribeAll(), await subscribeAll()];
-  const erps = [...replayed, ...discarded];
+  const [replayed, discarded, discardedBefore] = [await subscribeAll(), await subscribeAll(), await subscribeAll()];
+  const erps = [...replayed, ...discarded, ...discardedBefore];
   const earlier = await Promise.all(replayed.map((erp) => erp.settled(erp.firstId, 'delivered')));
-  const heads = await Promise.all(
-    discarded.map(async (erp) => {
-      const id = await erp.tell();
-      await erp.tell();
-      return erp.settled(id, 'held');
-    }),
-  );
+  const openHeadWithFollower = async (erp) => {
+    const id = await erp.tell();
+    await erp.tell();
+    return erp.settled(id, 'held');
+  };
+  const discard = ({ id }) => cw.api('POST', `/v1/deliveries/${id}/discard`);
+  const [heads] = await Promise.all([
+    Promise.all(discarded.map(openHeadWithFollower)),
+    ...discardedBefore.map((erp) => openHeadWithFollower(erp).then(discard)),
+  ]);
   await Promise.all(replayed.map((erp) => erp.tell().then(() => erp.arrived(2))));
   const expectNothingElseSent = async () => {
     const witnesses = await onEachPartition(cw, () => subscribe(cw, undefined, { ordering: 'entity' }));
@@ -115,9 +118,12 @@ test('a replay or discard waits for a request that a process without Postgres ha
   ownLink.cut();
   const stopped = leaving.stop();
   await expectNothingElseSent();
+  // Leases that are not renewed run out after some seconds.
+  await cw.sql(`UPDATE leases SET expires_at = now() - interval '1 s'`);
+  await expectNothingElseSent();
   const asked = Promise.all([
     ...earlier.map(({ id }) => cw.api('POST', `/v1/deliveries/${id}/replay`)),
-    ...heads.map(({ id }) => cw.api('POST', `/v1/deliveries/${id}/discard`)),
+    ...heads.map(discard),
   ]);
   await expectNothingElseSent();
   ownLink.mend();
@@ -127,7 +133,7 @@ test('a replay or discard waits for a request that a process without Postgres ha
   answer.resolve(200);
   await Promise.all(erps.map((erp) => erp.arrived(3)));
   for (const erp of replayed) expect(erp.heard()).toEqual([0, -1]);
-  for (const erp of discarded) expect(erp.heard()).toEqual([0, 1]);
+  for (const erp of [...discarded, ...discardedBefore]) expect(erp.heard()).toEqual([0, 1]);
   expect(await stopped).toBe(0);
   ownLink.close();
 });

@@ -55,7 +55,8 @@ const joinOne = (table: string, alias: string, condition: string) =>
 
 /**
  * Reads at most one command for each delivery. Those of single API requests go ahead of those of the API's bulk jobs.
- * Of the endpoints in `waitingIds`, it reads only recoveries.
+ * Of the endpoints in `waitingIds`, it reads only those that change no row: a command that is applied already, and a
+ * recovery, which is dropped while its delivery may be in flight.
  */
 export const readCommands = (
   database: Queryable,
@@ -82,7 +83,7 @@ export const readCommands = (
        FROM (
          SELECT DISTINCT ON (endpoint_id, accepted_at, event_id) * FROM (
            SELECT * FROM commands WHERE endpoint_id = ANY($1) AND (step IS NULL OR emitted_at < now() - ${EMIT_AGAIN_AFTER})
-             AND (endpoint_id <> ALL($2) OR action = 'recovered')
+             AND (endpoint_id <> ALL($2) OR action = 'recovered' OR step IS NOT NULL)
            ORDER BY job_id IS NOT NULL, id LIMIT ${COMMANDS_PER_ROUND}) first
          ORDER BY endpoint_id, accepted_at, event_id, sequence) c
        ${joinOne('events', 'e', '(e.id, e.accepted_at) = (c.event_id, c.accepted_at)')}

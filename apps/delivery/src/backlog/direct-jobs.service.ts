@@ -17,7 +17,8 @@ interface UnstoredRow {
   job: Job;
   delivery: Delivery;
   state: DeliveryState;
-  dueAt: number;
+  /** When it is to be stored, if it is still open. */
+  storeAt: number;
   commit: PendingCommit;
   durable: Deferred;
   onStored: (() => void) | undefined;
@@ -55,7 +56,7 @@ export class DirectJobs {
     const now = Date.now();
     const jobs = deliveries.map((delivery) => {
       const job = directJobOf(delivery, now);
-      const row = { job, delivery, state: job.state, dueAt: now + DIRECT_MS, commit, durable, onStored: undefined };
+      const row = { job, delivery, state: job.state, storeAt: now + DIRECT_MS, commit, durable, onStored: undefined };
       this.byEntity.set(entityKeyOf(job.endpointId, job.event), row);
       this.bytes += bytesOf(job);
       this.jobs.open(job);
@@ -64,27 +65,27 @@ export class DirectJobs {
     return { jobs, durable: durable.promise };
   }
 
-  /** Has the next {@link storeDue} store these jobs. */
-  makeDue(isWanted: (job: Job) => boolean = () => true): void {
-    for (const row of this.byEntity.values()) if (isWanted(row.job)) row.dueAt = 0;
+  /** Has the next {@link storeMarked} store these jobs. */
+  markForStoring(isWanted: (job: Job) => boolean = () => true): void {
+    for (const row of this.byEntity.values()) if (isWanted(row.job)) row.storeAt = 0;
   }
 
-  /** As {@link makeDue}, for one job whose outcome has to be written to its row. */
+  /** As {@link markForStoring}, for one job whose outcome has to be written to its row. */
   requireRow(job: Job, onStored: () => void): void {
-    Object.assign(this.byEntity.get(entityKeyOf(job.endpointId, job.event))!, { dueAt: 0, onStored });
+    Object.assign(this.byEntity.get(entityKeyOf(job.endpointId, job.event))!, { storeAt: 0, onStored });
   }
 
-  get anyDue(): boolean {
-    return this.due().length > 0;
+  get anyMarked(): boolean {
+    return this.marked().length > 0;
   }
 
   /** No rows may be taken or written while this runs. */
-  async storeDue(): Promise<void> {
-    const due = this.due();
-    for (const { deliveries } of insertsOf(due.map(({ delivery }) => delivery))) {
+  async storeMarked(): Promise<void> {
+    const marked = this.marked();
+    for (const { deliveries } of insertsOf(marked.map(({ delivery }) => delivery))) {
       await holdDeliveries(this.database, deliveries);
       const places = await readPlaces(this.database.prepared, deliveries);
-      for (const [index, { job, state, onStored }] of due.splice(0, places.length).entries()) {
+      for (const [index, { job, state, onStored }] of marked.splice(0, places.length).entries()) {
         this.jobs.giveRow(job, { place: places[index]!, state });
         this.forget(job);
         onStored?.();
@@ -97,11 +98,12 @@ export class DirectJobs {
     for (const { durable } of this.byEntity.values()) durable.reject(new Error('the job could not be stored'));
   }
 
-  private due(): UnstoredRow[] {
+  /** A job that has been open for {@link DIRECT_MS} counts as marked too. */
+  private marked(): UnstoredRow[] {
     const now = Date.now();
-    const due: UnstoredRow[] = [];
-    for (const row of this.byEntity.values()) if (row.dueAt <= now) due.push(row);
-    return due;
+    const marked: UnstoredRow[] = [];
+    for (const row of this.byEntity.values()) if (row.storeAt <= now) marked.push(row);
+    return marked;
   }
 
   private forget(job: Job): void {

@@ -64,7 +64,7 @@ function takenRowOf(row: Row, queuedAt: number): TakenRow {
     failures: row.failures,
     ordered: row.ordered,
     test: false,
-    inBacklog: true,
+    waitsInBacklog: true,
     acceptedAt: accepted_at,
     dueAt: row.due_at ?? undefined,
     fault: row.fault ?? undefined,

@@ -65,7 +65,7 @@ export const jobOf = (delivery: Delivery, pendingCommit: PendingCommit | undefin
     failures: delivery.failures,
     ordered: false,
     test: delivery.test === true,
-    inBacklog: false,
+    waitsInBacklog: false,
     acceptedAt: delivery.event.accepted_at,
     dueAt: undefined,
     fault: undefined,
@@ -81,7 +81,7 @@ export const jobOf = (delivery: Delivery, pendingCommit: PendingCommit | undefin
 export function directJobOf(delivery: Delivery, queuedAt: number): Job {
   const job = jobOf(delivery, undefined, queuedAt);
   job.state.ordered = true;
-  job.state.inBacklog = true;
+  job.state.waitsInBacklog = true;
   return job;
 }
 

@@ -8,18 +8,18 @@ import { bytesOf, type Job } from '../jobs/job.js';
 export class JobQueue {
   bytes = 0;
   bytesFromBacklog = 0;
-  private readonly held = new Denque<Job>();
-  private readonly fresh = new Denque<Job>();
+  private readonly backlogJobs = new Denque<Job>();
+  private readonly newJobs = new Denque<Job>();
 
   /** `total` counts the bytes that wait in all lanes together. */
   constructor(private readonly total: { bytes: number }) {}
 
   get length(): number {
-    return this.held.length + this.fresh.length;
+    return this.backlogJobs.length + this.newJobs.length;
   }
 
   get fromBacklog(): number {
-    return this.held.length;
+    return this.backlogJobs.length;
   }
 
   get next(): Job | undefined {
@@ -28,12 +28,12 @@ export class JobQueue {
 
   /** When the job that has waited longest was queued. */
   get oldestAt(): number {
-    return Math.min(this.held.peekFront()?.queuedAt ?? Infinity, this.fresh.peekFront()?.queuedAt ?? Infinity);
+    return Math.min(this.backlogJobs.peekFront()?.queuedAt ?? Infinity, this.newJobs.peekFront()?.queuedAt ?? Infinity);
   }
 
   /** As {@link oldestAt}, but a job from the backlog has been waiting since its event came. */
   get waitingSince(): number {
-    return Math.min(this.oldestAt, this.held.peekFront()?.event.accepted_at ?? Infinity);
+    return Math.min(this.oldestAt, this.backlogJobs.peekFront()?.event.accepted_at ?? Infinity);
   }
 
   push(job: Job): void {
@@ -56,24 +56,24 @@ export class JobQueue {
 
   /** Takes out the jobs that were queued before a time. */
   *takeOlder(time: number): Iterable<Job> {
-    for (const side of [this.held, this.fresh])
+    for (const side of [this.backlogJobs, this.newJobs])
       while ((side.peekFront()?.queuedAt ?? Infinity) < time) yield this.count(side.shift()!, side, -1);
   }
 
-  /** An ordered job on the fresh side came as a direct job, though it may have its row by now. */
+  /** An ordered job among the new ones came as a direct job, though it may have its row by now. */
   private get nextSide(): Denque<Job> {
-    return this.held.isEmpty() || this.fresh.peekFront()?.state.ordered ? this.fresh : this.held;
+    return this.backlogJobs.isEmpty() || this.newJobs.peekFront()?.state.ordered ? this.newJobs : this.backlogJobs;
   }
 
   private sideOf(job: Job): Denque<Job> {
-    return job.row ? this.held : this.fresh;
+    return job.row ? this.backlogJobs : this.newJobs;
   }
 
   /** A direct job can get its row while it waits, so it is counted by the side that it is on. */
   private count(job: Job, side: Denque<Job>, sign: 1 | -1): Job {
     const bytes = sign * bytesOf(job);
     this.bytes += bytes;
-    if (side === this.held) this.bytesFromBacklog += bytes;
+    if (side === this.backlogJobs) this.bytesFromBacklog += bytes;
     this.total.bytes += bytes;
     return job;
   }

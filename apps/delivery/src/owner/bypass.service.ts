@@ -40,13 +40,13 @@ export class Bypass {
   ) {}
 
   /** Starts those of a batch's ordered deliveries that can go at once. The others are given back, for the backlog. */
-  async take(deliveries: readonly Delivery[], batch: Batch): Promise<readonly Delivery[]> {
+  async startOrGiveBack(deliveries: readonly Delivery[], batch: Batch): Promise<readonly Delivery[]> {
     const followers = deliveries.filter((delivery) => this.direct.hasEntityOf(delivery));
     const candidates = this.drainer.takesWork ? this.candidatesAmong(deliveries) : [];
     if (followers.length + candidates.length === 0) return deliveries;
     let started = new Set<Delivery>();
     await this.drainer.inNextRound(async () => {
-      if (followers.length > 0) await this.storeHeadsOf(followers);
+      if (followers.length > 0) await this.storeDirectJobsAheadOf(followers);
       if (candidates.length > 0) started = new Set(await this.start(candidates, batch));
     });
     return deliveries.filter((delivery) => !started.has(delivery));
@@ -55,7 +55,7 @@ export class Bypass {
   /** Call it before `held` is handed over. Without Postgres, the next reader gets the records of direct jobs again. */
   async giveUp(): Promise<void> {
     if (this.direct.bytes === 0) return;
-    this.direct.makeDue();
+    this.direct.markForStoring();
     if (this.settings.reachable) await within(WRITE_MS, this.drainer.flush()).catch(() => undefined);
     this.direct.abandonRecords();
   }
@@ -83,10 +83,10 @@ export class Bypass {
     return this.ownership.owns(endpointId) && !this.earlierOwners.haveUnleased(endpointId);
   }
 
-  private storeHeadsOf(followers: readonly Delivery[]): Promise<void> {
+  private storeDirectJobsAheadOf(followers: readonly Delivery[]): Promise<void> {
     const entities = new Set(followers.map(({ endpoint_id, event }) => entityKeyOf(endpoint_id, event)));
-    this.direct.makeDue(({ endpointId, event }) => entities.has(entityKeyOf(endpointId, event)));
-    return this.rows.write(() => this.direct.storeDue());
+    this.direct.markForStoring(({ endpointId, event }) => entities.has(entityKeyOf(endpointId, event)));
+    return this.rows.write(() => this.direct.storeMarked());
   }
 
   private async start(candidates: readonly Delivery[], batch: Batch): Promise<Delivery[]> {

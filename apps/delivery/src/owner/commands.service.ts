@@ -45,12 +45,12 @@ export class Commands {
   async applySome(endpointIds: readonly string[]): Promise<string[]> {
     const owned = endpointIds.filter((endpointId) => this.ownership.owns(endpointId));
     const commanded = new Set(owned);
-    this.direct.makeDue(({ endpointId }) => commanded.has(endpointId));
-    await this.direct.storeDue();
+    this.direct.markForStoring(({ endpointId }) => commanded.has(endpointId));
+    await this.direct.storeMarked();
     const commands = await readCommands(
       this.database,
       owned,
-      owned.filter((endpointId) => this.mustWait(endpointId)),
+      owned.filter((endpointId) => this.earlierOwners.haveUnleasedOrdered(endpointId)),
     );
     // The settings say which retries a command may have withdrawn, and must do so before it counts as applied.
     if (commands.length === 0 || !(await this.settings.confirm())) return [];
@@ -63,13 +63,6 @@ export class Commands {
     await this.database.transaction((transaction) => storeCommands(transaction, applied, this.jobs.places));
     for (const { command, step } of applied) if (step) this.settler.emit(command.event!, command.endpoint_id, step);
     return commands.map(({ endpoint_id }) => endpoint_id);
-  }
-
-  /** While no lease shows an earlier owner's request, a command could let another event of its entity go beside it. */
-  private mustWait(endpointId: string): boolean {
-    return (
-      this.earlierOwners.haveUnleased(endpointId) && this.settings.endpoints.get(endpointId)?.ordering === 'entity'
-    );
   }
 
   private openJobsOf(endpointIds: ReadonlySet<string>): Map<string, Job[]> {
@@ -96,7 +89,7 @@ export class Commands {
       failures: command.failures,
       ordered: row?.ordered ?? false,
       test: false,
-      inBacklog: row !== null,
+      waitsInBacklog: row !== null,
       acceptedAt: event.accepted_at,
     };
     const settings = this.settler.settingsFor(command.endpoint_id, event);
@@ -106,7 +99,7 @@ export class Commands {
       { type: 'command', action, seen, eventAvailable: command.event_available, at },
       settings,
     );
-    if (step) return { command, step, row: state.inBacklog ? state : undefined };
+    if (step) return { command, step, row: state.waitsInBacklog ? state : undefined };
     if (!row || requestOpen) return { command, step, row: undefined };
     // A copy can reach the backlog after its delivery has ended. An erasure asks again for just that case.
     const copy = transition(

@@ -22,8 +22,9 @@ const JOBS_PER_SLICE = 200;
 const MOST_BACKGROUND_JOBS = 25_000;
 
 /**
- * Where a delivery enters this service. It becomes a job and waits in its endpoint's `Lane`; the `Dispatcher` sends it,
- * and the `Settler` writes the outcome. Sends finish out of order, so a record is committed once its last job is settled.
+ * An unordered delivery enters this service here, and an ordered one at the `HeldConsumer`. It becomes a job and waits
+ * in its endpoint's `Lane`; the `Dispatcher` sends it, and the `Settler` writes the outcome. Sends finish out of order,
+ * so a record is committed once its last job is settled.
  */
 @Controller()
 export class DeliveriesConsumer {

@@ -168,8 +168,8 @@ export class Drainer implements OnModuleInit {
   }
 
   private async storeDirectJobs(): Promise<void> {
-    if (!this.ownership.undisputed || this.leases.hasUnwrittenLeases) this.direct.makeDue();
-    if (this.direct.anyDue) await this.rows.write(() => this.direct.storeDue());
+    if (!this.ownership.undisputed || this.leases.hasUnwrittenLeases) this.direct.markForStoring();
+    if (this.direct.anyMarked) await this.rows.write(() => this.direct.storeMarked());
   }
 
   private async drain(): Promise<void> {

@@ -24,8 +24,9 @@ function byEvent(deliveries: readonly Delivery[]): Delivery[] {
 }
 
 /**
- * Moves the `held` topic into the backlog table, but for what the {@link Bypass} takes. While Postgres is away, the topic keeps it.
- * Healthy ordered endpoints pass here too, so the overflow of slow ones is inserted beside them, not ahead of them.
+ * Every ordered delivery enters this service here, and so does an unordered one that has to wait. The {@link Bypass}
+ * sends some ordered ones at once, and the rest become rows of the backlog. While Postgres is away, the topic keeps them.
+ * Unordered ones are inserted in the background, so that a slow receiver's thousands delay no ordered endpoint.
  */
 @Controller()
 export class HeldConsumer {
@@ -55,7 +56,7 @@ export class HeldConsumer {
       if (pack?.kind !== 'deliveries') continue;
       for (const delivery of pack.items) (delivery.ordered ? ordered : unordered).push(delivery);
     }
-    const waiting = await this.bypass.take(ordered, batch);
+    const waiting = await this.bypass.startOrGiveBack(ordered, batch);
     for (const { deliveries } of insertsOf(waiting)) await holdDeliveries(this.database, deliveries);
     for (const insert of insertsOf(byEvent(unordered))) batch.commitAfter(this.enqueue(insert, batch.signal));
     while (this.queued.reduce((sum, { bytes }) => sum + bytes, 0) > QUEUED_BYTES) await this.queued[0]!.inserted;

@@ -10,6 +10,7 @@ import {
 } from '../backlog/taking.repository.js';
 import type { Job } from '../jobs/job.js';
 import { OpenJobs } from '../jobs/open-jobs.service.js';
+import { EarlierOwners } from '../ownership/earlier-owners.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
 import { Settler } from '../settling/settler.service.js';
 
@@ -42,6 +43,7 @@ export class Reviewer implements OnModuleInit {
     private readonly database: Database,
     private readonly settings: Settings,
     private readonly ownership: Ownership,
+    private readonly earlierOwners: EarlierOwners,
     private readonly jobs: OpenJobs,
     private readonly settler: Settler,
   ) {}
@@ -60,10 +62,14 @@ export class Reviewer implements OnModuleInit {
   }
 
   /** Reviews some rows of these backlogs, and says whether there may be more. */
-  async reviewSome({ backlogs, startedAt }: Survey): Promise<boolean> {
+  async reviewSome(survey: Survey): Promise<boolean> {
+    const mayChange = (endpointId: string) => !this.earlierOwners.haveUnleasedOrdered(endpointId);
+    const backlogs = survey.backlogs.filter(({ endpoint_id }) => mayChange(endpoint_id));
     const endpointIds = backlogs.map(({ endpoint_id }) => endpoint_id);
     const isExpiryDue = Date.now() >= this.expiryAt;
-    const faultRetries = new Map([...this.faultRetries].filter(([, { askedAt }]) => askedAt < startedAt));
+    const faultRetries = new Map(
+      [...this.faultRetries].filter(([id, { askedAt }]) => askedAt < survey.startedAt && mayChange(id)),
+    );
     if (endpointIds.length === 0) {
       this.forget(faultRetries);
       return false;

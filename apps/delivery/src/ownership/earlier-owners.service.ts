@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database } from '#database';
+import { Database, Settings } from '#database';
 import type { AssignedPartition } from '#kafka';
 import { keyOf, lowered, readNote, writeNote, type OpenRequests } from './hand-over-note.js';
 import { LEASE_MS, readOthersLeases } from './leases.repository.js';
@@ -32,6 +32,7 @@ export class EarlierOwners {
 
   constructor(
     private readonly database: Database,
+    private readonly settings: Settings,
     private readonly ownership: Ownership,
     private readonly leases: Leases,
   ) {}
@@ -47,6 +48,14 @@ export class EarlierOwners {
   /** Whether any of an endpoint's deliveries may be in flight elsewhere without a lease to show which. */
   haveUnleased(endpointId: string): boolean {
     return this.unconfirmed.has(endpointId);
+  }
+
+  /**
+   * Whether no row of an endpoint may be changed for now. Ending one whose request is still open, with no lease to
+   * show it, would let the next event of its entity go beside that request.
+   */
+  haveUnleasedOrdered(endpointId: string): boolean {
+    return this.haveUnleased(endpointId) && this.settings.endpoints.get(endpointId)?.ordering === 'entity';
   }
 
   readNotes(partitions: readonly AssignedPartition[]): void {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Controller } from '@nestjs/common';
-import { RETRY_TIERS, type Delivery, type Topic } from '#contracts';
+import type { Delivery, Topic } from '#contracts';
 import { Consume, KafkaTransport, Producer, readingOf, unpack, type Batch } from '#kafka';
 import { bytesOf, PendingCommit } from '../jobs/job.js';
 import { DLQ_RELAY_TOPIC, DlqRelay } from './dlq-relay.service.js';

@@ -31,7 +31,7 @@ const LATENCY_BUCKETS = [0.005, 0.025, 0.1, 0.5, 1, 5, 30, 120, 600, 3600, 21_60
 export class Settler {
   // A batcher writes one batch at a time, so whatever shares one waits for its slowest write. Each kind of outcome
   // therefore has its own: see `batcherFor`.
-  /** The usual outcomes, of jobs that came in Kafka records. A commit waits for them, and seldom more, so they linger longest. */
+  /** The usual outcomes: those of jobs without a row. As a rule only a commit waits for them, so they linger longest. */
   private readonly fromRecords = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), LINGER_MS);
   /** The outcomes of rows of the backlog, for which an entity's next event may be waiting. */
   private readonly fromRows = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), SHORT_LINGER_MS);
@@ -94,7 +94,7 @@ export class Settler {
   /** Ends a job that has no step left to write. If it is of the backlog, its state is stored there first. */
   finish(job: Job): void {
     job.settled = true;
-    if (job.state.inBacklog) this.rows.add(job);
+    if (job.state.waitsInBacklog) this.rows.add(job);
     else this.jobs.close(job);
   }
 

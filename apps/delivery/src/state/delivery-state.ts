@@ -25,8 +25,8 @@ export interface DeliveryState {
   failures: number;
   ordered: boolean;
   test: boolean;
-  /** Whether any wait is spent in a row of the backlog, which a direct job has yet to get. Others wait in a new Kafka record. */
-  inBacklog: boolean;
+  /** Where it goes if it has to wait: into a row of the backlog, or else into a new Kafka record. */
+  waitsInBacklog: boolean;
   acceptedAt: number;
   /** The earliest time at which it may be sent. Without one, it takes its turn by `acceptedAt`. */
   dueAt?: number;

@@ -41,17 +41,17 @@ class World {
     if (step && !step.attempt) expect(state.failures).toBe(copy.state.failures);
     if (step) expect(step.sequence).toBeGreaterThan(copy.state.sequence);
     // Work that came in a record and is not done must be written somewhere.
-    if (step && state.name === 'waiting' && !state.inBacklog && input.type !== 'batch_too_large')
+    if (step && state.name === 'waiting' && !state.waitsInBacklog && input.type !== 'batch_too_large')
       expect(publish).toBeDefined();
     this.log(copy.delivery, step);
     copy.state = state;
     if (publish === 'held')
-      copy.state = this.rowOf(copy.delivery) ? { ...state, name: 'ended' } : { ...state, inBacklog: true };
+      copy.state = this.rowOf(copy.delivery) ? { ...state, name: 'ended' } : { ...state, waitsInBacklog: true };
     this.tidy();
   }
 
   rowOf(delivery) {
-    return this.copies.find((copy) => copy.delivery === delivery && copy.state.inBacklog);
+    return this.copies.find((copy) => copy.delivery === delivery && copy.state.waitsInBacklog);
   }
 
   /** Removes what has ended, and lets the first ordered row of each entity go. */
@@ -75,7 +75,7 @@ class World {
       failures: 0,
       ordered,
       test: false,
-      inBacklog: ordered,
+      waitsInBacklog: ordered,
       acceptedAt: this.now,
     };
     this.copies.push({ delivery, state });
@@ -121,7 +121,7 @@ class World {
         failures: delivery.failuresInRun,
         ordered: false,
         test: false,
-        inBacklog: false,
+        waitsInBacklog: false,
         acceptedAt: this.now,
       }),
       name: request ? 'sending' : (row?.state.name ?? 'waiting'),
@@ -141,14 +141,14 @@ class World {
       (copy) => copy.delivery !== delivery || copy === row || copy.state.name !== 'sending',
     );
     if (row) row.state = state;
-    else if (state.inBacklog) this.copies.push({ delivery, state });
+    else if (state.waitsInBacklog) this.copies.push({ delivery, state });
     this.tidy();
   }
 
   /** An owner brings settings to the rows that no request is open for. */
   review() {
     for (const copy of this.copies)
-      if (copy.state.inBacklog && !this.requests.some((open) => open.delivery === copy.delivery))
+      if (copy.state.waitsInBacklog && !this.requests.some((open) => open.delivery === copy.delivery))
         this.settle(copy, { type: 'settings_changed' });
   }
 
@@ -158,7 +158,7 @@ class World {
 
   /** Kafka loses every record that is not in a process. */
   loseRecords() {
-    this.copies = this.copies.filter(({ state }) => state.inBacklog || state.name === 'sending');
+    this.copies = this.copies.filter(({ state }) => state.waitsInBacklog || state.name === 'sending');
   }
 
   recover() {

@@ -36,7 +36,7 @@ export function transition(state: DeliveryState, input: Input, settings: Deliver
       return onOwnFault(state, input);
     case 'stopped':
       if (settings.endpoint?.deleted_at) return cancel(state, 'endpoint_deleted', input.at);
-      if (!state.inBacklog) return hold(state, input.reason, input.at);
+      if (!state.waitsInBacklog) return hold(state, input.reason, input.at);
       return { state: settings.storePaused ? { ...state, name: 'store_paused', dueAt: undefined } : state };
     case 'superseded':
       return { state: { ...state, name: state.name === 'sending' ? 'withdrawn' : 'ended' } };
@@ -69,7 +69,8 @@ function onAnswer(state: DeliveryState, answer: Answer & { at: number }, setting
   return {
     state: { ...state, name: 'waiting', sequence, failures, dueAt, fault: undefined },
     step: { sequence, status: 'retrying', at: startedAt, attempt, next_attempt_at: dueAt },
-    publish: state.inBacklog ? undefined : 'retry',
+    // A row waits for its retry in the backlog, so that the later events of its entity stay behind it.
+    publish: state.waitsInBacklog ? undefined : 'retry',
   };
 }
 
@@ -86,7 +87,7 @@ function onWithdrawn(state: DeliveryState, input: Input): Transition {
 /** A fault of ours spends no attempt. A fault that persists is logged once, however often it is met. */
 function onOwnFault(state: DeliveryState, { reason, error, at }: InputOf<'own_fault'>): Transition {
   const dueAt = at + faultWaitMs(reason, at - state.acceptedAt);
-  if (state.inBacklog && state.fault === reason) return { state: { ...state, name: 'waiting', dueAt } };
+  if (state.waitsInBacklog && state.fault === reason) return { state: { ...state, name: 'waiting', dueAt } };
   const held = hold(state, reason, at, { error });
   return { ...held, state: { ...held.state, dueAt, fault: reason } };
 }
@@ -106,10 +107,10 @@ function onCommand(state: DeliveryState, command: InputOf<'command'>, settings: 
   if (settings.endpoint?.deleted_at) return cancel(newRun, 'endpoint_deleted', at);
   if (!command.eventAvailable || tooOld) return fail(newRun, 'expired', at);
   // A row keeps its place in the backlog, which is right only under the ordering that it got there with.
-  const ordered = state.inBacklog ? state.ordered : settings.endpoint?.ordering === 'entity';
+  const ordered = state.waitsInBacklog ? state.ordered : settings.endpoint?.ordering === 'entity';
   const failures = action === 'replay' ? 0 : state.failures;
   return {
-    state: { ...newRun, name: ordered ? 'behind' : 'waiting', failures, ordered, test: false, inBacklog: true },
+    state: { ...newRun, name: ordered ? 'behind' : 'waiting', failures, ordered, test: false, waitsInBacklog: true },
     step: { sequence, status: 'held', reason: action, at },
   };
 }
@@ -121,7 +122,7 @@ function onLogRead(state: DeliveryState, sequence: number, settings: DeliverySet
   const laterRun = sequence >= nextRun(state.sequence);
   // A later run has its row in the backlog, and a delivery has only one row.
   if (isOpen(sequence) && laterRun)
-    return state.inBacklog ? { state: { ...caughtUp, name: 'waiting', failures: 0 } } : end(state);
+    return state.waitsInBacklog ? { state: { ...caughtUp, name: 'waiting', failures: 0 } } : end(state);
   if (isOpen(sequence)) return { state: caughtUp };
   return sequence === endSequence(sequence, 'failed') ? { state: afterFailure(caughtUp, settings) } : end(caughtUp);
 }
@@ -154,7 +155,7 @@ function hold(
   return {
     state: { ...state, name: 'waiting', sequence, dueAt: undefined, fault: undefined },
     step: { sequence, status: 'held', reason, at, ...more },
-    publish: state.inBacklog ? undefined : 'held',
+    publish: state.waitsInBacklog ? undefined : 'held',
   };
 }
 
