@@ -7,10 +7,9 @@ import { run } from './run.js';
 import { endLeftoverServer, Server } from './server.js';
 
 const JVM_FLAGS = [
-  ...['-Xms256m', '-Xmx512m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'],
-  // Each collection stops the broker for 15 ms or more. A large eden makes them rare, and what outlives one is copied
-  // no further, since here it lives on.
-  ...['-Xmn176m', '-XX:SurvivorRatio=30', '-XX:MaxTenuringThreshold=1'],
+  ...['-Xms256m', '-Xmx512m', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'],
+  // ZGC collects while the broker goes on. The serial collector stops it, and every event, for 15 ms or more.
+  '-XX:+UseZGC',
 ];
 
 const LOG_FLAGS = Object.entries({
