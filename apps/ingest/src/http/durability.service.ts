@@ -7,7 +7,7 @@ import { Refusal } from '../events/refusal.js';
 const DEADLINE_MS = 3000;
 /** From this many open connections on, the producer lingers between two requests to Kafka. */
 const MANY_CONNECTIONS = 64;
-const LINGER_MS = 15;
+const LINGER_MS = 8;
 
 export const unavailable = () =>
   new Refusal(
