@@ -119,7 +119,8 @@ test('a replay or discard waits for a request that a process without Postgres ha
   const stopped = leaving.stop();
   await expectNothingElseSent();
   // Leases that are not renewed run out after some seconds.
-  await cw.sql(`UPDATE leases SET expires_at = now() - interval '1 s'`);
+  await cw.sql(`UPDATE leases SET expires_at = now() + interval '500 ms'`);
+  await eventually(async () => expect(await cw.sql('SELECT FROM leases WHERE expires_at < now()')).not.toEqual([]));
   await expectNothingElseSent();
   const asked = Promise.all([
     ...earlier.map(({ id }) => cw.api('POST', `/v1/deliveries/${id}/replay`)),

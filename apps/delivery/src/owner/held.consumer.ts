@@ -24,7 +24,7 @@ function byEvent(deliveries: readonly Delivery[]): Delivery[] {
 }
 
 /**
- * Every ordered delivery enters this service here, and so does an unordered one that has to wait. The {@link Bypass}
+ * A new ordered delivery enters this service here, and so does an unordered one that has to wait. The {@link Bypass}
  * sends some ordered ones at once, and the rest become rows of the backlog. While Postgres is away, the topic keeps them.
  * Unordered ones are inserted in the background, so that a slow receiver's thousands delay no ordered endpoint.
  */

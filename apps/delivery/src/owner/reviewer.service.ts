@@ -62,19 +62,21 @@ export class Reviewer implements OnModuleInit {
   }
 
   /** Reviews some rows of these backlogs, and says whether there may be more. */
-  async reviewSome(survey: Survey): Promise<boolean> {
-    const mayChange = (endpointId: string) => !this.earlierOwners.haveUnleasedOrdered(endpointId);
-    const backlogs = survey.backlogs.filter(({ endpoint_id }) => mayChange(endpoint_id));
+  async reviewSome({ backlogs, startedAt }: Survey): Promise<boolean> {
+    // The rows of a resumed store are released even so: none of them is in flight, and they go ahead of new ones.
+    const mayEndRows = (endpointId: string) => !this.earlierOwners.haveUnleasedOrdered(endpointId);
     const endpointIds = backlogs.map(({ endpoint_id }) => endpoint_id);
     const isExpiryDue = Date.now() >= this.expiryAt;
     const faultRetries = new Map(
-      [...this.faultRetries].filter(([id, { askedAt }]) => askedAt < survey.startedAt && mayChange(id)),
+      [...this.faultRetries].filter(([id, { askedAt }]) => askedAt < startedAt && mayEndRows(id)),
     );
     if (endpointIds.length === 0) {
       this.forget(faultRetries);
       return false;
     }
-    const requests = backlogs.flatMap((one) => this.requestsFor(one, isExpiryDue, faultRetries.get(one.endpoint_id)));
+    const requests = backlogs
+      .filter(({ endpoint_id }) => mayEndRows(endpoint_id))
+      .flatMap((one) => this.requestsFor(one, isExpiryDue, faultRetries.get(one.endpoint_id)));
     const rows = this.claim(await takeForReview(this.database, this.jobs, requests, endpointIds));
     const more = rows.length === ROWS_PER_REVIEW;
     for (const row of rows) this.review(row);
@@ -83,7 +85,7 @@ export class Reviewer implements OnModuleInit {
     const moved = more && rows.some(({ job }) => job.state !== job.row!.state);
     if (!isExpiryDue || moved) return moved;
 
-    const expired = this.claim(await takeExpired(this.database, this.jobs, endpointIds));
+    const expired = this.claim(await takeExpired(this.database, this.jobs, endpointIds.filter(mayEndRows)));
     for (const { job, loggedSequence } of expired) {
       this.readLog(job, loggedSequence);
       if (job.state.name === 'dead_letter') this.settler.finish(job);

@@ -10,12 +10,14 @@ import { Ownership } from './ownership.service.js';
 const LONGEST_REQUEST_MS = 40_000;
 /** A request whose lease was just seen counts for this long, even past its deadline. */
 const SEEN_MS = 1000;
+/** A lease that ends this soon may have run out by the time a query meets it. */
+const LEASE_MARGIN_MS = 2000;
 
 interface InheritedRequests extends OpenRequests {
   partition: number;
   learnedAt: number;
-  /** Whether Postgres had its leases when it was last asked. */
-  confirmed: boolean;
+  /** Until when Postgres is sure to have its leases, on the clock of `performance.now()`. 0 if it had none. */
+  leasedUntil: number;
 }
 
 /**
@@ -28,7 +30,8 @@ export class EarlierOwners {
   private known: InheritedRequests[] = [];
   /** Requests in flight by endpoint. */
   private counts = new Map<string, number>();
-  private unconfirmed = new Set<string>();
+  /** The earliest `leasedUntil` by endpoint. */
+  private leasedUntil = new Map<string, number>();
 
   constructor(
     private readonly database: Database,
@@ -47,12 +50,12 @@ export class EarlierOwners {
 
   /** Whether any of an endpoint's deliveries may be in flight elsewhere without a lease to show which. */
   haveUnleased(endpointId: string): boolean {
-    return this.unconfirmed.has(endpointId);
+    return this.haveRequests && (this.leasedUntil.get(endpointId) ?? Infinity) <= performance.now();
   }
 
   /**
-   * Whether no row of an endpoint may be changed for now. Ending one whose request is still open, with no lease to
-   * show it, would let the next event of its entity go beside that request.
+   * Whether commands and reviews must leave an endpoint's rows alone for now. To end a row whose request is still open,
+   * with no lease to show it, would let the next event of its entity go beside that request.
    */
   haveUnleasedOrdered(endpointId: string): boolean {
     return this.haveUnleased(endpointId) && this.settings.endpoints.get(endpointId)?.ordering === 'entity';
@@ -65,7 +68,7 @@ export class EarlierOwners {
       partitions.flatMap(({ partition, note }) =>
         readNote(note, now)
           .filter(({ holder }) => holder !== this.leases.shortHolder)
-          .map((one) => ({ ...one, partition, learnedAt: now, confirmed: false })),
+          .map((one) => ({ ...one, partition, learnedAt: now, leasedUntil: 0 })),
       ),
     );
   }
@@ -110,7 +113,7 @@ export class EarlierOwners {
       .filter(
         ({ endpoint_id, count, age_ms }) => count > 0 && age_ms < LEASE_MS && !this.ownership.hasLost(endpoint_id),
       )
-      .map(({ holder, endpoint_id, count }): InheritedRequests => ({
+      .map(({ holder, endpoint_id, count, age_ms }): InheritedRequests => ({
         holder,
         endpointId: endpoint_id,
         count,
@@ -122,12 +125,9 @@ export class EarlierOwners {
         handOver: noted.get(keyOf(holder, endpoint_id))?.handOver ?? 0,
         partition: this.ownership.partitionOf(endpoint_id),
         learnedAt: askedAt,
-        confirmed: true,
+        leasedUntil: askedAt + LEASE_MS - age_ms - LEASE_MARGIN_MS,
       }));
-    return this.keep([
-      ...this.known.filter(isMissingFromLeases).map((one) => ({ ...one, confirmed: false })),
-      ...leased,
-    ]);
+    return this.keep([...this.known.filter(isMissingFromLeases).map((one) => ({ ...one, leasedUntil: 0 })), ...leased]);
   }
 
   /** Forgets the requests that are past their deadline. Says whether any endpoint has more room now. */
@@ -142,10 +142,10 @@ export class EarlierOwners {
     const before = this.counts;
     this.known = known;
     this.counts = new Map();
-    this.unconfirmed = new Set();
-    for (const { endpointId, count, confirmed } of known) {
+    this.leasedUntil = new Map();
+    for (const { endpointId, count, leasedUntil } of known) {
       this.counts.set(endpointId, (this.counts.get(endpointId) ?? 0) + count);
-      if (!confirmed) this.unconfirmed.add(endpointId);
+      this.leasedUntil.set(endpointId, Math.min(leasedUntil, this.leasedUntil.get(endpointId) ?? Infinity));
     }
     return [...before].some(([key, count]) => (this.counts.get(key) ?? 0) < count);
   }
