@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { TLSSocket } from 'node:tls';
 import type { EndpointOptions, EndpointSecrets, EndpointTls } from '#contracts';
 import { checkEndpoint, Egress, generateSecret } from '#webhook';
@@ -95,8 +96,9 @@ describe('OAuth2 client credentials', () => {
   });
 
   test('an expired token is not used again', async () => {
-    const { tokens, send } = await setUp(() => [200, { access_token: 'short', expires_in: '0.00001' }], 'body');
+    const { tokens, send } = await setUp(() => [200, { access_token: 'short', expires_in: '0.005' }], 'body');
     await send();
+    await sleep(20);
     await send();
     expect(tokens.requests).toHaveLength(2);
     expect(tokens.requests[0]!.body.toString()).toContain('client_id=erp&client_secret=s%3A1');
