@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
+import { deferred } from '#runtime';
 
 /** A TCP link on loopback to the server of a URL, which can be cut or stalled for one client while the server goes on. */
 export async function cuttableLink(url) {
@@ -7,9 +8,16 @@ export async function cuttableLink(url) {
   const sockets = new Set();
   let isCut = false;
   let isStalled = false;
+  let awaited;
   const server = createServer((near) => {
     if (isCut) return near.destroy();
     const far = connect(Number(port), hostname);
+    near.on('data', (bytes) => {
+      if (!awaited || !bytes.includes(awaited.text)) return;
+      far.cork();
+      awaited.resolve();
+      awaited = undefined;
+    });
     for (const [from, to] of [
       [near, far],
       [far, near],
@@ -34,6 +42,11 @@ export async function cuttableLink(url) {
     stall() {
       isStalled = true;
       for (const socket of sockets) socket.cork();
+    },
+    /** Stalls only the next request that has this text, and resolves once it has come. */
+    stallAt(text) {
+      awaited = { text, ...deferred() };
+      return awaited.promise;
     },
     mend() {
       isCut = false;

@@ -47,11 +47,13 @@ export class Commands {
     const commanded = new Set(owned);
     this.direct.markForStoring(({ endpointId }) => commanded.has(endpointId));
     await this.direct.storeMarked();
+    const askedAt = performance.now();
     const commands = await readCommands(
       this.database,
       owned,
       owned.filter((endpointId) => this.earlierOwners.haveUnleasedOrdered(endpointId)),
     );
+    if (this.earlierOwners.hasLeaseLapsedSince(askedAt)) return [];
     // The settings say which retries a command may have withdrawn, and must do so before it counts as applied.
     if (commands.length === 0 || !(await this.settings.confirm())) return [];
 

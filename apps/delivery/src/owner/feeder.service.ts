@@ -66,10 +66,11 @@ export class Feeder {
 
   /**
    * Fetches due rows once. `review` has the version of the settings that the backlog was last reviewed under, and
-   * whether that review is complete. Gives true if the fetch was truncated, so that another should follow at once.
+   * whether that review is complete. Gives true if rows were left out, so that another fetch should follow at once.
    */
   async feed(review: { version: number; complete: boolean }): Promise<boolean> {
     const now = Date.now();
+    const askedAt = performance.now();
     for (const lane of this.dispatcher.resuming) {
       const { id } = lane.endpoint;
       if (!this.ownership.owns(id) || this.dispatcher.endpointHoldReason(lane) || lane.breaker.isOpen)
@@ -80,6 +81,10 @@ export class Feeder {
     if (requests.length === 0) return false;
     for (const { endpoint_id } of requests) this.dueTimes.forget(endpoint_id);
     const taken = await takeDue(this.database.prepared, this.jobs, requests, now);
+    if (this.earlierOwners.hasLeaseLapsedSince(askedAt)) {
+      for (const { endpoint_id } of requests) this.expect(endpoint_id, 0);
+      return true;
+    }
     // A pause or a new URL that the API has answered for must count for the rows that were read.
     if (taken[0] && taken[0].settingsVersion !== this.settings.version) await this.settings.confirm();
     const truncated = taken[0]?.truncated ?? false;

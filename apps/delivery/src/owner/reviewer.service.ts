@@ -63,29 +63,41 @@ export class Reviewer implements OnModuleInit {
 
   /** Reviews some rows of these backlogs, and says whether there may be more. */
   async reviewSome({ backlogs, startedAt }: Survey): Promise<boolean> {
-    // The rows of a resumed store are released even so: none of them is in flight, and they go ahead of new ones.
-    const mayEndRows = (endpointId: string) => !this.earlierOwners.haveUnleasedOrdered(endpointId);
+    const askedAt = performance.now();
     const endpointIds = backlogs.map(({ endpoint_id }) => endpoint_id);
     const isExpiryDue = Date.now() >= this.expiryAt;
     const faultRetries = new Map(
-      [...this.faultRetries].filter(([id, { askedAt }]) => askedAt < startedAt && mayEndRows(id)),
+      [...this.faultRetries].filter(([id, retry]) => retry.askedAt < startedAt && this.mayEndRows(id)),
     );
     if (endpointIds.length === 0) {
       this.forget(faultRetries);
       return false;
     }
     const requests = backlogs
-      .filter(({ endpoint_id }) => mayEndRows(endpoint_id))
+      .filter(({ endpoint_id }) => this.mayEndRows(endpoint_id))
       .flatMap((one) => this.requestsFor(one, isExpiryDue, faultRetries.get(one.endpoint_id)));
-    const rows = this.claim(await takeForReview(this.database, this.jobs, requests, endpointIds));
+    const taken = await takeForReview(this.database, this.jobs, requests, endpointIds);
+    if (this.earlierOwners.hasLeaseLapsedSince(askedAt)) return true;
+    const rows = this.claim(taken);
     const more = rows.length === ROWS_PER_REVIEW;
     for (const row of rows) this.review(row);
     if (more) this.rememberProgress(faultRetries, rows);
     else this.forget(faultRetries);
     const moved = more && rows.some(({ job }) => job.state !== job.row!.state);
     if (!isExpiryDue || moved) return moved;
+    return this.expireSome(endpointIds);
+  }
 
-    const expired = this.claim(await takeExpired(this.database, this.jobs, endpointIds.filter(mayEndRows)));
+  /** Ends some rows that have waited for too long, and says whether there may be more. */
+  private async expireSome(endpointIds: readonly string[]): Promise<boolean> {
+    const askedAt = performance.now();
+    const taken = await takeExpired(
+      this.database,
+      this.jobs,
+      endpointIds.filter((id) => this.mayEndRows(id)),
+    );
+    if (this.earlierOwners.hasLeaseLapsedSince(askedAt)) return true;
+    const expired = this.claim(taken);
     for (const { job, loggedSequence } of expired) {
       this.readLog(job, loggedSequence);
       if (job.state.name === 'dead_letter') this.settler.finish(job);
@@ -93,6 +105,11 @@ export class Reviewer implements OnModuleInit {
     }
     if (expired.length === 0) this.expiryAt = Date.now() + EXPIRY_MS;
     return expired.length > 0 && !this.settler.full;
+  }
+
+  /** The rows of a resumed store are released even if not: none of them is in flight, and they go ahead of new ones. */
+  private mayEndRows(endpointId: string): boolean {
+    return !this.earlierOwners.haveUnleasedOrdered(endpointId);
   }
 
   /** Only narrows the search. What becomes of each row is for the transition to say. */

@@ -10,7 +10,7 @@ import { Ownership } from './ownership.service.js';
 const LONGEST_REQUEST_MS = 40_000;
 /** A request whose lease was just seen counts for this long, even past its deadline. */
 const SEEN_MS = 1000;
-/** A lease that ends this soon may have run out by the time a query meets it. */
+/** Only the youngest of a holder's leases for an endpoint is read. The others can be one renewal older. */
 const LEASE_MARGIN_MS = 2000;
 
 interface InheritedRequests extends OpenRequests {
@@ -54,11 +54,20 @@ export class EarlierOwners {
   }
 
   /**
-   * Whether commands and reviews must leave an endpoint's rows alone for now. To end a row whose request is still open,
+   * Whether commands and reviews may end none of an endpoint's rows for now. To end a row whose request is still open,
    * with no lease to show it, would let the next event of its entity go beside that request.
    */
   haveUnleasedOrdered(endpointId: string): boolean {
     return this.haveUnleased(endpointId) && this.settings.endpoints.get(endpointId)?.ordering === 'entity';
+  }
+
+  /**
+   * Whether a lease that was in force at `askedAt` may have run out since. A query that was slow to reach Postgres may
+   * then have taken a delivery in flight for a free one, so its answer must be dropped.
+   */
+  hasLeaseLapsedSince(askedAt: number): boolean {
+    const now = performance.now();
+    return this.known.some(({ leasedUntil }) => leasedUntil > askedAt && leasedUntil <= now);
   }
 
   readNotes(partitions: readonly AssignedPartition[]): void {
@@ -99,14 +108,16 @@ export class EarlierOwners {
   async readLeases(): Promise<boolean> {
     const askedAt = performance.now();
     const rows = await readOthersLeases(this.database, this.leases.holder);
-    const ages = new Map<string, number>();
-    for (const { holder, age_ms } of rows) ages.set(holder, Math.min(age_ms, ages.get(holder) ?? Infinity));
-    const isMissingFromLeases = ({ holder, leased, learnedAt }: InheritedRequests) => {
-      const age = ages.get(holder);
+    const youngest = new Map<string, number>();
+    for (const { holder, age_ms } of rows) youngest.set(holder, Math.min(age_ms, youngest.get(holder) ?? Infinity));
+    const expired = new Set(
+      rows.filter(({ age_ms }) => age_ms >= LEASE_MS).map(({ holder, endpoint_id }) => keyOf(holder, endpoint_id)),
+    );
+    const isMissingFromLeases = ({ holder, endpointId, leased, learnedAt }: InheritedRequests) => {
       if (learnedAt > askedAt) return true;
       // A holder whose leases have run out may only have lost Postgres.
-      if (leased) return age !== undefined && age >= LEASE_MS;
-      return age === undefined || age > askedAt - learnedAt;
+      if (leased) return expired.has(keyOf(holder, endpointId));
+      return (youngest.get(holder) ?? Infinity) > askedAt - learnedAt;
     };
     const noted = new Map(this.known.map((one) => [keyOf(one.holder, one.endpointId), one]));
     const leased = rows
