@@ -20,8 +20,9 @@ async function serveDelivery() {
   return { link, stop: () => service.stop().finally(link.close) };
 }
 
-async function passWitness() {
-  const witness = await subscribe(cw, undefined, { ordering: 'entity' });
+/** An ordered event's arrival shows that the owner's rounds go on, and an unordered one's that it has its partition. */
+async function passWitness(options = { ordering: 'entity' }) {
+  const witness = await subscribe(cw, undefined, options);
   await witness.settled(await witness.publish(), 'delivered');
 }
 
@@ -57,7 +58,7 @@ async function handOverOpenHead({ discardsHead = false } = {}) {
   return { head, laterLink: later.link, leaseRunsOut, expectFollowerOnlyAfterAnswer };
 }
 
-// Each query is known by a text that only it sends.
+// Each query is known by a text that nothing else sends in its case.
 test.each([
   { query: 'a fetch', text: '"rows":', discarded: 'never' },
   { query: 'a review', text: '"rows":"withdrawn"', discarded: 'before' },
@@ -66,6 +67,16 @@ test.each([
   const handOver = await handOverOpenHead({ discardsHead: discarded === 'before' });
   await Promise.all([handOver.laterLink.stallAt(text), discarded === 'meanwhile' && discard(handOver.head)]);
   await handOver.leaseRunsOut();
+  handOver.laterLink.mend();
+  await handOver.expectFollowerOnlyAfterAnswer();
+});
+
+test('a rebalance after a lease has run out does not let the answer of a late fetch through', async () => {
+  const handOver = await handOverOpenHead();
+  await handOver.laterLink.stallAt('"rows":');
+  await handOver.leaseRunsOut();
+  await (await serveDelivery()).stop();
+  await passWitness({ ordering: 'none' });
   handOver.laterLink.mend();
   await handOver.expectFollowerOnlyAfterAnswer();
 });

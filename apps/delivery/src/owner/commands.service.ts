@@ -62,7 +62,12 @@ export class Commands {
     const applied = commands.map((command) => this.decide(command, jobsOf(command)));
     const superseded = applied.flatMap(({ command, step }) => (step && !command.step ? jobsOf(command) : []));
     await this.withdraw(superseded.filter(({ settled }) => !settled));
-    await this.database.transaction((transaction) => storeCommands(transaction, applied, this.jobs.places));
+    await this.database.transaction(async (transaction) => {
+      await storeCommands(transaction, applied, this.jobs.places);
+      // A backfill reads the leases again, to put its events ahead of the rows that are not in flight.
+      if (commands.some(({ action }) => action === 'backfill') && this.earlierOwners.hasLeaseLapsedSince(askedAt))
+        throw new Error("another process's lease ran out while a backfill was stored");
+    });
     for (const { command, step } of applied) if (step) this.settler.emit(command.event!, command.endpoint_id, step);
     return commands.map(({ endpoint_id }) => endpoint_id);
   }

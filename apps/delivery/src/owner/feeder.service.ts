@@ -66,7 +66,7 @@ export class Feeder {
 
   /**
    * Fetches due rows once. `review` has the version of the settings that the backlog was last reviewed under, and
-   * whether that review is complete. Gives true if rows were left out, so that another fetch should follow at once.
+   * whether that review is complete. Gives true if the fetch was truncated or dropped, so that another should follow.
    */
   async feed(review: { version: number; complete: boolean }): Promise<boolean> {
     const now = Date.now();

@@ -77,7 +77,7 @@ export class Reviewer implements OnModuleInit {
       .filter(({ endpoint_id }) => this.mayEndRows(endpoint_id))
       .flatMap((one) => this.requestsFor(one, isExpiryDue, faultRetries.get(one.endpoint_id)));
     const taken = await takeForReview(this.database, this.jobs, requests, endpointIds);
-    if (this.earlierOwners.hasLeaseLapsedSince(askedAt)) return true;
+    if (this.earlierOwners.hasLeaseLapsedSince(askedAt)) return this.reviewSome({ backlogs, startedAt });
     const rows = this.claim(taken);
     const more = rows.length === ROWS_PER_REVIEW;
     for (const row of rows) this.review(row);
@@ -107,7 +107,7 @@ export class Reviewer implements OnModuleInit {
     return expired.length > 0 && !this.settler.full;
   }
 
-  /** The rows of a resumed store are released even if not: none of them is in flight, and they go ahead of new ones. */
+  /** A resumed store's rows are released whatever this says: none of them is in flight, and they go ahead of new ones. */
   private mayEndRows(endpointId: string): boolean {
     return !this.earlierOwners.haveUnleasedOrdered(endpointId);
   }

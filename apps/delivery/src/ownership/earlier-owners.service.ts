@@ -10,7 +10,7 @@ import { Ownership } from './ownership.service.js';
 const LONGEST_REQUEST_MS = 40_000;
 /** A request whose lease was just seen counts for this long, even past its deadline. */
 const SEEN_MS = 1000;
-/** Only the youngest of a holder's leases for an endpoint is read. The others can be one renewal older. */
+/** Only a holder's youngest lease for an endpoint is read. Others can be a renewal older, so trust ends this much earlier. */
 const LEASE_MARGIN_MS = 2000;
 
 interface InheritedRequests extends OpenRequests {
@@ -32,6 +32,7 @@ export class EarlierOwners {
   private counts = new Map<string, number>();
   /** The earliest `leasedUntil` by endpoint. */
   private leasedUntil = new Map<string, number>();
+  private notesReadAt = 0;
 
   constructor(
     private readonly database: Database,
@@ -66,6 +67,8 @@ export class EarlierOwners {
    * then have taken a delivery in flight for a free one, so its answer must be dropped.
    */
   hasLeaseLapsedSince(askedAt: number): boolean {
+    // A rebalance replaces what was known of the leases.
+    if (this.haveRequests && this.notesReadAt > askedAt) return true;
     const now = performance.now();
     return this.known.some(({ leasedUntil }) => leasedUntil > askedAt && leasedUntil <= now);
   }
@@ -73,6 +76,7 @@ export class EarlierOwners {
   readNotes(partitions: readonly AssignedPartition[]): void {
     const now = performance.now();
     this.partitions = partitions;
+    this.notesReadAt = now;
     this.keep(
       partitions.flatMap(({ partition, note }) =>
         readNote(note, now)
