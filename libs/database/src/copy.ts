@@ -1,4 +1,5 @@
 import { mostBytesOf } from '#contracts';
+import { SpareBuffers } from '#runtime';
 
 /** The signature of COPY's binary format, no flags, and no extension. */
 const FILE_HEAD = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
@@ -9,14 +10,7 @@ const [TEXT_OID, JSONB_VERSION] = [25, 1];
 const SHORT_TEXT = 64;
 const LAST_ASCII = 127;
 
-/** The buffer of earlier rows. Fresh megabytes for each batch would have V8 collect its whole heap again and again. */
-let spare: Buffer | undefined;
-
-function takeBuffer(length: number): Buffer {
-  const bytes = spare && spare.length >= length ? spare : Buffer.allocUnsafeSlow(length + (length >> 1));
-  spare = undefined;
-  return bytes;
-}
+const buffers = new SpareBuffers();
 
 /** The values of each row that a binary `COPY` has written. None may be null. */
 export function readCopiedRows(bytes: Buffer): Buffer[][] {
@@ -49,7 +43,7 @@ export class CopyRows {
     private readonly columns: readonly string[],
     expectedBytes: number,
   ) {
-    this.bytes = takeBuffer(FILE_HEAD.length + expectedBytes);
+    this.bytes = buffers.take(FILE_HEAD.length + expectedBytes);
     this.at = FILE_HEAD.copy(this.bytes);
   }
 
@@ -123,7 +117,7 @@ export class CopyRows {
 
   /** Lets later rows use this buffer. Call it once Postgres has confirmed these, and use them no more. */
   release(): void {
-    spare = this.bytes;
+    buffers.release(this.bytes);
   }
 
   /** Gives the number of bytes, or 0 for any other text. */

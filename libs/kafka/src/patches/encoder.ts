@@ -1,7 +1,8 @@
 // kafkajs's Encoder zeroes 512 bytes for each record and header, and copies a payload at each of nine levels of nesting.
 // This one gives the same bytes without that work.
-import { joined, Parts, type Bytes } from '#contracts';
+import { Parts, type Bytes } from '#contracts';
 import { replace } from './modules.js';
+import { joinRequest } from './request-buffers.js';
 
 const SCRATCH_BYTES = 96;
 
@@ -18,7 +19,7 @@ class Encoder {
   get buffer(): Buffer {
     this.seal();
     const [only, another] = this.parts;
-    const whole = Buffer.isBuffer(only) && !another ? only : joined(new Parts(this.parts));
+    const whole = Buffer.isBuffer(only) && !another ? only : joinRequest(new Parts(this.parts));
     this.parts = [whole];
     return whole;
   }

@@ -4,6 +4,7 @@ import { connect, isIP, type OnReadOpts, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import type { ISocketFactory } from 'kafkajs';
 import { internal } from './modules.js';
+import { releasingRequests } from './request-buffers.js';
 
 /** A response begins with the length of its rest, in this many bytes. */
 const LENGTH_BYTES = 4;
@@ -43,7 +44,7 @@ export const socketFactory: ISocketFactory = ({ host, port, ssl, onConnect }) =>
   const socket: Socket = ssl
     ? connectTls({ ...options, servername: isIP(host) ? undefined : host, ...ssl }, onConnect)
     : connect(options, onConnect);
-  return socket.setKeepAlive(true, KEEP_ALIVE_MS);
+  return releasingRequests(socket).setKeepAlive(true, KEEP_ALIVE_MS);
 };
 
 interface Reading {
