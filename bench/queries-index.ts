@@ -92,7 +92,7 @@ export const costAtFullRate = (cw: Installation, count: number): Promise<Record<
       for (let from = first; from < first + ROUND; from += 1000) {
         const events = Array.from({ length: 1000 }, (_, index) => eventOf(from + index));
         const firstSeq = await meter.count('events', () => writeEvents(meter.database, events));
-        await meter.count('search', () => meter.written.add(events, firstSeq!));
+        await meter.count('search', () => meter.written.add(events, firstSeq!).then(() => meter.written.hashed));
       }
       await meter.index();
     }

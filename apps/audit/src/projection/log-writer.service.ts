@@ -38,7 +38,7 @@ export class LogWriter {
       for (const items of [events, firstSteps, steps]) await this.ensureDays(items);
       for (const round of inRounds(events, ({ event }) => event.id)) {
         const firstSeq = await writeEvents(this.database, round);
-        if (firstSeq !== undefined) this.written.add(round, firstSeq);
+        if (firstSeq !== undefined) await this.written.add(round, firstSeq);
       }
       if (firstSteps.length > 0) this.stats.count(await writeFirstSteps(this.database, firstSteps));
       await restoreBackfilledMatches(this.database, steps);

@@ -1,9 +1,12 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { dataIn } from '#contracts';
 import { hashData, hashEntityId, hashOf, Postings, typeFiltersTaking } from '#database';
 import type { Extent } from './merging.js';
 
 /** Few events have more terms for their size, so their list seldom has to grow. */
 const BYTES_PER_TERM = 40;
+/** After this many bytes the event loop has a turn, so that Postgres is never kept waiting for the log's next rows. */
+const BYTES_PER_TURN = 64 << 10;
 
 export interface UnindexedEvent {
   seq: number;
@@ -31,11 +34,17 @@ function hashRoute(route: string): number[] {
 }
 
 /** All that some events, in the order of the log, can be searched and filtered by. */
-export function batchOf(events: readonly UnindexedEvent[]): IndexBatch {
+export async function batchOf(events: readonly UnindexedEvent[]): Promise<IndexBatch> {
   const postings = new Postings(Math.ceil(events.reduce((bytes, { body }) => bytes + body.length, 0) / BYTES_PER_TERM));
   const routes = new Map<string, number[]>();
   let [first_accepted, last_accepted] = [Infinity, 0];
+  let bytesInTurn = 0;
   for (const { seq, accepted, route, entity_id, body } of events) {
+    if (bytesInTurn > BYTES_PER_TURN) {
+      await nextTurn();
+      bytesInTurn = 0;
+    }
+    bytesInTurn += body.length;
     const add = (hash: number) => postings.add(hash, seq);
     let hashes = routes.get(route);
     if (!hashes) {

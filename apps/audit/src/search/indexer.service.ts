@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Database, type Queryable } from '#database';
+import { Database, Postings, type Queryable, type Transaction } from '#database';
 import { Timers } from '#runtime';
 import { batchOf, type IndexBatch } from './index-batch.js';
 import { extentOf, toMergeWith } from './merging.js';
@@ -23,6 +23,8 @@ const EVERY_MS = 1000;
 @Injectable()
 export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly timers = new Timers();
+  /** Those of the segment that is being written. */
+  private readonly postings = new Postings();
 
   constructor(
     private readonly database: Database,
@@ -55,28 +57,31 @@ export class Indexer implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async batchesAfter(transaction: Queryable, indexed: number): Promise<IndexBatch[]> {
-    const written = this.written.takeAfter(indexed);
+    const written = await this.written.takeAfter(indexed);
     if (written.length > 0 && (await areLogged(transaction, written))) return written;
     const events = await eventsAfter(transaction, indexed);
-    return events.length > 0 ? [batchOf(events)] : [];
+    return events.length > 0 ? [await batchOf(events)] : [];
   }
 
-  private async addBatches(transaction: Queryable, batches: IndexBatch[]): Promise<void> {
+  private async addBatches(transaction: Transaction, batches: IndexBatch[]): Promise<void> {
     const merged = toMergeWith(await openSegments(transaction), extentOf(batches));
     const extent = extentOf([...merged, ...batches]);
-    const postings = await takePostings(transaction, merged, extent.size);
-    for (const batch of batches) postings.addAll(batch.postings);
-    await addSegment(transaction, extent, postings);
+    this.postings.clear(extent.size);
+    await takePostings(transaction, merged, this.postings);
+    for (const batch of batches) this.postings.addAll(batch.postings);
+    await addSegment(transaction, extent, this.postings);
   }
 
   /** Rewrites one segment, and says whether there was one. This is how the terms of an erased event leave the index. */
-  private async indexChangedEvents(transaction: Queryable): Promise<boolean> {
+  private async indexChangedEvents(transaction: Transaction): Promise<boolean> {
     const segment = await changedSegment(transaction);
     if (!segment) return false;
     const changed = new Set((await takeChanges(transaction, segment)).filter((seq) => seq >= segment.first_seq));
-    const postings = await takePostings(transaction, [segment], segment.size, changed);
-    for await (const events of eventsAt(transaction, [...changed])) postings.addAll(batchOf(events).postings);
-    await addSegment(transaction, segment, postings);
+    this.postings.clear(segment.size);
+    await takePostings(transaction, [segment], this.postings, changed);
+    for await (const events of eventsAt(transaction, [...changed]))
+      this.postings.addAll((await batchOf(events)).postings);
+    await addSegment(transaction, segment, this.postings);
     return true;
   }
 }

@@ -1,18 +1,23 @@
 import {
-  Bodies,
+  CopyRows,
   millisecondsOf,
-  Postings,
   readPage,
   TERMS_VERSION,
   timeOf,
   type IndexPage,
+  type Postings,
   type Queryable,
+  type Transaction,
 } from '#database';
 import { isFull, type Extent } from './merging.js';
 
 export interface Segment extends Extent {
   id: number;
 }
+
+const PAGE_COLUMNS = ['segment_id', 'base_hash', 'last_hash', 'postings'];
+/** What a page's row has beside its postings, in COPY's format. */
+const PAGE_ROW_BYTES = 40;
 
 const SEGMENTS = `SELECT id, first_seq, last_seq, size, parts, ${millisecondsOf('first_accepted_at')} AS first_accepted,
   ${millisecondsOf('last_accepted_at')} AS last_accepted FROM search_segments`;
@@ -47,15 +52,14 @@ export async function takeChanges(transaction: Queryable, { last_seq }: Segment)
   return rows.map(({ seq }) => seq);
 }
 
-/** Deletes segments, and gives their postings in a list with room for `size`, but for those of the events in `except`. */
+/** Deletes segments, and adds their postings to a list, but for those of the events in `except`. */
 export async function takePostings(
   transaction: Queryable,
   segments: readonly Segment[],
-  size: number,
+  postings: Postings,
   except?: ReadonlySet<number>,
-): Promise<Postings> {
-  const postings = new Postings(size);
-  if (segments.length === 0) return postings;
+): Promise<void> {
+  if (segments.length === 0) return;
   const pages = await transaction.rows<IndexPage & { first_seq: number }>(
     `WITH taken AS (DELETE FROM search_segments WHERE id = ANY($1) RETURNING id, first_seq)
      SELECT first_seq, base_hash, last_hash, postings
@@ -64,32 +68,21 @@ export async function takePostings(
   );
   const keep = (hash: number, seq: number) => except?.has(seq) || postings.add(hash, seq);
   for (const page of pages) readPage(page, page.first_seq, keep);
-  return postings;
 }
 
-export async function addSegment(transaction: Queryable, extent: Extent, postings: Postings): Promise<void> {
+export async function addSegment(transaction: Transaction, extent: Extent, postings: Postings): Promise<void> {
   const { first_seq, last_seq, first_accepted, last_accepted, size, parts } = extent;
-  const bodies = new Bodies();
-  const pages = postings
-    .toPages(first_seq)
-    .map(({ postings, ...hashes }) => ({ ...hashes, at: bodies.add(postings), length: postings.length }));
-  const segment = [
-    first_seq,
-    last_seq,
-    first_accepted,
-    last_accepted,
-    size,
-    isFull(extent),
-    parts && JSON.stringify(parts),
-  ];
-  await transaction.rows(
-    `WITH segment AS (
-       INSERT INTO search_segments (first_seq, last_seq, first_accepted_at, last_accepted_at, size, closed, parts, terms_version)
-       VALUES ($3, $4, ${timeOf('$5')}, ${timeOf('$6')}, $7, $8, $9, ${TERMS_VERSION}) RETURNING id)
-     INSERT INTO search_pages SELECT id, base_hash, last_hash, substring($2::bytea FROM at FOR length)
-     FROM segment, json_to_recordset($1) AS page(base_hash integer, last_hash integer, at integer, length integer)`,
-    [JSON.stringify(pages), bodies.parameter, ...segment],
+  const [segment] = await transaction.rows<{ id: number }>(
+    `INSERT INTO search_segments (first_seq, last_seq, first_accepted_at, last_accepted_at, size, closed, parts, terms_version)
+     VALUES ($1, $2, ${timeOf('$3')}, ${timeOf('$4')}, $5, $6, $7, ${TERMS_VERSION}) RETURNING id`,
+    [first_seq, last_seq, first_accepted, last_accepted, size, isFull(extent), parts && JSON.stringify(parts)],
   );
+  const pages = postings.toPages(first_seq);
+  const bytes = pages.reduce((sum, page) => sum + PAGE_ROW_BYTES + page.postings.length, 0);
+  const rows = new CopyRows('search_pages', PAGE_COLUMNS, bytes);
+  for (const page of pages)
+    rows.row().bigint(segment!.id).integer(page.base_hash).integer(page.last_hash).bytea(page.postings);
+  await transaction.copy(rows);
 }
 
 /** Deletes one segment whose events were accepted before a time and are all gone. Says whether there was one. */

@@ -2,7 +2,7 @@ import type { Queryable } from '#database';
 import type { UnindexedEvent } from './index-batch.js';
 import type { WrittenBatch } from './written-batches.service.js';
 
-/** A batch is worked through without a pause, on the thread that also writes the log. */
+/** A batch is read in one piece, by the thread that also writes the log. */
 const BATCH_EVENTS = 5000;
 const BATCH_BYTES = 8 << 20;
 

@@ -28,6 +28,8 @@ const KINDS: [FieldKind, RegExp][] = [
 const [QUOTE, HASH, MINUS, ZERO, NINE, COLON, BACKSLASH] = [34, 35, 45, 48, 57, 58, 92];
 const [SPACE, COMMA, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [32, 44, 93, 123, 125];
 const LONGEST_NAME = 64;
+/** A power of two. */
+const SLOTS = 4096;
 const UNNAMED: Field = { name: '', kind: undefined };
 
 function fieldNamed(written: string): Field {
@@ -39,13 +41,12 @@ function fieldNamed(written: string): Field {
 }
 
 /** The names seen last, so that a name is matched against the patterns once and not in every event. */
-const known = new Array<{ written: Uint8Array; field: Field } | undefined>(4096).fill(undefined);
+const known = new Array<{ written: Uint8Array; field: Field } | undefined>(SLOTS).fill(undefined);
 
 function fieldAt(json: Buffer, start: number, end: number): Field {
   const length = end - start;
   if (length > LONGEST_NAME) return UNNAMED;
-  const slot =
-    (((length * 31 + json[start]!) * 31 + json[start + (length >> 1)]!) * 31 + json[end - 1]!) % known.length;
+  const slot = (((length * 31 + json[start]!) * 31 + json[start + (length >> 1)]!) * 31 + json[end - 1]!) & (SLOTS - 1);
   const entry = known[slot];
   if (entry?.written.length === length) {
     let same = 0;

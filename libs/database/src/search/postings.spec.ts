@@ -39,3 +39,14 @@ test('a frequent term costs a byte an event, on a page that no other term shares
     [6, 3],
   ]);
 });
+
+test('a list that was cleared has only what is added then, whether that is more or less', () => {
+  const postings = new Postings(0);
+  for (const count of [3, 5000, 2]) {
+    postings.clear(count);
+    for (let seq = count; seq >= 1; seq--) postings.add(seq * 400_000, seq);
+    const found = [];
+    for (const page of postings.toPages(1)) readPage(page, 1, (hash, seq) => found.push([hash, seq]));
+    expect(found).toEqual(Array.from({ length: count }, (_, index) => [(index + 1) * 400_000, index + 1]));
+  }
+});

@@ -3,7 +3,7 @@
 
 /** Four rows of this size fill a block of Postgres. A term with more postings has a page to itself. */
 const PAGE_BYTES = 1960;
-const RADIX_BITS = 8;
+const DIGIT_MASK = 255;
 /** A hash's step, an event's step and the zero byte. */
 const MOST_BYTES_PER_POSTING = 5 + 8 + 1;
 
@@ -19,8 +19,8 @@ interface Columns {
   seqs: Float64Array;
 }
 
-/** Every sort works in these, since it would take longer to get fresh megabytes from the system than to sort. */
-let spare: Columns = { hashes: new Int32Array(), seqs: new Float64Array() };
+/** Postings are sorted and written here. Fresh megabytes each time would have V8 collect its whole heap every second. */
+let scratch = new ArrayBuffer(0);
 
 /** Pairs of a term's hash and an event's `seq`, gathered in any order. */
 export class Postings {
@@ -39,6 +39,12 @@ export class Postings {
     this.seqs[this.size++] = seq;
   }
 
+  /** Empties the list, and keeps its memory. */
+  clear(expected: number): void {
+    this.size = 0;
+    if (expected > this.hashes.length) this.growTo(expected + (expected >> 2));
+  }
+
   addAll({ hashes, seqs, size }: Postings): void {
     if (this.size + size > this.hashes.length) this.growTo(this.size + size);
     this.hashes.set(hashes.subarray(0, size), this.size);
@@ -46,11 +52,16 @@ export class Postings {
     this.size += size;
   }
 
-  /** The pages of a segment that begins at `firstSeq`. A pair that was added twice is written once. */
+  /**
+   * The pages of a segment that begins at `firstSeq`. A pair that was added twice is written once. The next call, on
+   * any list, overwrites their bytes.
+   */
   toPages(firstSeq: number): IndexPage[] {
-    this.sortByHash();
     const { hashes, seqs, size } = this;
-    const bytes = Buffer.allocUnsafe(size * MOST_BYTES_PER_POSTING);
+    if (scratch.byteLength < size * MOST_BYTES_PER_POSTING)
+      scratch = new ArrayBuffer(hashes.length * MOST_BYTES_PER_POSTING);
+    sortByHash({ hashes, seqs }, size);
+    const bytes = Buffer.from(scratch);
     const pages: IndexPage[] = [];
     let [pageStart, at, baseHash, lastHash] = [0, 0, 0, 0];
     const endPage = (end: number) => {
@@ -82,31 +93,41 @@ export class Postings {
     this.hashes.set(hashes);
     this.seqs.set(seqs);
   }
+}
 
-  /** A radix sort. It is stable, so events that were added in their order stay in it. */
-  private sortByHash(): void {
-    const { size } = this;
-    if (spare.hashes.length < size) spare = { hashes: new Int32Array(size), seqs: new Float64Array(size) };
-    const own = { hashes: this.hashes, seqs: this.seqs };
-    for (let shift = 0; shift < 32; shift += 2 * RADIX_BITS) {
-      sortByDigit(own, spare, size, shift);
-      sortByDigit(spare, own, size, shift + RADIX_BITS);
-    }
+/**
+ * A radix sort. It is stable, so events that were added in their order stay in it. The highest digit comes first, and
+ * leaves ranges that fit the processor's cache.
+ */
+function sortByHash(own: Columns, size: number): void {
+  const seqs = new Float64Array(scratch, 0, size);
+  const spare = { seqs, hashes: new Int32Array(scratch, seqs.byteLength, size) };
+  let from = 0;
+  for (const to of sortByDigit(own, spare, 0, size, 23).slice(0, -1)) {
+    if (to === from) continue;
+    sortByDigit(spare, own, from, to, 0);
+    sortByDigit(own, spare, from, to, 8);
+    sortByDigit(spare, own, from, to, 16);
+    from = to;
   }
 }
 
-function sortByDigit({ hashes, seqs }: Columns, sorted: Columns, size: number, shift: number): void {
-  const mask = (1 << RADIX_BITS) - 1;
-  const places = new Int32Array(mask + 2);
-  for (let index = 0; index < size; index++) places[((hashes[index]! >> shift) & mask) + 1]!++;
-  for (let digit = 1; digit <= mask; digit++) places[digit]! += places[digit - 1]!;
+const places = new Int32Array(DIGIT_MASK + 2);
+
+/** Copies a range to `sorted`, in the order of 8 bits of its hashes. Until the next call, it gives each digit's end. */
+function sortByDigit({ hashes, seqs }: Columns, sorted: Columns, from: number, to: number, shift: number): Int32Array {
+  places.fill(0);
+  places[0] = from;
+  for (let index = from; index < to; index++) places[((hashes[index]! >> shift) & DIGIT_MASK) + 1]!++;
+  for (let digit = 1; digit <= DIGIT_MASK; digit++) places[digit]! += places[digit - 1]!;
   const { hashes: sortedHashes, seqs: sortedSeqs } = sorted;
-  for (let index = 0; index < size; index++) {
+  for (let index = from; index < to; index++) {
     const hash = hashes[index]!;
-    const place = places[(hash >> shift) & mask]!++;
+    const place = places[(hash >> shift) & DIGIT_MASK]!++;
     sortedHashes[place] = hash;
     sortedSeqs[place] = seqs[index]!;
   }
+  return places;
 }
 
 function writeVarint(bytes: Buffer, at: number, value: number): number {
