@@ -28,6 +28,8 @@ export async function runServices(services: ReadonlyMap<ServiceName, StartServic
   setFlagsFromString('--no-allocation-site-pretenuring');
   // On a machine with memory to spare, V8 lets garbage grow to three times the live heap before it collects.
   setFlagsFromString('--heap-growing-percent=100');
+  // By default it begins a whole young generation before that limit, which large events reach every second or two.
+  setFlagsFromString('--incremental-marking-soft-trigger=90');
   log.level = config.logLevel;
   log.setBindings({ service: names.join('+') });
   const stopTelemetry = startTelemetry(`cartwire-${names.join('+')}`);
