@@ -19,6 +19,9 @@ const SETTINGS = {
   lc_messages: 'C',
 };
 
+/** glibc would return the megabytes of each COPY to the system, and get them back page by page for the next one. */
+const KEEP_FREED_MEMORY = { MALLOC_TRIM_THRESHOLD_: String(32 << 20), MALLOC_MMAP_THRESHOLD_: String(16 << 20) };
+
 export interface PostgresOptions {
   dir: string;
   /** By default a free one. */
@@ -74,6 +77,7 @@ export async function startPostgres(options: PostgresOptions): Promise<LocalPost
     args: ['-D', join(home, 'data'), ...settings.map(([name, value]) => `--${name}=${value}`)],
     stopSignal: 'INT',
     readyLine: /ready to accept connections/,
+    env: KEEP_FREED_MEMORY,
     user,
     descriptor,
     // The last server is known to be gone, but Postgres would take a zombie, or a new process with its id, for it.

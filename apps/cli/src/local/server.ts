@@ -18,6 +18,8 @@ export interface ServerSpec {
   stopSignal: 'TERM' | 'INT';
   /** What the log says once clients are served. */
   readyLine: RegExp;
+  /** Beside this process's own variables. */
+  env?: Record<string, string>;
   user?: { uid: number; gid: number };
   /** Passed on as descriptor 3. */
   descriptor?: number;
@@ -44,13 +46,14 @@ export class Server {
 
   async start(): Promise<void> {
     if (this.running) return;
-    const { name, dir, command, args, stopSignal, readyLine, user, descriptor, beforeStart } = this.spec;
+    const { name, dir, command, args, stopSignal, readyLine, env, user, descriptor, beforeStart } = this.spec;
     beforeStart?.();
     const logFile = join(dir, 'server.log');
     if (existsSync(logFile)) renameSync(logFile, join(dir, 'previous.log'));
     const log = openSync(logFile, 'a');
     const running = tether(command, args, stopSignal, {
       ...user,
+      env: { ...env, ...process.env },
       cwd: '/',
       stdio: ['ignore', log, log, descriptor ?? 'ignore'],
     });
