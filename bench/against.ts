@@ -1,6 +1,7 @@
 // `npm run bench -- --against <commit>`: this checkout beside another commit, in alternating runs.
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { execute } from '../test/rig/execute.js';
 import { buildCommit } from '../test/rig/released.js';
 import { selfSigned } from './load/certificate.js';
 import { chosen, figure, report } from './report.js';
@@ -62,15 +63,15 @@ const bytes: Measure = (stack) =>
     };
   });
 
-/** The calm rate comes first, while neither database has anything to vacuum or to flush. */
+/** The calm rate and the bytes come first, while neither database has anything to vacuum, or free space to fill. */
 const CASES: Record<string, Measure> = {
   calm,
+  bytes,
   single: rate('orders of 1 KB, each to one endpoint', {}),
   fanout: rate('each to 10 endpoints', { stores: 1, endpointsPerStore: 10, toAll: true }),
   source: rate('through a Shopify source', { way: byShopify }),
   shop: async (stack) => rate('a recorded order to 3 HTTPS endpoints', await shopShape())(stack),
   large: rate('orders of 8 KB', { bytes: 8000 }),
-  bytes,
 };
 
 const medianOf = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
@@ -78,7 +79,11 @@ const medianOf = (values: number[]): number => values.toSorted((a, b) => a - b)[
 async function race(measure: Measure, stacks: [theirs: Stack, ours: Stack], rounds: number): Promise<void> {
   const results = new Map(stacks.map((stack) => [stack, [] as Record<string, number>[]]));
   for (let round = 0; round < rounds; round++)
-    for (const stack of round % 2 === 0 ? stacks : stacks.toReversed()) results.get(stack)!.push(await measure(stack));
+    for (const stack of round % 2 === 0 ? stacks : stacks.toReversed()) {
+      // The two share a disk, and neither is to wait while the other's writes are flushed.
+      await execute('sync', []);
+      results.get(stack)!.push(await measure(stack));
+    }
   for (const name of Object.keys(results.get(stacks[0])![0]!)) {
     const [theirs, ours] = stacks.map((stack) => medianOf(results.get(stack)!.map((figures) => figures[name]!)));
     report(name, figure(theirs!), figure(ours!), `${(ours! / theirs!).toFixed(2)}x`);
