@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { deferred, log } from '#runtime';
 import { internal } from '../patches/modules.js';
 import { Assignment } from './assignment.js';
@@ -189,4 +191,23 @@ test('the end waits for the handler, and leaves what is queued to the next owner
   await fetched(1, [10]);
   expect(batches).toEqual([['0@10']]);
   expect(commitPoints()).toEqual([11, 10]);
+});
+
+test('a commit that waits keeps none of its records in memory', async () => {
+  setFlagsFromString('--expose-gc');
+  const collectGarbage = runInNewContext('gc') as () => void;
+  const durable = deferred();
+  let values = [];
+  const { fetched, commitPoints } = assigned((batch) => {
+    values = batch.records.map(({ value }) => new WeakRef(value));
+    batch.commitAfter(durable.promise);
+  });
+  await fetched(0, [10, 11]);
+  await nextTurn();
+  collectGarbage();
+  expect(values.map((value) => value.deref())).toEqual([undefined, undefined]);
+  expect(commitPoints()).toEqual([10, 10]);
+  durable.resolve();
+  await nextTurn();
+  expect(commitPoints()).toEqual([12, 10]);
 });

@@ -191,21 +191,24 @@ export class Assignment {
       records,
       signal: this.ending.signal,
       deferCommit: (record) => this.deferCommit(record),
-      commitAfter: (durable) => {
-        const releases = [...firstRecords().values()].map((record) => this.deferCommit(record));
-        // If it fails, its records must stay uncommitted, but a hand-over has nothing to wait for.
-        durable.then(
-          () => releases.forEach((release) => release()),
-          () => {
-            this.deferredCommits -= releases.length;
-          },
-        );
-      },
+      commitAfter: (durable) => this.commitAfter(durable, [...firstRecords().values()]),
       pin: () => {
         for (const [owned, { offset }] of firstRecords())
           if (!this.pins.has(owned)) this.pins.set(owned, { offset, release: owned.offsets.deferCommit(offset) });
       },
     };
+  }
+
+  /** It stands apart from {@link batchOf}: a callback made there would keep all the batch's records in memory meanwhile. */
+  private commitAfter(durable: Promise<unknown>, firstRecords: readonly KafkaRecord[]): void {
+    const releases = firstRecords.map((record) => this.deferCommit(record));
+    // If it fails, its records must stay uncommitted, but a hand-over has nothing to wait for.
+    durable.then(
+      () => releases.forEach((release) => release()),
+      () => {
+        this.deferredCommits -= releases.length;
+      },
+    );
   }
 
   private deferCommit(record: KafkaRecord): () => void {
