@@ -37,18 +37,32 @@ export interface AppliedCommand {
   row: DeliveryState | undefined;
 }
 
-/** Forgets the commands whose step the log has, and gives the endpoints that have others. */
-export async function sweepCommands(database: Queryable): Promise<string[]> {
+/** Deletes the commands whose step the log has. It looks up each one that is applied. */
+export async function sweepCommands(database: Queryable): Promise<void> {
+  await database.rows(
+    `DELETE FROM commands WHERE id IN (
+       SELECT id FROM commands c WHERE step IS NOT NULL
+         AND sequence <= (SELECT sequence FROM deliveries d WHERE ${sameDelivery('d', 'c')}) FOR UPDATE SKIP LOCKED)`,
+  );
+}
+
+/** The endpoints that have commands. It steps from one to the next in the index, however many each has. */
+export async function commandedEndpoints(database: Queryable): Promise<string[]> {
   const rows = await database.rows<{ endpoint_id: string }>(
-    `WITH logged AS (
-       DELETE FROM commands WHERE id IN (
-         SELECT id FROM commands c WHERE step IS NOT NULL
-           AND sequence <= (SELECT sequence FROM deliveries d WHERE ${sameDelivery('d', 'c')}) FOR UPDATE SKIP LOCKED)
-       RETURNING id)
-     SELECT DISTINCT endpoint_id FROM commands WHERE id NOT IN (SELECT id FROM logged)`,
+    `WITH RECURSIVE ids AS (
+       (SELECT endpoint_id FROM commands ORDER BY 1 LIMIT 1)
+       UNION ALL
+       SELECT next.* FROM ids, LATERAL (SELECT endpoint_id FROM commands WHERE endpoint_id > ids.endpoint_id ORDER BY 1 LIMIT 1) next)
+     SELECT endpoint_id FROM ids`,
   );
   return rows.map(({ endpoint_id }) => endpoint_id);
 }
+
+/** SQL: the oldest commands to be read, of single requests or of jobs. Each kind has an index, so neither is sorted whole. */
+const oldest = (kind: 'job_id IS NULL' | 'job_id IS NOT NULL') =>
+  `(SELECT * FROM commands WHERE ${kind} AND endpoint_id = ANY($1) AND (step IS NULL OR emitted_at < now() - ${EMIT_AGAIN_AFTER})
+      AND (endpoint_id <> ALL($2) OR action = 'recovered' OR step IS NOT NULL)
+    ORDER BY id LIMIT ${COMMANDS_PER_ROUND})`;
 
 const joinOne = (table: string, alias: string, condition: string) =>
   `LEFT JOIN LATERAL (SELECT * FROM ${table} ${alias} WHERE ${condition} LIMIT 1) ${alias} ON true`;
@@ -82,8 +96,7 @@ export const readCommands = (
            OVER (ORDER BY c.job_id IS NOT NULL, c.id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
        FROM (
          SELECT DISTINCT ON (endpoint_id, accepted_at, event_id) * FROM (
-           SELECT * FROM commands WHERE endpoint_id = ANY($1) AND (step IS NULL OR emitted_at < now() - ${EMIT_AGAIN_AFTER})
-             AND (endpoint_id <> ALL($2) OR action = 'recovered' OR step IS NOT NULL)
+           SELECT * FROM (${oldest('job_id IS NULL')} UNION ALL ${oldest('job_id IS NOT NULL')}) either
            ORDER BY job_id IS NOT NULL, id LIMIT ${COMMANDS_PER_ROUND}) first
          ORDER BY endpoint_id, accepted_at, event_id, sequence) c
        ${joinOne('events', 'e', '(e.id, e.accepted_at) = (c.event_id, c.accepted_at)')}

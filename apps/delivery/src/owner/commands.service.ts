@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database, Settings } from '#database';
 import {
+  commandedEndpoints,
   readCommands,
   storeCommands,
   sweepCommands,
@@ -18,12 +19,19 @@ import { Settler } from '../settling/settler.service.js';
 import type { DeliveryState } from '../state/delivery-state.js';
 import { transition } from '../state/transition.js';
 
+/** A step takes about this long to reach the log, so during a bulk job most sweeps between two rounds would find none. */
+const BUSY_SWEEP_MS = 300;
+
 const idOf = (endpointId: string, event: { id: string; accepted_at: number }) =>
   `${endpointId}${event.id}${event.accepted_at}`;
 
 /** Applies replays, discards, erasures, recoveries and backfills to the deliveries of the endpoints that this process owns. */
 @Injectable()
 export class Commands {
+  private sweptAt = 0;
+  /** Whether the last round found commands to apply. */
+  private isBusy = false;
+
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
@@ -36,9 +44,16 @@ export class Commands {
     private readonly settler: Settler,
   ) {}
 
-  /** This process's endpoints that have commands left to see through. */
+  /** This process's endpoints that may have commands left to see through. */
   async openEndpoints(): Promise<string[]> {
-    return (await sweepCommands(this.database)).filter((endpointId) => this.ownership.owns(endpointId));
+    const endpointIds = await commandedEndpoints(this.database);
+    const isSweepDue = !this.isBusy || performance.now() - this.sweptAt >= BUSY_SWEEP_MS;
+    this.isBusy = false;
+    if (endpointIds.length > 0 && isSweepDue) {
+      await sweepCommands(this.database);
+      this.sweptAt = performance.now();
+    }
+    return endpointIds.filter((endpointId) => this.ownership.owns(endpointId));
   }
 
   /** Applies some of these endpoints' commands, and gives the endpoint of each. No row may be written meanwhile. */
@@ -69,6 +84,7 @@ export class Commands {
         throw new Error("another process's lease ran out while a backfill was stored");
     });
     for (const { command, step } of applied) if (step) this.settler.emit(command.event!, command.endpoint_id, step);
+    this.isBusy = true;
     return commands.map(({ endpoint_id }) => endpoint_id);
   }
 
