@@ -39,13 +39,15 @@ export const latency = ({ cw }: Stack): Promise<void> =>
     reportLatency('the same, beside 10 endpoints hanging on 10,000', await trial.pace(200, 12, 10));
   });
 
-/** The share of one core that our processes use over some seconds. */
-async function cpuShare({ pids }: Stack, seconds: number): Promise<string> {
+/** The percentage of one core that our processes use over some seconds. */
+async function cpuPercent({ pids }: Stack, seconds: number): Promise<number> {
   const used = () => pids.reduce((sum, pid) => sum + cpuSeconds(pid), 0);
   const before = used();
   await sleep(seconds * 1000);
-  return `${figure((100 * (used() - before)) / seconds)}% of a core`;
+  return (100 * (used() - before)) / seconds;
 }
+
+const OF_A_CORE = '% of a core';
 
 const peak = ({ pids }: Stack) => `peak ${Math.max(...pids.map(peakMegabytes))} MB`;
 
@@ -53,7 +55,11 @@ export async function idle(stack: Stack): Promise<void> {
   report('cartwire up, from nothing but cached downloads', figure(stack.readySeconds, ' s'));
   // V8 shrinks its heaps during the first quiet minute.
   await sleep(60_000);
-  report('idle', await cpuShare(stack, 20));
+  const shares: number[] = [];
+  while (shares.length < 6) shares.push(await cpuPercent(stack, 20));
+  const mean = shares.reduce((sum, one) => sum + one) / shares.length;
+  const range = `${figure(Math.min(...shares))} to ${figure(Math.max(...shares), '%')} by 20 s`;
+  report('idle for two minutes', figure(mean, OF_A_CORE), range);
 }
 
 export const soak = (stack: Stack): Promise<void> =>
@@ -74,7 +80,7 @@ export const million = (stack: Stack): Promise<void> =>
     // A few are between two attempts at any time.
     await untilLogged(stack.cw, trial.endpointIds, 'held', 999_800, 600_000);
     await sleep(5000);
-    report('1,000,000 waiting for one dead endpoint', await cpuShare(stack, 15), peak(stack));
+    report('1,000,000 waiting for one dead endpoint', figure(await cpuPercent(stack, 15), OF_A_CORE), peak(stack));
     trial.statusOf = () => 200;
     const { perSecond } = await trial.drain(() => Promise.resolve());
     report('all arrived once it was back', figure(perSecond, '/s'), peak(stack));

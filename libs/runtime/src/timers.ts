@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError, log } from './log.js';
 
 /** The periodic work of one owner. All of it stops together, and cannot be started again. */
@@ -36,6 +35,9 @@ export class Timers {
 
   private async loop(what: string, pauseMs: number, work: () => unknown): Promise<void> {
     let failing = false;
+    let endPause: (() => void) | undefined;
+    // One listener for all pauses. Adding one for each would cost an idle process more than most of its work does.
+    this.signal.addEventListener('abort', () => endPause?.());
     while (!this.stopped) {
       try {
         await work();
@@ -44,7 +46,13 @@ export class Timers {
         if (!failing) log.warn({ error: describeError(error) }, `could not ${what}`);
         failing = true;
       }
-      await sleep(pauseMs, undefined, { signal: this.signal }).catch(() => undefined);
+      if (this.stopped) return;
+      let timer: NodeJS.Timeout | undefined;
+      await new Promise<void>((resolve) => {
+        endPause = resolve;
+        timer = setTimeout(resolve, pauseMs);
+      });
+      clearTimeout(timer);
     }
   }
 }

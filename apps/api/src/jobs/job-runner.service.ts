@@ -35,6 +35,7 @@ export class JobRunner implements OnApplicationBootstrap, OnModuleDestroy {
 
   onApplicationBootstrap(): void {
     this.timers.every('work on a job', POLL_MS, async () => {
+      if (!(await this.jobs.hasDue())) return;
       while (!this.timers.stopped && (await this.runChunk()));
     });
   }

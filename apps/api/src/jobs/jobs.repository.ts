@@ -42,6 +42,8 @@ type JobRow = Omit<JobView, 'created_at' | 'finished_at'> & { created_at: Date; 
 /** A job waits while this many of its commands are not in the log, so it goes no faster than delivery and audit. */
 const MOST_OPEN_COMMANDS = 2000;
 
+const IS_DUE = `status = 'running' AND due_at <= now()`;
+
 const SHOWN = `id, kind, status, actor, endpoint_id, purpose, total, processed, affected, overtaken, per_second, error, created_at,
   finished_at, (SELECT count(*) FROM rejected WHERE job_id = jobs.id AND outcome = 'rejected') AS rejected_again`;
 
@@ -143,6 +145,11 @@ export class JobsRepository {
     await waitUntil(async () => (await countOpenCommands(this.database, id)) === 0);
   }
 
+  /** One query, where {@link runDueChunk} needs three to find nothing. */
+  async hasDue(): Promise<boolean> {
+    return (await this.database.rows(`SELECT FROM jobs WHERE ${IS_DUE} LIMIT 1`)).length > 0;
+  }
+
   /**
    * Runs one chunk of the job that is due first, and says whether there was one. The chunk and its progress commit
    * together under the job's lock, so no restart and no second process can skip or repeat it.
@@ -150,7 +157,7 @@ export class JobsRepository {
   runDueChunk(handler: (transaction: Queryable, job: DueJob) => Promise<Progress>): Promise<boolean> {
     return this.database.transaction(async (transaction) => {
       const [job] = await transaction.rows<DueJob>(
-        `SELECT id, kind, work, position, per_second FROM jobs WHERE status = 'running' AND due_at <= now()
+        `SELECT id, kind, work, position, per_second FROM jobs WHERE ${IS_DUE}
          ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED`,
       );
       if (!job) return false;

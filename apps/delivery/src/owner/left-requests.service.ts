@@ -1,4 +1,4 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { groupBy } from '#contracts';
 import { noteRecord, Producer } from '#kafka';
 import { Timers } from '#runtime';
@@ -18,10 +18,11 @@ const TELL_MS = 100;
  * partitions, so that a new owner can use the slots again without asking Postgres.
  */
 @Injectable()
-export class LeftRequests implements OnModuleInit {
+export class LeftRequests {
   private handOver = 0;
   private left: { requests: OpenRequests; jobs: Job[] }[] = [];
-  private readonly timers = new Timers();
+  /** Set while requests are left. */
+  private timers: Timers | undefined;
 
   constructor(
     private readonly ownership: Ownership,
@@ -30,12 +31,8 @@ export class LeftRequests implements OnModuleInit {
     private readonly producer: Producer,
   ) {}
 
-  onModuleInit(): void {
-    this.timers.every('tell of ended requests', TELL_MS, () => this.tellEnds());
-  }
-
   async stop(): Promise<void> {
-    await this.timers.stop();
+    await this.timers?.stop();
     this.tellEnds();
   }
 
@@ -51,7 +48,18 @@ export class LeftRequests implements OnModuleInit {
         jobs: open.map(([job]) => job),
       };
     });
+    if (!this.timers) this.tellUntilAllHaveEnded();
     return this.left.map(({ requests }) => requests);
+  }
+
+  private tellUntilAllHaveEnded(): void {
+    this.timers = new Timers();
+    this.timers.every('tell of ended requests', TELL_MS, () => {
+      this.tellEnds();
+      if (this.left.length > 0) return;
+      void this.timers?.stop();
+      this.timers = undefined;
+    });
   }
 
   private tellEnds(): void {
