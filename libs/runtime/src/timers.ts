@@ -36,7 +36,7 @@ export class Timers {
   private async loop(what: string, pauseMs: number, work: () => unknown): Promise<void> {
     let failing = false;
     let endPause: (() => void) | undefined;
-    // One listener for all pauses. Adding one for each would cost an idle process more than most of its work does.
+    // One listener serves all pauses. Adding one for each would be much of an idle process's work.
     this.signal.addEventListener('abort', () => endPause?.());
     while (!this.stopped) {
       try {

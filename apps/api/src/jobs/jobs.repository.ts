@@ -145,7 +145,7 @@ export class JobsRepository {
     await waitUntil(async () => (await countOpenCommands(this.database, id)) === 0);
   }
 
-  /** One query, where {@link runDueChunk} needs three to find nothing. */
+  /** Asking this first spares an idle process the transaction of {@link runDueChunk}. */
   async hasDue(): Promise<boolean> {
     return (await this.database.rows(`SELECT FROM jobs WHERE ${IS_DUE} LIMIT 1`)).length > 0;
   }

@@ -1,5 +1,14 @@
 import type { CommandAction, EventRef } from '#contracts';
-import { inSameRun, isLeased, millisecondsOf, sameDelivery, timeOf, type Queryable, type Statement } from '#database';
+import {
+  inSameRun,
+  isLeased,
+  millisecondsOf,
+  sameDelivery,
+  timeOf,
+  type Database,
+  type Queryable,
+  type Statement,
+} from '#database';
 import type { DeliveryState, StateName, StepFields } from '../state/delivery-state.js';
 import { changeRows, type RowChange } from './finishing.repository.js';
 import { putHistoryFirst } from './history.repository.js';
@@ -37,18 +46,18 @@ export interface AppliedCommand {
   row: DeliveryState | undefined;
 }
 
-/** Deletes the commands whose step the log has. It looks up each one that is applied. */
-export async function sweepCommands(database: Queryable): Promise<void> {
+/** Deletes the commands whose step the log has. It looks up every applied one there, which is costly for a bulk job's. */
+export async function sweepCommands(database: Queryable, { withJobs }: { withJobs: boolean }): Promise<void> {
   await database.rows(
     `DELETE FROM commands WHERE id IN (
-       SELECT id FROM commands c WHERE step IS NOT NULL
+       SELECT id FROM commands c WHERE step IS NOT NULL ${withJobs ? '' : 'AND job_id IS NULL'}
          AND sequence <= (SELECT sequence FROM deliveries d WHERE ${sameDelivery('d', 'c')}) FOR UPDATE SKIP LOCKED)`,
   );
 }
 
-/** The endpoints that have commands. It steps from one to the next in the index, however many each has. */
-export async function commandedEndpoints(database: Queryable): Promise<string[]> {
-  const rows = await database.rows<{ endpoint_id: string }>(
+/** It skips through the index, however long that is. The prepared pool keeps to that under stale statistics. */
+export async function commandedEndpoints({ prepared }: Database): Promise<string[]> {
+  const rows = await prepared.rows<{ endpoint_id: string }>(
     `WITH RECURSIVE ids AS (
        (SELECT endpoint_id FROM commands ORDER BY 1 LIMIT 1)
        UNION ALL
@@ -58,7 +67,7 @@ export async function commandedEndpoints(database: Queryable): Promise<string[]>
   return rows.map(({ endpoint_id }) => endpoint_id);
 }
 
-/** SQL: the oldest commands to be read, of single requests or of jobs. Each kind has an index, so neither is sorted whole. */
+/** SQL: the oldest commands of single requests, or of jobs. One query for both would always sort every open command. */
 const oldest = (kind: 'job_id IS NULL' | 'job_id IS NOT NULL') =>
   `(SELECT * FROM commands WHERE ${kind} AND endpoint_id = ANY($1) AND (step IS NULL OR emitted_at < now() - ${EMIT_AGAIN_AFTER})
       AND (endpoint_id <> ALL($2) OR action = 'recovered' OR step IS NOT NULL)

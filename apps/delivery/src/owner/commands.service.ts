@@ -19,7 +19,10 @@ import { Settler } from '../settling/settler.service.js';
 import type { DeliveryState } from '../state/delivery-state.js';
 import { transition } from '../state/transition.js';
 
-/** A step takes about this long to reach the log, so during a bulk job most sweeps between two rounds would find none. */
+/**
+ * While rounds keep finding commands, those of bulk jobs are swept only this often. A step takes about as long to reach
+ * the log, so an earlier sweep would delete little. A single request waits for its command to go, so those always are.
+ */
 const BUSY_SWEEP_MS = 300;
 
 const idOf = (endpointId: string, event: { id: string; accepted_at: number }) =>
@@ -28,7 +31,7 @@ const idOf = (endpointId: string, event: { id: string; accepted_at: number }) =>
 /** Applies replays, discards, erasures, recoveries and backfills to the deliveries of the endpoints that this process owns. */
 @Injectable()
 export class Commands {
-  private sweptAt = 0;
+  private jobsSweptAt = 0;
   /** Whether the last round found commands to apply. */
   private isBusy = false;
 
@@ -44,15 +47,13 @@ export class Commands {
     private readonly settler: Settler,
   ) {}
 
-  /** This process's endpoints that may have commands left to see through. */
-  async openEndpoints(): Promise<string[]> {
-    const endpointIds = await commandedEndpoints(this.database);
-    const isSweepDue = !this.isBusy || performance.now() - this.sweptAt >= BUSY_SWEEP_MS;
+  /** Deletes the commands that are seen through, and gives this process's endpoints that had any before that. */
+  async sweep(): Promise<string[]> {
+    const withJobs = !this.isBusy || performance.now() - this.jobsSweptAt >= BUSY_SWEEP_MS;
     this.isBusy = false;
-    if (endpointIds.length > 0 && isSweepDue) {
-      await sweepCommands(this.database);
-      this.sweptAt = performance.now();
-    }
+    const endpointIds = await commandedEndpoints(this.database);
+    if (endpointIds.length > 0) await sweepCommands(this.database, { withJobs });
+    if (withJobs) this.jobsSweptAt = performance.now();
     return endpointIds.filter((endpointId) => this.ownership.owns(endpointId));
   }
 

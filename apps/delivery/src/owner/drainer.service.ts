@@ -194,7 +194,7 @@ export class Drainer implements OnModuleInit {
   /** A write can wait long for the disk, so a round waits for one only if there are commands. */
   private async pollCommands(): Promise<void> {
     this.commandsAt = Date.now() + SURVEY_MS;
-    const open = await this.commands.openEndpoints();
+    const open = await this.commands.sweep();
     if (open.length > 0) await this.rows.write(() => this.applyCommands(open));
   }
 
