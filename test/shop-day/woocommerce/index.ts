@@ -25,16 +25,22 @@ export function testShop(): TestShop {
       });
       expect([made.status, made.body.detail]).toEqual([201, undefined]);
       const path = `/v1/sources/${made.body.id}`;
-      for (const state of ['created', 'active']) {
-        const { body } = await cartwire.api('POST', `${path}/connect`);
-        expect(body).toMatchObject({ ok: true, error: null, missing_permissions: [] });
-        expect(body.webhooks[state]).toHaveLength(15);
-      }
       remove = async () => {
         await cartwire.api('DELETE', path);
         const left = await rest('GET', 'webhooks?per_page=100');
         expect(left.filter(({ delivery_url }: { delivery_url: string }) => delivery_url === made.body.url)).toEqual([]);
       };
+      try {
+        for (const state of ['created', 'active']) {
+          const { body } = await cartwire.api('POST', `${path}/connect`);
+          expect(body).toMatchObject({ ok: true, error: null, missing_permissions: [] });
+          expect(body.webhooks[state]).toHaveLength(15);
+        }
+      } catch (error) {
+        // The caller gets no source to disconnect, and the shop has its webhooks by now.
+        await cartwire.api('DELETE', path);
+        throw error;
+      }
       return made.body;
     },
     day: [...catalogSteps, ...saleSteps, ...changeSteps, ...deletionSteps, ...droppedSteps],

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Step } from '../test-shop.js';
 import { fillCart, rest } from './client.js';
 import { buy, change, millsLeft, refund, refundUnit, ship, step } from './order-actions.js';
@@ -181,7 +182,11 @@ export const saleSteps: Step[] = [
   ),
   step(
     'the second card works',
-    () => declinedCart.checkOut('check_card'),
+    async () => {
+      // WooCommerce reports a lack of stock if an order holds it twice within the same second.
+      await sleep(1000);
+      await declinedCart.checkOut('check_card');
+    },
     () => [['order.paid', order.declined, { payment_status: 'paid' }], millsLeft(35)],
   ),
 ];
