@@ -22,7 +22,7 @@ const LIBS = {
 /** The folders of apps/delivery. Each may import only those before it. */
 const DELIVERY_LAYERS = [
   'state',
-  'jobs',
+  'tasks',
   'ownership',
   'health',
   'payload',

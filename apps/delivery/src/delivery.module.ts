@@ -1,11 +1,11 @@
 import { Module } from '@nestjs/common';
 import { DatabaseModule } from '#database';
 import { KafkaModule } from '#kafka';
-import { DirectJobs } from './backlog/direct-jobs.service.js';
+import { DirectTasks } from './backlog/direct-tasks.service.js';
 import { LogStatus } from './backlog/log-status.service.js';
 import { RowWriter } from './backlog/row-writer.service.js';
 import { Health } from './health/health.service.js';
-import { OpenJobs } from './jobs/open-jobs.service.js';
+import { OpenTasks } from './tasks/open-tasks.service.js';
 import { Dispatcher } from './lanes/dispatcher.service.js';
 import { Lanes } from './lanes/lanes.service.js';
 import { Bypass } from './owner/bypass.service.js';
@@ -33,7 +33,7 @@ import { Settler } from './settling/settler.service.js';
   providers: [
     Bypass,
     Commands,
-    DirectJobs,
+    DirectTasks,
     Dispatcher,
     DlqRelay,
     Drainer,
@@ -46,7 +46,7 @@ import { Settler } from './settling/settler.service.js';
     Leases,
     LogCheck,
     LogStatus,
-    OpenJobs,
+    OpenTasks,
     Ownership,
     Requests,
     Reviewer,

@@ -10,7 +10,7 @@ export interface RowChange {
   from: Pick<DeliveryState, 'sequence' | 'ordered'>;
   to: DeliveryState;
   unfiltered: boolean;
-  /** For a direct job that has ended, its event's offset. Its entity's position is stored though there is no row. */
+  /** For a direct task that has ended, its event's offset. Its entity's position is stored though there is no row. */
   directOffset?: number;
 }
 
@@ -35,7 +35,7 @@ const REMOVE = `
   ON CONFLICT (endpoint_id, entity) DO UPDATE SET topic_offset = excluded.topic_offset, accepted_at = excluded.accepted_at
     WHERE excluded.topic_offset > p.topic_offset OR excluded.accepted_at > p.accepted_at`;
 
-// Another process may have stored a direct job behind a row that came meanwhile. It stays there until `promoteHeads`
+// Another process may have stored a direct task behind a row that came meanwhile. It stays there until `promoteHeads`
 // makes it the head, and is then due at once.
 const STAYS_BEHIND = `b.state = 'behind' AND f.ordered AND f.state IN ('waiting', 'store_paused')`;
 

@@ -1,7 +1,7 @@
 import { LIMITS, type EventRef, type OwnFault } from '#contracts';
 import { awaitsHistory, isLeased, millisecondsOf, sameDelivery, timeOf, type Queryable } from '#database';
-import type { Job } from '../jobs/job.js';
-import type { OpenJobs } from '../jobs/open-jobs.service.js';
+import type { Task } from '../tasks/task.js';
+import type { OpenTasks } from '../tasks/open-tasks.service.js';
 import type { DeliveryState, StateName } from '../state/delivery-state.js';
 import { loggedSequence } from './logged-sequence.repository.js';
 
@@ -9,7 +9,7 @@ import { loggedSequence } from './logged-sequence.repository.js';
 const BYTES_PER_TAKE = 2 << 20;
 export const ROWS_PER_REVIEW = 500;
 
-type Taken = Pick<OpenJobs, 'places' | 'directEntities'>;
+type Taken = Pick<OpenTasks, 'places' | 'directEntities'>;
 
 export interface FetchRequest {
   endpoint_id: string;
@@ -24,7 +24,7 @@ export interface ReviewRequest {
 }
 
 export interface TakenRow {
-  job: Job;
+  task: Task;
   loggedSequence: number;
   /** Whether rows were left out for their size. */
   truncated: boolean;
@@ -69,7 +69,7 @@ function takenRowOf(row: Row, queuedAt: number): TakenRow {
     dueAt: row.due_at ?? undefined,
     fault: row.fault ?? undefined,
   };
-  const job: Job = {
+  const task: Task = {
     event: { id, type, store_id, entity, accepted_at, partition, offset, traceparent, source_id, body },
     endpointId: row.endpoint_id,
     state,
@@ -79,7 +79,7 @@ function takenRowOf(row: Row, queuedAt: number): TakenRow {
     row: { place: row.place, state },
     settled: false,
   };
-  return { job, loggedSequence: row.logged, truncated: row.truncated, settingsVersion: row.settings_version };
+  return { task, loggedSequence: row.logged, truncated: row.truncated, settingsVersion: row.settings_version };
 }
 
 /** Reads the rows that `chosen` selects, in the order of its `turn`, until their bodies fill a take. */

@@ -2,9 +2,9 @@ import { jest } from '@jest/globals';
 import fc from 'fast-check';
 import { endpointOptions } from '#contracts';
 import { Breaker } from '../health/breaker.js';
-import { bytesOf } from '../jobs/job.js';
+import { bytesOf } from '../tasks/task.js';
 import { Batching } from './batching.js';
-import { JobQueue } from './job-queue.js';
+import { TaskQueue } from './task-queue.js';
 import { Lane } from './lane.js';
 import { Responsiveness } from './responsiveness.js';
 
@@ -32,38 +32,38 @@ const moves = fc.array(
   { minLength: 20, maxLength: 200 },
 );
 
-test('whatever happens, a lane keeps its limits and its order, and each job ends exactly once', () => {
+test('whatever happens, a lane keeps its limits and its order, and each task ends exactly once', () => {
   fc.assert(
     fc.property(options, moves, (chosen, script) => {
       const { max_concurrency, rate_limit_per_second: rate, batch } = chosen;
       const total = { bytes: 0 };
       const [flying, starts, ended, firstSent] = [[], [], [], new Set()];
       let [made, paused] = [0, false];
-      const lane = new Lane(endpointOptions.parse(chosen), new JobQueue(total), new Responsiveness(false), {
+      const lane = new Lane(endpointOptions.parse(chosen), new TaskQueue(total), new Responsiveness(false), {
         admits: () => true,
         requestsElsewhere: () => 0,
         holdReason: () => (paused ? 'paused' : undefined),
-        hold: (job) => ended.push(job.n),
-        send: (_, jobs) => {
+        hold: (task) => ended.push(task.n),
+        send: (_, tasks) => {
           expect(paused).toBe(false);
-          expect(flying.push(jobs)).toBeLessThanOrEqual(lane.breaker.isOpen ? 1 : max_concurrency);
-          expect(jobs.length).toBeLessThanOrEqual(batch?.max_events ?? 1);
-          if (jobs.length > 1)
-            expect(jobs.reduce((sum, job) => sum + job.event.body.length, 0)).toBeLessThanOrEqual(batch.max_bytes);
+          expect(flying.push(tasks)).toBeLessThanOrEqual(lane.breaker.isOpen ? 1 : max_concurrency);
+          expect(tasks.length).toBeLessThanOrEqual(batch?.max_events ?? 1);
+          if (tasks.length > 1)
+            expect(tasks.reduce((sum, task) => sum + task.event.body.length, 0)).toBeLessThanOrEqual(batch.max_bytes);
           starts.push(Date.now());
-          for (const { n } of jobs) firstSent.add(n);
+          for (const { n } of tasks) firstSent.add(n);
         },
       });
       const answer = (index, status) => {
-        const [jobs] = flying.splice(index, 1);
-        if (status === 413 && jobs.length > 1) lane.split(jobs, Date.now());
+        const [tasks] = flying.splice(index, 1);
+        if (status === 413 && tasks.length > 1) lane.split(tasks, Date.now());
         else {
-          ended.push(...jobs.map(({ n }) => n));
-          if (status === 500) lane.breaker.failedRetryably(String(jobs[0].n), Date.now());
+          ended.push(...tasks.map(({ n }) => n));
+          if (status === 500) lane.breaker.failedRetryably(String(tasks[0].n), Date.now());
           else lane.breaker.answered(Date.now());
         }
         lane.finished(
-          jobs.reduce((sum, job) => sum + bytesOf(job), 0),
+          tasks.reduce((sum, task) => sum + bytesOf(task), 0),
           Date.now(),
         );
       };
@@ -118,7 +118,7 @@ describe('the room of a lane within half a second', () => {
     const responsiveness = new Responsiveness(false);
     responsiveness.ended(true, latencyMs, 0);
     const endpoint = endpointOptions.parse({ max_concurrency: 4, ...chosen });
-    return new Lane(endpoint, new JobQueue({ bytes: 0 }), responsiveness, { requestsElsewhere: () => 0 });
+    return new Lane(endpoint, new TaskQueue({ bytes: 0 }), responsiveness, { requestsElsewhere: () => 0 });
   }
   const batch = (max_wait_ms) => ({ batch: { max_events: 10, max_wait_ms } });
 
@@ -133,17 +133,17 @@ describe('the room of a lane within half a second', () => {
     expect(laneAfter(latencyMs, chosen).roomWithin(500, 0)).toBe(room);
   });
 
-  test('is less by each job that waits, and is gone once one has waited for half that time', () => {
+  test('is less by each task that waits, and is gone once one has waited for half that time', () => {
     const lane = laneAfter(100, {});
     lane.queue.push({ event: { body: '' }, queuedAt: 0 });
     expect([250, 251].map((now) => lane.roomWithin(500, now))).toEqual([19, 0]);
   });
 });
 
-test('direct jobs go first, then rows of the backlog, then other new jobs', () => {
-  const queue = new JobQueue({ bytes: 0 });
-  const job = (name, ordered, row) => ({ name, event: { body: '' }, state: { ordered }, row });
-  for (const one of [job('direct', true), job('new', false), job('row', true, { place: 1 })]) queue.push(one);
+test('direct tasks go first, then rows of the backlog, then other new tasks', () => {
+  const queue = new TaskQueue({ bytes: 0 });
+  const task = (name, ordered, row) => ({ name, event: { body: '' }, state: { ordered }, row });
+  for (const one of [task('direct', true), task('new', false), task('row', true, { place: 1 })]) queue.push(one);
   expect([queue.next, queue.shift(), queue.shift(), queue.shift()].map(({ name }) => name)).toEqual([
     'direct',
     'direct',
@@ -152,12 +152,12 @@ test('direct jobs go first, then rows of the backlog, then other new jobs', () =
   ]);
 });
 
-test('a batch does not wait for a direct job while a row of the backlog is overdue', () => {
+test('a batch does not wait for a direct task while a row of the backlog is overdue', () => {
   const { batch } = endpointOptions.parse({ batch: { max_wait_ms: 500 } });
-  const queue = new JobQueue({ bytes: 0 });
-  const job = { event: { body: '', accepted_at: 0 }, state: { ordered: true }, queuedAt: 1000 };
-  queue.push(job);
+  const queue = new TaskQueue({ bytes: 0 });
+  const task = { event: { body: '', accepted_at: 0 }, state: { ordered: true }, queuedAt: 1000 };
+  queue.push(task);
   expect(new Batching().readyAt(batch, queue, 1000)).toBe(1500);
-  queue.push({ ...job, row: { place: 1 } });
+  queue.push({ ...task, row: { place: 1 } });
   expect(new Batching().readyAt(batch, queue, 1000)).toBe(500);
 });

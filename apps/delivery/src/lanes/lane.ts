@@ -1,8 +1,8 @@
 import type { Endpoint, HoldReason } from '#contracts';
 import { Breaker } from '../health/breaker.js';
-import { bytesOf, type Job } from '../jobs/job.js';
+import { bytesOf, type Task } from '../tasks/task.js';
 import { Batching } from './batching.js';
-import type { JobQueue } from './job-queue.js';
+import type { TaskQueue } from './task-queue.js';
 import { Pacing } from './pacing.js';
 import type { Responsiveness, LatencyClass } from './responsiveness.js';
 
@@ -16,19 +16,19 @@ export interface LaneDispatcher {
   /** Whether the process can afford another request of this lane. If not, it pumps the lane again later. */
   admits(lane: Lane, now: number): boolean;
   /** Makes one request. Calls {@link Lane.finished} when it is over, and never rejects. */
-  send(lane: Lane, jobs: Job[], latencyClass: LatencyClass): Promise<void>;
-  hold(job: Job, reason: HoldReason): void;
-  /** Why a job may not be sent now, whatever the state of its lane. */
-  holdReason(lane: Lane, job: Job): HoldReason | undefined;
+  send(lane: Lane, tasks: Task[], latencyClass: LatencyClass): Promise<void>;
+  hold(task: Task, reason: HoldReason): void;
+  /** Why a task may not be sent now, whatever the state of its lane. */
+  holdReason(lane: Lane, task: Task): HoldReason | undefined;
   /** The endpoint's requests that an earlier owner still has in flight. */
   requestsElsewhere(lane: Lane): number;
 }
 
-/** One endpoint's waiting jobs, and its limits. It alone decides what is sent to that endpoint, and when. */
+/** One endpoint's waiting tasks, and its limits. It alone decides what is sent to that endpoint, and when. */
 export class Lane {
   breaker = new Breaker();
   inFlight = 0;
-  /** Set from the end of a pause until what was held before then has been fetched. New jobs wait meanwhile. */
+  /** Set from the end of a pause until what was held before then has been fetched. New tasks wait meanwhile. */
   resumed: { at: number; settingsVersion: number } | undefined;
   readonly pacing = new Pacing(() => this.pump(Date.now()));
   private readonly batching = new Batching();
@@ -36,7 +36,7 @@ export class Lane {
 
   constructor(
     public endpoint: Endpoint,
-    readonly queue: JobQueue,
+    readonly queue: TaskQueue,
     readonly responsiveness: Responsiveness,
     private readonly dispatcher: LaneDispatcher,
   ) {}
@@ -45,14 +45,14 @@ export class Lane {
     return this.responsiveness.latencyClass(this.inFlight, now);
   }
 
-  /** Queues a job. Call {@link pump} after the last of a batch. */
-  add(job: Job): void {
-    if (job.state.test) return this.start([job], job.queuedAt);
-    const isProbe = this.queue.length + this.inFlight < this.breaker.allowance(job.queuedAt);
+  /** Queues a task. Call {@link pump} after the last of a batch. */
+  add(task: Task): void {
+    if (task.state.test) return this.start([task], task.queuedAt);
+    const isProbe = this.queue.length + this.inFlight < this.breaker.allowance(task.queuedAt);
     const reason =
-      this.dispatcher.holdReason(this, job) ?? (this.breaker.isOpen && !isProbe ? 'breaker_open' : undefined);
-    if (reason) this.dispatcher.hold(job, reason);
-    else this.queue.push(job);
+      this.dispatcher.holdReason(this, task) ?? (this.breaker.isOpen && !isProbe ? 'breaker_open' : undefined);
+    if (reason) this.dispatcher.hold(task, reason);
+    else this.queue.push(task);
   }
 
   /** Sends what the limits allow. */
@@ -63,9 +63,9 @@ export class Lane {
       const readyAt = Math.max(this.pacing.readyAt(rate), this.batching.readyAt(batch, this.queue, now));
       if (readyAt > now) return this.pacing.wakeAt(readyAt, now);
       if (!this.dispatcher.admits(this, now)) return;
-      const jobs = this.batching.take(batch, this.queue, this.sendable, now);
-      this.pacing.sent(rate, jobs.length, now);
-      this.start(jobs, now);
+      const tasks = this.batching.take(batch, this.queue, this.sendable, now);
+      this.pacing.sent(rate, tasks.length, now);
+      this.start(tasks, now);
     }
   }
 
@@ -76,24 +76,24 @@ export class Lane {
     this.pump(now);
   }
 
-  /** A batch was too large for the receiver or for `max_bytes`: these of its jobs go again, in batches half as long. */
-  split(jobs: Job[], now: number, batchLength = jobs.length): void {
+  /** A batch was too large for the receiver or for `max_bytes`: these of its tasks go again, in batches half as long. */
+  split(tasks: Task[], now: number, batchLength = tasks.length): void {
     this.batching.shrink(this.endpoint.batch, batchLength, now);
-    this.queue.restore(jobs);
+    this.queue.restore(tasks);
     this.recheck();
   }
 
-  /** Looks at the waiting jobs again, after a change of settings or a command. */
+  /** Looks at the waiting tasks again, after a change of settings or a command. */
   recheck(): void {
-    for (const job of [...this.queue.takeOlder(Infinity)]) if (!job.settled) this.add(job);
+    for (const task of [...this.queue.takeOlder(Infinity)]) if (!task.settled) this.add(task);
   }
 
-  /** Moves the jobs that have waited too long to the backlog. */
+  /** Moves the tasks that have waited too long to the backlog. */
   overflow(now: number): void {
     // Thousands of lanes are asked ten times a second, so the usual answer must be quick.
     if (this.queue.oldestAt >= now - OVERFLOW_MS) return;
-    for (const job of this.queue.takeOlder(now - OVERFLOW_MS - (this.endpoint.batch?.max_wait_ms ?? 0)))
-      this.dispatcher.hold(job, 'overflow');
+    for (const task of this.queue.takeOlder(now - OVERFLOW_MS - (this.endpoint.batch?.max_wait_ms ?? 0)))
+      this.dispatcher.hold(task, 'overflow');
   }
 
   holdAll(reason: HoldReason): void {
@@ -115,7 +115,7 @@ export class Lane {
     return queue.fromBacklog > target / 2 ? 0 : target - queue.fromBacklog;
   }
 
-  /** How many further jobs are likely to have ended within `ms`. None while the queue is slow to move. */
+  /** How many further tasks are likely to have ended within `ms`. None while the queue is slow to move. */
   roomWithin(ms: number, now: number): number {
     const { queue, endpoint } = this;
     if (this.resumed || this.breaker.isOpen || this.latencyClass(now) !== 'prompt') return 0;
@@ -137,10 +137,10 @@ export class Lane {
     );
   }
 
-  private start(jobs: Job[], now: number): void {
+  private start(tasks: Task[], now: number): void {
     const latencyClass = this.latencyClass(now);
     this.responsiveness.started(this.inFlight++, now);
-    for (const job of jobs) this.inFlightBytes += bytesOf(job);
-    void this.dispatcher.send(this, jobs, latencyClass);
+    for (const task of tasks) this.inFlightBytes += bytesOf(task);
+    void this.dispatcher.send(this, tasks, latencyClass);
   }
 }

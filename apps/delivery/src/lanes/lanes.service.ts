@@ -3,19 +3,19 @@ import { covers, type Endpoint } from '#contracts';
 import { Settings } from '#database';
 import { Timers } from '#runtime';
 import { Health } from '../health/health.service.js';
-import { bytesOf, type Job } from '../jobs/job.js';
+import { bytesOf, type Task } from '../tasks/task.js';
 import { EarlierOwners } from '../ownership/earlier-owners.service.js';
 import { Dispatcher } from './dispatcher.service.js';
-import { JobQueue } from './job-queue.js';
+import { TaskQueue } from './task-queue.js';
 import { Lane } from './lane.js';
 import { Responsiveness } from './responsiveness.js';
 
 /** What all lanes together may keep waiting in memory. */
 const WAITING_BYTES = 64 << 20;
-/** From here on, the jobs of slow endpoints go straight to the backlog. */
+/** From here on, the tasks of slow endpoints go straight to the backlog. */
 const SLOW_WAITING_BYTES = WAITING_BYTES / 2;
 const TICK_MS = 100;
-/** The jobs of an event with thousands of hanging endpoints all overflow at one moment, and would stall the thread. */
+/** The tasks of an event with thousands of hanging endpoints all overflow at one moment, and would stall the thread. */
 const OVERFLOW_PER_TICK = 500;
 
 /** The lanes of this process. It keeps them in step with the settings, and bounds what waits in them. */
@@ -63,20 +63,20 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
     const endpoint = known ? undefined : this.settings.endpoints.get(endpointId);
     if (!endpoint) return known;
     const startsSlow = this.health.isFailing(endpointId) || this.earlierOwners.requestsTo(endpointId) > 0;
-    const lane = new Lane(endpoint, new JobQueue(this.waiting), new Responsiveness(startsSlow), this.dispatcher);
+    const lane = new Lane(endpoint, new TaskQueue(this.waiting), new Responsiveness(startsSlow), this.dispatcher);
     this.lanes.set(endpointId, lane);
     return lane;
   }
 
-  add(jobs: readonly Job[]): void {
+  add(tasks: readonly Task[]): void {
     const now = Date.now();
     const touched = new Set<Lane>();
-    for (const job of jobs) {
-      const lane = this.of(job.endpointId);
-      if (!lane) this.dispatcher.hold(job, 'unknown_endpoint');
-      else if (this.underMemoryPressure && this.mustOverflow(lane, job, now)) this.dispatcher.hold(job, 'overflow');
+    for (const task of tasks) {
+      const lane = this.of(task.endpointId);
+      if (!lane) this.dispatcher.hold(task, 'unknown_endpoint');
+      else if (this.underMemoryPressure && this.mustOverflow(lane, task, now)) this.dispatcher.hold(task, 'overflow');
       else {
-        lane.add(job);
+        lane.add(task);
         touched.add(lane);
       }
     }
@@ -87,7 +87,7 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
     if (this.waiting.bytes > WAITING_BYTES) this.shed(now);
   }
 
-  /** Looks at every waiting job again. */
+  /** Looks at every waiting task again. */
   recheck(): void {
     for (const lane of this.dispatcher.busy) {
       lane.recheck();
@@ -95,14 +95,14 @@ export class Lanes implements OnModuleInit, OnApplicationShutdown {
     }
   }
 
-  /** Lets every lane with waiting jobs try again. */
+  /** Lets every lane with waiting tasks try again. */
   pump(): void {
     for (const lane of this.dispatcher.busy) lane.pump(Date.now());
   }
 
-  private mustOverflow(lane: Lane, job: Job, now: number): boolean {
-    if (job.state.test || lane.latencyClass(now) === 'prompt' || this.dispatcher.holdReason(lane, job)) return false;
-    if (job.row) return this.waiting.bytes + bytesOf(job) > WAITING_BYTES * 0.75;
+  private mustOverflow(lane: Lane, task: Task, now: number): boolean {
+    if (task.state.test || lane.latencyClass(now) === 'prompt' || this.dispatcher.holdReason(lane, task)) return false;
+    if (task.row) return this.waiting.bytes + bytesOf(task) > WAITING_BYTES * 0.75;
     return lane.queue.length > 0 || lane.latencyClass(now) === 'slow';
   }
 

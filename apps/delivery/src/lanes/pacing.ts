@@ -16,11 +16,11 @@ export class Pacing {
     return rate ? this.lastSlotAt + 1000 / rate : 0;
   }
 
-  sent(rate: number | null, jobs: number, now: number): void {
+  sent(rate: number | null, tasks: number, now: number): void {
     this.starts++;
     this.slotBeforeAt = this.lastSlotAt;
     this.lastSlotAt = Math.max(this.readyAt(rate), now - RATE_SLACK_MS);
-    this.count(jobs, now);
+    this.count(tasks, now);
   }
 
   /** A start that led to no request frees its slot, unless a later one is already spaced from it. */
@@ -28,7 +28,7 @@ export class Pacing {
     if (start === this.starts) this.lastSlotAt = this.slotBeforeAt;
   }
 
-  /** Jobs sent in about the last second. */
+  /** Tasks sent in about the last second. */
   recentlySent(now: number): number {
     this.count(0, now);
     return Math.max(this.counts.now, this.counts.before);
@@ -44,10 +44,10 @@ export class Pacing {
     this.timer = { at, handle: setTimeout(fire, Math.ceil(at - now)).unref() };
   }
 
-  private count(jobs: number, now: number): void {
+  private count(tasks: number, now: number): void {
     const second = Math.floor(now / 1000);
     if (second !== this.counts.second)
       this.counts = { second, now: 0, before: second === this.counts.second + 1 ? this.counts.now : 0 };
-    this.counts.now += jobs;
+    this.counts.now += tasks;
   }
 }

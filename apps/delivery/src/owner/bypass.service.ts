@@ -3,10 +3,10 @@ import { groupBy, type Delivery } from '#contracts';
 import { Database, Settings } from '#database';
 import type { Batch } from '#kafka';
 import { within } from '#runtime';
-import { DIRECT_MS, DirectJobs } from '../backlog/direct-jobs.service.js';
+import { DIRECT_MS, DirectTasks } from '../backlog/direct-tasks.service.js';
 import { findClear } from '../backlog/direct.repository.js';
 import { RowWriter } from '../backlog/row-writer.service.js';
-import { bytesOf, copyBodies, entityKeyOf } from '../jobs/job.js';
+import { bytesOf, copyBodies, entityKeyOf } from '../tasks/task.js';
 import { Dispatcher } from '../lanes/dispatcher.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { EarlierOwners } from '../ownership/earlier-owners.service.js';
@@ -14,7 +14,7 @@ import { Ownership } from '../ownership/ownership.service.js';
 import { Drainer } from './drainer.service.js';
 import { WRITE_MS } from './hand-over.service.js';
 
-/** What all direct jobs together may hold in memory. */
+/** What all direct tasks together may hold in memory. */
 const DIRECT_BYTES = 8 << 20;
 
 /** Several deliveries of one entity go through the backlog together. */
@@ -32,7 +32,7 @@ export class Bypass {
     private readonly settings: Settings,
     private readonly ownership: Ownership,
     private readonly earlierOwners: EarlierOwners,
-    private readonly direct: DirectJobs,
+    private readonly direct: DirectTasks,
     private readonly rows: RowWriter,
     private readonly lanes: Lanes,
     private readonly dispatcher: Dispatcher,
@@ -46,13 +46,13 @@ export class Bypass {
     if (followers.length + candidates.length === 0) return deliveries;
     let started = new Set<Delivery>();
     await this.drainer.inNextRound(async () => {
-      if (followers.length > 0) await this.storeDirectJobsAheadOf(followers);
+      if (followers.length > 0) await this.storeDirectTasksAheadOf(followers);
       if (candidates.length > 0) started = new Set(await this.start(candidates, batch));
     });
     return deliveries.filter((delivery) => !started.has(delivery));
   }
 
-  /** Call it before `held` is handed over. Without Postgres, the next reader gets the records of direct jobs again. */
+  /** Call it before `held` is handed over. Without Postgres, the next reader gets the records of direct tasks again. */
   async giveUp(): Promise<void> {
     if (this.direct.bytes === 0) return;
     this.direct.markForStoring();
@@ -83,7 +83,7 @@ export class Bypass {
     return this.ownership.owns(endpointId) && !this.earlierOwners.haveUnleased(endpointId);
   }
 
-  private storeDirectJobsAheadOf(followers: readonly Delivery[]): Promise<void> {
+  private storeDirectTasksAheadOf(followers: readonly Delivery[]): Promise<void> {
     const entities = new Set(followers.map(({ endpoint_id, event }) => entityKeyOf(endpoint_id, event)));
     this.direct.markForStoring(({ endpointId, event }) => entities.has(entityKeyOf(endpointId, event)));
     return this.rows.write(() => this.direct.storeMarked());
@@ -97,9 +97,9 @@ export class Bypass {
     const deliveries = clear.filter(({ endpoint_id }) => this.mayTake(endpoint_id));
     if (deliveries.length === 0) return [];
     copyBodies(deliveries);
-    const { jobs, durable } = this.direct.open(deliveries);
+    const { tasks, durable } = this.direct.open(deliveries);
     batch.commitAfter(durable);
-    this.lanes.add(jobs);
+    this.lanes.add(tasks);
     return deliveries;
   }
 }

@@ -8,9 +8,9 @@ import {
   type AppliedCommand,
   type Command,
 } from '../backlog/commands.repository.js';
-import { DirectJobs } from '../backlog/direct-jobs.service.js';
-import type { Job } from '../jobs/job.js';
-import { OpenJobs } from '../jobs/open-jobs.service.js';
+import { DirectTasks } from '../backlog/direct-tasks.service.js';
+import type { Task } from '../tasks/task.js';
+import { OpenTasks } from '../tasks/open-tasks.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { EarlierOwners } from '../ownership/earlier-owners.service.js';
 import { Leases } from '../ownership/leases.service.js';
@@ -41,8 +41,8 @@ export class Commands {
     private readonly ownership: Ownership,
     private readonly leases: Leases,
     private readonly earlierOwners: EarlierOwners,
-    private readonly jobs: OpenJobs,
-    private readonly direct: DirectJobs,
+    private readonly tasks: OpenTasks,
+    private readonly direct: DirectTasks,
     private readonly lanes: Lanes,
     private readonly settler: Settler,
   ) {}
@@ -73,13 +73,13 @@ export class Commands {
     // The settings say which retries a command may have withdrawn, and must do so before it counts as applied.
     if (commands.length === 0 || !(await this.settings.confirm())) return [];
 
-    const open = this.openJobsOf(commanded);
-    const jobsOf = ({ endpoint_id, event }: Command) => (event && open.get(idOf(endpoint_id, event))) ?? [];
-    const applied = commands.map((command) => this.decide(command, jobsOf(command)));
-    const superseded = applied.flatMap(({ command, step }) => (step && !command.step ? jobsOf(command) : []));
+    const open = this.openTasksOf(commanded);
+    const tasksOf = ({ endpoint_id, event }: Command) => (event && open.get(idOf(endpoint_id, event))) ?? [];
+    const applied = commands.map((command) => this.decide(command, tasksOf(command)));
+    const superseded = applied.flatMap(({ command, step }) => (step && !command.step ? tasksOf(command) : []));
     await this.withdraw(superseded.filter(({ settled }) => !settled));
     await this.database.transaction(async (transaction) => {
-      await storeCommands(transaction, applied, this.jobs.places);
+      await storeCommands(transaction, applied, this.tasks.places);
       // A backfill reads the leases again, to put its events ahead of the rows that are not in flight.
       if (commands.some(({ action }) => action === 'backfill') && this.earlierOwners.hasLeaseLapsedSince(askedAt))
         throw new Error("another process's lease ran out while a backfill was stored");
@@ -89,27 +89,27 @@ export class Commands {
     return commands.map(({ endpoint_id }) => endpoint_id);
   }
 
-  private openJobsOf(endpointIds: ReadonlySet<string>): Map<string, Job[]> {
-    const open = new Map<string, Job[]>();
-    for (const job of this.jobs.all) {
-      if (!endpointIds.has(job.endpointId)) continue;
-      const id = idOf(job.endpointId, job.event);
-      open.set(id, [...(open.get(id) ?? []), job]);
+  private openTasksOf(endpointIds: ReadonlySet<string>): Map<string, Task[]> {
+    const open = new Map<string, Task[]>();
+    for (const task of this.tasks.all) {
+      if (!endpointIds.has(task.endpointId)) continue;
+      const id = idOf(task.endpointId, task.event);
+      open.set(id, [...(open.get(id) ?? []), task]);
     }
     return open;
   }
 
-  private decide(command: Command, jobs: readonly Job[]): AppliedCommand {
+  private decide(command: Command, tasks: readonly Task[]): AppliedCommand {
     const { action, seen, event, row, leased } = command;
-    const inQueue = row !== null || leased || jobs.length > 0 || this.earlierOwners.haveUnleased(command.endpoint_id);
+    const inQueue = row !== null || leased || tasks.length > 0 || this.earlierOwners.haveUnleased(command.endpoint_id);
     if (!event || (action === 'recovered' && inQueue && !command.step))
       return { command, step: undefined, row: undefined };
     if (command.step) return { command, step: command.step, row: undefined };
 
-    const requestOpen = leased || jobs.some(({ state }) => state.name === 'sending' || state.name === 'withdrawn');
+    const requestOpen = leased || tasks.some(({ state }) => state.name === 'sending' || state.name === 'withdrawn');
     const before: DeliveryState = {
       name: requestOpen ? 'sending' : (row?.name ?? 'waiting'),
-      sequence: Math.max(command.sequence, ...jobs.map(({ state }) => state.sequence)),
+      sequence: Math.max(command.sequence, ...tasks.map(({ state }) => state.sequence)),
       failures: command.failures,
       ordered: row?.ordered ?? false,
       test: false,
@@ -134,19 +134,19 @@ export class Commands {
     return { command, step, row: copy.state.name === 'ended' ? copy.state : undefined };
   }
 
-  /** Takes waiting jobs out of their lanes. Those in flight are leased, so that no new run starts beside them. */
-  private async withdraw(jobs: readonly Job[]): Promise<void> {
-    const lanes = new Set(jobs.map(({ endpointId }) => this.lanes.of(endpointId)));
-    for (const job of jobs) {
-      this.settler.advance(job, { type: 'superseded', at: Date.now() });
-      if (job.state.name === 'withdrawn') continue;
+  /** Takes waiting tasks out of their lanes. Those in flight are leased, so that no new run starts beside them. */
+  private async withdraw(tasks: readonly Task[]): Promise<void> {
+    const lanes = new Set(tasks.map(({ endpointId }) => this.lanes.of(endpointId)));
+    for (const task of tasks) {
+      this.settler.advance(task, { type: 'superseded', at: Date.now() });
+      if (task.state.name === 'withdrawn') continue;
       // The command itself changes the row.
-      job.settled = true;
-      this.jobs.close(job);
+      task.settled = true;
+      this.tasks.close(task);
     }
     for (const lane of lanes) lane?.recheck();
     await this.leases.acquire(
-      jobs.filter(({ settled }) => !settled),
+      tasks.filter(({ settled }) => !settled),
       new Set(),
     );
   }

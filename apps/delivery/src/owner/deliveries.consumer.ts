@@ -4,8 +4,8 @@ import type { Delivery } from '#contracts';
 import { Settings } from '#database';
 import { Consume, KafkaTransport, noteOf, Producer, readingOf, unpack, type Batch, type KafkaRecord } from '#kafka';
 import { BackgroundQueue } from '#runtime';
-import { bytesOf, copyBodies, jobOf, PendingCommit, type Job } from '../jobs/job.js';
-import { OpenJobs } from '../jobs/open-jobs.service.js';
+import { bytesOf, copyBodies, taskOf, PendingCommit, type Task } from '../tasks/task.js';
+import { OpenTasks } from '../tasks/open-tasks.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { DELIVERY_GROUP } from '../ownership/ownership.service.js';
 import { Settler } from '../settling/settler.service.js';
@@ -17,14 +17,14 @@ import { LogCheck } from './log-check.service.js';
 const BUSY_BYTES = 8 << 20;
 const BUSY_SHARE = 0.7;
 /** A record with this many deliveries joins the lanes in the background. */
-const WIDE_JOBS = 1000;
-const JOBS_PER_SLICE = 200;
-const MOST_BACKGROUND_JOBS = 25_000;
+const WIDE_TASKS = 1000;
+const TASKS_PER_SLICE = 200;
+const MOST_BACKGROUND_TASKS = 25_000;
 
 /**
- * An unordered delivery enters this service here, and an ordered one at the `HeldConsumer`. It becomes a job and waits
+ * An unordered delivery enters this service here, and an ordered one at the `HeldConsumer`. It becomes a task and waits
  * in its endpoint's `Lane`; the `Dispatcher` sends it, and the `Settler` writes the outcome. Sends finish out of order,
- * so a record is committed once its last job is settled.
+ * so a record is committed once its last task is settled.
  */
 @Controller()
 export class DeliveriesConsumer {
@@ -36,7 +36,7 @@ export class DeliveriesConsumer {
     private readonly settings: Settings,
     private readonly producer: Producer,
     private readonly logCheck: LogCheck,
-    private readonly jobs: OpenJobs,
+    private readonly tasks: OpenTasks,
     private readonly lanes: Lanes,
     private readonly settler: Settler,
     private readonly handOver: HandOver,
@@ -69,45 +69,45 @@ export class DeliveriesConsumer {
     }
     const all = packs.flatMap(([, deliveries]) => deliveries);
     await this.confirmSettings(all);
-    // The jobs are opened before the log is asked, so that a command which comes after its answer finds them.
+    // The tasks are opened before the log is asked, so that a command which comes after its answer finds them.
     const opened = packs.map(([record, deliveries]) => this.open(deliveries, batch.deferCommit(record)));
     const checked = await this.logCheck.inputsFor(packs);
 
-    for (const jobs of opened) {
+    for (const tasks of opened) {
       const queuedAt = Date.now();
-      const ready: Job[] = [];
-      for (const [delivery, job] of jobs) {
-        job.queuedAt = queuedAt;
-        this.addedSinceCheck += bytesOf(job);
+      const ready: Task[] = [];
+      for (const [delivery, task] of tasks) {
+        task.queuedAt = queuedAt;
+        this.addedSinceCheck += bytesOf(task);
         const input = checked.get(delivery);
-        if (input && !job.settled) this.applyCheck(job, input);
-        if (!job.settled) ready.push(job);
+        if (input && !task.settled) this.applyCheck(task, input);
+        if (!task.settled) ready.push(task);
       }
-      if (ready.length < WIDE_JOBS) this.lanes.add(ready);
+      if (ready.length < WIDE_TASKS) this.lanes.add(ready);
       else await this.addInBackground(ready);
       while (this.settler.full && !batch.signal.aborted) await sleep(5);
       if (this.addedSinceCheck >= BUSY_BYTES / 8) await this.applyBackpressure(batch.signal);
     }
   }
 
-  private open(deliveries: readonly Delivery[], releaseRecord: () => void): [Delivery, Job][] {
+  private open(deliveries: readonly Delivery[], releaseRecord: () => void): [Delivery, Task][] {
     copyBodies(deliveries);
     const pendingCommit = new PendingCommit(deliveries.length, releaseRecord);
     const now = Date.now();
     return deliveries.map((delivery) => {
-      const job = jobOf(delivery, pendingCommit, now);
-      this.jobs.open(job);
-      return [delivery, job];
+      const task = taskOf(delivery, pendingCommit, now);
+      this.tasks.open(task);
+      return [delivery, task];
     });
   }
 
   /** An event with thousands of endpoints joins their lanes a slice at a time, so that later events can pass it. */
-  private async addInBackground(jobs: readonly Job[]): Promise<void> {
-    if (this.background.waiting > MOST_BACKGROUND_JOBS) await this.background.done;
-    this.background.add(jobs.length, async () => {
-      for (let start = 0; start < jobs.length; start += JOBS_PER_SLICE) {
+  private async addInBackground(tasks: readonly Task[]): Promise<void> {
+    if (this.background.waiting > MOST_BACKGROUND_TASKS) await this.background.done;
+    this.background.add(tasks.length, async () => {
+      for (let start = 0; start < tasks.length; start += TASKS_PER_SLICE) {
         await sleep(1);
-        this.lanes.add(jobs.slice(start, start + JOBS_PER_SLICE).filter(({ settled }) => !settled));
+        this.lanes.add(tasks.slice(start, start + TASKS_PER_SLICE).filter(({ settled }) => !settled));
       }
     });
   }
@@ -118,10 +118,10 @@ export class DeliveriesConsumer {
     if (deliveries.some(({ settings_version }) => settings_version !== version)) await this.settings.confirm();
   }
 
-  private applyCheck(job: Job, input: Input): void {
-    if (input.type === 'stopped') return this.settler.settle(job, input);
-    this.settler.advance(job, input);
-    if (job.state.name !== 'waiting') this.settler.finish(job);
+  private applyCheck(task: Task, input: Input): void {
+    if (input.type === 'stopped') return this.settler.settle(task, input);
+    this.settler.advance(task, input);
+    if (task.state.name !== 'waiting') this.settler.finish(task);
   }
 
   /** Pauses reading while this process cannot keep up. A queue behind a slow receiver leaves it idle, and pauses nothing. */

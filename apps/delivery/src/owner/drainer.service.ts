@@ -1,12 +1,12 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Database, Notifications, Settings } from '#database';
 import { Batcher, describeError, log, Timers } from '#runtime';
-import { DirectJobs } from '../backlog/direct-jobs.service.js';
+import { DirectTasks } from '../backlog/direct-tasks.service.js';
 import { removeUnusedBodies } from '../backlog/finishing.repository.js';
 import { LogStatus } from '../backlog/log-status.service.js';
 import { RowWriter } from '../backlog/row-writer.service.js';
 import { surveyBacklog } from '../backlog/survey.repository.js';
-import { OpenJobs } from '../jobs/open-jobs.service.js';
+import { OpenTasks } from '../tasks/open-tasks.service.js';
 import { Dispatcher } from '../lanes/dispatcher.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { EarlierOwners } from '../ownership/earlier-owners.service.js';
@@ -28,7 +28,7 @@ const UNUSED_BODIES_MS = 10_000;
  */
 @Injectable()
 export class Drainer implements OnModuleInit {
-  private readonly rounds = new Batcher<(() => Promise<void>) | void>((tasks) => this.round(tasks));
+  private readonly rounds = new Batcher<(() => Promise<void>) | void>((callbacks) => this.round(callbacks));
   private readonly surveys = new Batcher(() => this.survey());
   /** The latest survey, until its rows are reviewed. */
   private unreviewed: Survey | undefined;
@@ -51,14 +51,14 @@ export class Drainer implements OnModuleInit {
     private readonly leases: Leases,
     private readonly earlierOwners: EarlierOwners,
     private readonly logStatus: LogStatus,
-    private readonly direct: DirectJobs,
+    private readonly direct: DirectTasks,
     private readonly rows: RowWriter,
     private readonly lanes: Lanes,
     private readonly dispatcher: Dispatcher,
     private readonly commands: Commands,
     private readonly reviewer: Reviewer,
     private readonly feeder: Feeder,
-    jobs: OpenJobs,
+    tasks: OpenTasks,
     notifications: Notifications,
   ) {
     notifications.on('backlog', (endpointId) => {
@@ -70,7 +70,7 @@ export class Drainer implements OnModuleInit {
       this.wake();
     });
     rows.onAdd(() => this.writeSoon());
-    jobs.onClose(() => leases.hasRemovals && this.wake());
+    tasks.onClose(() => leases.hasRemovals && this.wake());
   }
 
   onModuleInit(): void {
@@ -88,18 +88,18 @@ export class Drainer implements OnModuleInit {
     return this.isPostgresCurrent && this.lateLeasesAt === undefined;
   }
 
-  /** Runs `task` in the next round, while no row is taken and no command applied. It does not wait for the round's end. */
-  inNextRound(task: () => Promise<void>): Promise<void> {
-    return new Promise((resolve, reject) => void this.rounds.add(() => task().then(resolve)).catch(reject));
+  /** Runs `callback` in the next round, while no row is taken and no command applied. Resolves before the round ends. */
+  inNextRound(callback: () => Promise<void>): Promise<void> {
+    return new Promise((resolve, reject) => void this.rounds.add(() => callback().then(resolve)).catch(reject));
   }
 
-  /** Resolves once all that is finished so far is written, and then `task` has run. */
-  flush(task = () => Promise.resolve()): Promise<void> {
+  /** Resolves once all that is finished so far is written, and then `callback` has run. */
+  flush(callback = () => Promise.resolve()): Promise<void> {
     return this.inNextRound(async () => {
-      await this.storeDirectJobs();
+      await this.storeDirectTasks();
       await this.rows.write();
       await this.leases.write();
-      await task();
+      await callback();
     });
   }
 
@@ -151,15 +151,15 @@ export class Drainer implements OnModuleInit {
     await removeUnusedBodies(this.database);
   }
 
-  private async round(tasks: ((() => Promise<void>) | void)[]): Promise<void> {
+  private async round(callbacks: ((() => Promise<void>) | void)[]): Promise<void> {
     try {
       if (this.writeFailed) await this.rows.write();
       this.writeFailed = false;
-      // A new owner resumes once it sees these leases, so the rows of direct jobs are stored first.
-      if (this.leases.hasUnwrittenLeases) await this.storeDirectJobs();
+      // A new owner resumes once it sees these leases, so the rows of direct tasks are stored first.
+      if (this.leases.hasUnwrittenLeases) await this.storeDirectTasks();
       await this.leases.write();
-      for (const task of tasks) if (task) await task();
-      await this.storeDirectJobs();
+      for (const callback of callbacks) if (callback) await callback();
+      await this.storeDirectTasks();
       if (!this.isPostgresCurrent) return this.stopWaitingForBacklog();
       if (this.ownership.active) await this.drain();
     } catch (error) {
@@ -167,7 +167,7 @@ export class Drainer implements OnModuleInit {
     }
   }
 
-  private async storeDirectJobs(): Promise<void> {
+  private async storeDirectTasks(): Promise<void> {
     if (!this.ownership.undisputed || this.leases.hasUnwrittenLeases) this.direct.markForStoring();
     if (this.direct.anyMarked) await this.rows.write(() => this.direct.storeMarked());
   }
@@ -217,7 +217,7 @@ export class Drainer implements OnModuleInit {
     else if (this.unreviewed === survey) this.unreviewed = undefined;
   }
 
-  /** New jobs do not wait for a backlog that cannot be read. */
+  /** New tasks do not wait for a backlog that cannot be read. */
   private stopWaitingForBacklog(): void {
     for (const lane of this.dispatcher.resuming) this.dispatcher.finishResuming(lane);
   }

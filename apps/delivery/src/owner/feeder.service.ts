@@ -3,8 +3,8 @@ import { groupBy } from '#contracts';
 import { Database, Settings } from '#database';
 import { RowWriter } from '../backlog/row-writer.service.js';
 import { takeDue, type FetchRequest, type TakenRow } from '../backlog/taking.repository.js';
-import type { Job } from '../jobs/job.js';
-import { OpenJobs } from '../jobs/open-jobs.service.js';
+import type { Task } from '../tasks/task.js';
+import { OpenTasks } from '../tasks/open-tasks.service.js';
 import { Dispatcher } from '../lanes/dispatcher.service.js';
 import type { Lane } from '../lanes/lane.js';
 import { Lanes } from '../lanes/lanes.service.js';
@@ -29,7 +29,7 @@ const HOLDING_MS = 300;
 const awaitsReview = ({ resumed }: Lane, reviewedVersion: number): boolean =>
   resumed !== undefined && reviewedVersion < resumed.settingsVersion;
 
-/** A lane that has not even started its first job has no use for rows soon. */
+/** A lane that has not even started its first task has no use for rows soon. */
 function latencyClassForFetch(lane: Lane, now: number): LatencyClass {
   const latencyClass = lane.latencyClass(now);
   return latencyClass === 'untried' && lane.queue.length > 0 ? 'slow' : latencyClass;
@@ -46,7 +46,7 @@ export class Feeder {
     private readonly settings: Settings,
     private readonly ownership: Ownership,
     private readonly earlierOwners: EarlierOwners,
-    private readonly jobs: OpenJobs,
+    private readonly tasks: OpenTasks,
     private readonly lanes: Lanes,
     private readonly dispatcher: Dispatcher,
     private readonly settler: Settler,
@@ -54,7 +54,7 @@ export class Feeder {
   ) {
     rows.onPromotion((endpointId) => this.expect(endpointId, 0));
     // A row that was behind may have been promoted while it was open, and no fetch could take it then.
-    jobs.onClose(({ row, state, endpointId }) => {
+    tasks.onClose(({ row, state, endpointId }) => {
       if (row && (state.name === 'waiting' || state.name === 'behind')) this.expect(endpointId, state.dueAt ?? 0);
     });
   }
@@ -80,7 +80,7 @@ export class Feeder {
     const requests = this.settler.full ? [] : this.requests(now, review.version);
     if (requests.length === 0) return false;
     for (const { endpoint_id } of requests) this.dueTimes.forget(endpoint_id);
-    const taken = await takeDue(this.database.prepared, this.jobs, requests, now);
+    const taken = await takeDue(this.database.prepared, this.tasks, requests, now);
     if (this.earlierOwners.hasLeaseLapsedSince(askedAt)) {
       for (const { endpoint_id } of requests) this.expect(endpoint_id, 0);
       return true;
@@ -90,7 +90,7 @@ export class Feeder {
     const truncated = taken[0]?.truncated ?? false;
     this.expectMore(requests, taken, truncated);
     // A pause can end while rows are read. They are then left in the backlog, since older ones may have been set aside.
-    const inTurn = taken.filter(({ job }) => !awaitsReview(this.lanes.of(job.endpointId)!, review.version));
+    const inTurn = taken.filter(({ task }) => !awaitsReview(this.lanes.of(task.endpointId)!, review.version));
     this.lanes.add(inTurn.flatMap((row) => this.claim(row)));
     if (review.complete) this.finishResuming(requests, taken, now);
     return truncated;
@@ -127,19 +127,19 @@ export class Feeder {
 
   /** An endpoint may have further rows if it got all it asked for, or the fetch was truncated. Those left out then come first. */
   private expectMore(requests: readonly FetchRequest[], taken: readonly TakenRow[], truncated: boolean): void {
-    const served = groupBy(taken, ({ job }) => job.endpointId);
+    const served = groupBy(taken, ({ task }) => task.endpointId);
     if (truncated) for (const { endpoint_id } of requests) if (!served.has(endpoint_id)) this.expect(endpoint_id, 0);
     for (const { endpoint_id, rows } of requests)
       if (truncated || served.get(endpoint_id)?.length === rows) this.expect(endpoint_id, 0);
   }
 
-  /** Gives the job unless the log shows that it is no longer to be sent. */
-  private claim({ job, loggedSequence }: TakenRow): Job[] {
-    if (!this.ownership.owns(job.endpointId)) return [];
-    this.jobs.open(job);
-    this.settler.advance(job, { type: 'log_read', sequence: loggedSequence, at: job.queuedAt });
-    if (job.state.name === 'waiting') return [job];
-    this.settler.finish(job);
+  /** Gives the task unless the log shows that it is no longer to be sent. */
+  private claim({ task, loggedSequence }: TakenRow): Task[] {
+    if (!this.ownership.owns(task.endpointId)) return [];
+    this.tasks.open(task);
+    this.settler.advance(task, { type: 'log_read', sequence: loggedSequence, at: task.queuedAt });
+    if (task.state.name === 'waiting') return [task];
+    this.settler.finish(task);
     return [];
   }
 
@@ -150,9 +150,9 @@ export class Feeder {
       const lane = this.lanes.of(endpoint_id)!;
       const resumedAt = lane.resumed?.at;
       if (resumedAt === undefined || fetchedAt < resumedAt + HOLDING_MS) continue;
-      const own = taken.filter(({ job }) => job.endpointId === endpoint_id);
+      const own = taken.filter(({ task }) => task.endpointId === endpoint_id);
       const wasLeftOut = own.length === 0 && taken[0]?.truncated;
-      if (!wasLeftOut && own.every(({ job }) => job.event.accepted_at > resumedAt))
+      if (!wasLeftOut && own.every(({ task }) => task.event.accepted_at > resumedAt))
         this.dispatcher.finishResuming(lane);
     }
   }

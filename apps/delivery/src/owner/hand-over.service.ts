@@ -5,7 +5,7 @@ import type { AssignedPartition } from '#kafka';
 import { within } from '#runtime';
 import { LogStatus } from '../backlog/log-status.service.js';
 import { Health } from '../health/health.service.js';
-import { OpenJobs } from '../jobs/open-jobs.service.js';
+import { OpenTasks } from '../tasks/open-tasks.service.js';
 import { Dispatcher } from '../lanes/dispatcher.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { EarlierOwners } from '../ownership/earlier-owners.service.js';
@@ -22,7 +22,7 @@ const PROMPT_MS = 200;
 
 /**
  * Gives partitions up and takes them over. Whatever is open is leased, and its records are committed at once.
- * Requests run on through the rebalance, and waiting jobs stay in their lanes if their partition comes back.
+ * Requests run on through the rebalance, and waiting tasks stay in their lanes if their partition comes back.
  */
 @Injectable()
 export class HandOver implements OnModuleDestroy {
@@ -36,7 +36,7 @@ export class HandOver implements OnModuleDestroy {
     private readonly earlierOwners: EarlierOwners,
     private readonly leftRequests: LeftRequests,
     private readonly logStatus: LogStatus,
-    private readonly jobs: OpenJobs,
+    private readonly tasks: OpenTasks,
     private readonly lanes: Lanes,
     private readonly dispatcher: Dispatcher,
     private readonly health: Health,
@@ -59,7 +59,7 @@ export class HandOver implements OnModuleDestroy {
   async giveUp(): Promise<void> {
     await this.ready;
     this.ownership.sending = false;
-    const leased = this.settings.reachable && (await this.leaseOpenJobs());
+    const leased = this.settings.reachable && (await this.leaseOpenTasks());
     if (!leased) await this.leaseLater();
     this.earlierOwners.writeNotes(this.leftRequests.list(leased));
   }
@@ -72,11 +72,11 @@ export class HandOver implements OnModuleDestroy {
   /** The process has left its group by now, so nobody waits for this. */
   async onModuleDestroy(): Promise<void> {
     this.ownership.partitions = new Set();
-    this.holdWaitingJobs();
+    this.holdWaitingTasks();
     while (this.dispatcher.requests.size > 0) await sleep(5);
     await this.leftRequests.stop();
     const written = async () => {
-      for (const deadline = Date.now() + WRITE_MS; this.jobs.all.size > 0 && Date.now() < deadline;) await sleep(5);
+      for (const deadline = Date.now() + WRITE_MS; this.tasks.all.size > 0 && Date.now() < deadline;) await sleep(5);
       await Promise.all([this.drainer.flush(), this.health.flush()]);
     };
     await within(2 * WRITE_MS, written()).catch(() => undefined);
@@ -92,11 +92,11 @@ export class HandOver implements OnModuleDestroy {
     );
   }
 
-  private leaseOpenJobs(): Promise<boolean> {
+  private leaseOpenTasks(): Promise<boolean> {
     const lease = async () => {
-      const open = [...this.jobs.all];
+      const open = [...this.tasks.all];
       await this.leases.acquire(open, this.dispatcher.requests);
-      for (const job of open) this.jobs.releaseRecord(job);
+      for (const task of open) this.tasks.releaseRecord(task);
     };
     return within(WRITE_MS, this.drainer.flush(lease)).then(
       () => true,
@@ -108,13 +108,13 @@ export class HandOver implements OnModuleDestroy {
   private async leaseLater(): Promise<void> {
     const { requests } = this.dispatcher;
     for (const deadline = Date.now() + PROMPT_MS; requests.size > 0 && Date.now() < deadline;) await sleep(5);
-    this.holdWaitingJobs();
-    const inFlight = [...this.jobs.all].filter(({ settled }) => !settled);
+    this.holdWaitingTasks();
+    const inFlight = [...this.tasks.all].filter(({ settled }) => !settled);
     this.leases.acquireLater(inFlight, requests);
-    for (const job of inFlight) this.jobs.releaseRecord(job);
+    for (const task of inFlight) this.tasks.releaseRecord(task);
   }
 
-  private holdWaitingJobs(): void {
+  private holdWaitingTasks(): void {
     for (const lane of this.dispatcher.busy) lane.holdAll('handover');
   }
 }

@@ -5,7 +5,7 @@ import { Consume, KafkaTransport, Producer, readingOf, unpack, type Batch } from
 import { keepTrying } from '#runtime';
 import { holdDeliveries } from '../backlog/holding.repository.js';
 import { insertsOf, type Insert } from '../backlog/inserts.js';
-import { byAge } from '../jobs/job.js';
+import { byAge } from '../tasks/task.js';
 import { HELD_GROUP } from '../ownership/ownership.service.js';
 import { Bypass } from './bypass.service.js';
 

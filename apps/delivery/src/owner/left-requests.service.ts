@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { groupBy } from '#contracts';
 import { noteRecord, Producer } from '#kafka';
 import { Timers } from '#runtime';
-import type { Job } from '../jobs/job.js';
+import type { Task } from '../tasks/task.js';
 import { Dispatcher } from '../lanes/dispatcher.service.js';
 import { writeNote, type OpenRequests } from '../ownership/hand-over-note.js';
 import { Leases } from '../ownership/leases.service.js';
@@ -20,7 +20,7 @@ const TELL_MS = 100;
 @Injectable()
 export class LeftRequests {
   private handOver = 0;
-  private left: { requests: OpenRequests; jobs: Job[] }[] = [];
+  private left: { requests: OpenRequests; tasks: Task[] }[] = [];
   /** Set while requests are left. */
   private timers: Timers | undefined;
 
@@ -45,7 +45,7 @@ export class LeftRequests {
       const times = open.map(([, { timeout_ms, payload }]) => timeout_ms + (payload === 'published' ? 0 : LOAD_MS));
       return {
         requests: { ...shared, endpointId, count: open.length, until: now + Math.max(...times) + SLACK_MS },
-        jobs: open.map(([job]) => job),
+        tasks: open.map(([task]) => task),
       };
     });
     if (!this.timers) this.tellUntilAllHaveEnded();
@@ -66,12 +66,12 @@ export class LeftRequests {
     if (this.left.length === 0) return;
     const changed: OpenRequests[] = [];
     for (const one of this.left) {
-      one.jobs = one.jobs.filter((job) => this.dispatcher.requests.has(job));
-      if (one.jobs.length === one.requests.count) continue;
-      one.requests = { ...one.requests, count: one.jobs.length };
+      one.tasks = one.tasks.filter((task) => this.dispatcher.requests.has(task));
+      if (one.tasks.length === one.requests.count) continue;
+      one.requests = { ...one.requests, count: one.tasks.length };
       changed.push(one.requests);
     }
-    this.left = this.left.filter(({ jobs }) => jobs.length > 0);
+    this.left = this.left.filter(({ tasks }) => tasks.length > 0);
     for (const some of groupBy(changed, ({ endpointId }) => this.ownership.partitionOf(endpointId)).values()) {
       const record = noteRecord(writeNote(some, performance.now()));
       void this.producer.send('deliveries', { ...record, partitionKey: some[0]!.endpointId });

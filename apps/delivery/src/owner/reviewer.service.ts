@@ -8,8 +8,8 @@ import {
   type ReviewRequest,
   type TakenRow,
 } from '../backlog/taking.repository.js';
-import type { Job } from '../jobs/job.js';
-import { OpenJobs } from '../jobs/open-jobs.service.js';
+import type { Task } from '../tasks/task.js';
+import { OpenTasks } from '../tasks/open-tasks.service.js';
 import { EarlierOwners } from '../ownership/earlier-owners.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
 import { Settler } from '../settling/settler.service.js';
@@ -44,7 +44,7 @@ export class Reviewer implements OnModuleInit {
     private readonly settings: Settings,
     private readonly ownership: Ownership,
     private readonly earlierOwners: EarlierOwners,
-    private readonly jobs: OpenJobs,
+    private readonly tasks: OpenTasks,
     private readonly settler: Settler,
   ) {}
 
@@ -76,14 +76,14 @@ export class Reviewer implements OnModuleInit {
     const requests = backlogs
       .filter(({ endpoint_id }) => this.mayEndRows(endpoint_id))
       .flatMap((one) => this.requestsFor(one, isExpiryDue, faultRetries.get(one.endpoint_id)));
-    const taken = await takeForReview(this.database, this.jobs, requests, endpointIds);
+    const taken = await takeForReview(this.database, this.tasks, requests, endpointIds);
     if (this.earlierOwners.hasLeaseLapsedSince(askedAt)) return this.reviewSome({ backlogs, startedAt });
     const rows = this.claim(taken);
     const more = rows.length === ROWS_PER_REVIEW;
     for (const row of rows) this.review(row);
     if (more) this.rememberProgress(faultRetries, rows);
     else this.forget(faultRetries);
-    const moved = more && rows.some(({ job }) => job.state !== job.row!.state);
+    const moved = more && rows.some(({ task }) => task.state !== task.row!.state);
     if (!isExpiryDue || moved) return moved;
     return this.expireSome(endpointIds);
   }
@@ -93,15 +93,15 @@ export class Reviewer implements OnModuleInit {
     const askedAt = performance.now();
     const taken = await takeExpired(
       this.database,
-      this.jobs,
+      this.tasks,
       endpointIds.filter((id) => this.mayEndRows(id)),
     );
     if (this.earlierOwners.hasLeaseLapsedSince(askedAt)) return true;
     const expired = this.claim(taken);
-    for (const { job, loggedSequence } of expired) {
-      this.readLog(job, loggedSequence);
-      if (job.state.name === 'dead_letter') this.settler.finish(job);
-      else this.settler.settle(job, { type: 'expired', at: Date.now() });
+    for (const { task, loggedSequence } of expired) {
+      this.readLog(task, loggedSequence);
+      if (task.state.name === 'dead_letter') this.settler.finish(task);
+      else this.settler.settle(task, { type: 'expired', at: Date.now() });
     }
     if (expired.length === 0) this.expiryAt = Date.now() + EXPIRY_MS;
     return expired.length > 0 && !this.settler.full;
@@ -140,9 +140,9 @@ export class Reviewer implements OnModuleInit {
   }
 
   private rememberProgress(faultRetries: ReadonlyMap<string, FaultRetry>, rows: readonly TakenRow[]): void {
-    for (const { job } of rows) {
-      const faultRetry = faultRetries.get(job.endpointId);
-      if (faultRetry && job.row!.state.fault) faultRetry.afterPlace = Math.max(faultRetry.afterPlace, job.row!.place);
+    for (const { task } of rows) {
+      const faultRetry = faultRetries.get(task.endpointId);
+      if (faultRetry && task.row!.state.fault) faultRetry.afterPlace = Math.max(faultRetry.afterPlace, task.row!.place);
     }
   }
 
@@ -151,18 +151,18 @@ export class Reviewer implements OnModuleInit {
     for (const [id, faultRetry] of done) if (this.faultRetries.get(id) === faultRetry) this.faultRetries.delete(id);
   }
 
-  private review({ job, loggedSequence }: TakenRow): void {
-    if (job.state.name === 'dead_letter') this.readLog(job, loggedSequence);
-    this.settler.settle(job, { type: 'settings_changed', at: Date.now() });
+  private review({ task, loggedSequence }: TakenRow): void {
+    if (task.state.name === 'dead_letter') this.readLog(task, loggedSequence);
+    this.settler.settle(task, { type: 'settings_changed', at: Date.now() });
   }
 
-  private readLog(job: Job, sequence: number): void {
-    this.settler.advance(job, { type: 'log_read', sequence, at: Date.now() });
+  private readLog(task: Task, sequence: number): void {
+    this.settler.advance(task, { type: 'log_read', sequence, at: Date.now() });
   }
 
   private claim(rows: TakenRow[]): TakenRow[] {
-    const owned = rows.filter(({ job }) => this.ownership.owns(job.endpointId));
-    for (const { job } of owned) this.jobs.open(job);
+    const owned = rows.filter(({ task }) => this.ownership.owns(task.endpointId));
+    for (const { task } of owned) this.tasks.open(task);
     return owned;
   }
 }

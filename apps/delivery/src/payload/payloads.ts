@@ -4,7 +4,7 @@ import { ErasedEntities, Settings } from '#database';
 import { CONFIG, describeError, VERSION, within, type Config } from '#runtime';
 import { Shops } from '#shops';
 import { applyFilter, LatestObjects, loadTemplateEngine, shapeFor, thinEnvelope } from '#webhook';
-import type { Job } from '../jobs/job.js';
+import type { Task } from '../tasks/task.js';
 import { LoggedEvents } from './logged-events.js';
 import { PayloadFault } from './payload-fault.js';
 import { Renderings } from './renderings.js';
@@ -35,16 +35,16 @@ export class Payloads implements OnApplicationShutdown {
   }
 
   /** A plain endpoint gets the event's own buffer. An error holds the delivery, and spends no attempt. */
-  prepare(endpoint: Endpoint, job: Job): Buffer | Promise<Buffer> {
-    const { event } = job;
-    if (endpoint.payload === 'published') return this.shaped(endpoint, job, event.body);
+  prepare(endpoint: Endpoint, task: Task): Buffer | Promise<Buffer> {
+    const { event } = task;
+    if (endpoint.payload === 'published') return this.shaped(endpoint, task, event.body);
     const making = endpoint.payload === 'thin' ? this.thin(endpoint, event) : this.refreshed(event);
-    return making.then((body) => this.shaped(endpoint, job, body));
+    return making.then((body) => this.shaped(endpoint, task, body));
   }
 
-  /** Says that the bodies of these jobs are no longer in memory. */
-  release(endpoint: Endpoint, jobs: readonly Job[]): void {
-    if (endpoint.template) for (const job of jobs) this.renderings.release(job);
+  /** Says that the bodies of these tasks are no longer in memory. */
+  release(endpoint: Endpoint, tasks: readonly Task[]): void {
+    if (endpoint.template) for (const task of tasks) this.renderings.release(task);
   }
 
   /** Runs the filter that fanout could not finish. Throws if it is still past its budget. */
@@ -59,9 +59,9 @@ export class Payloads implements OnApplicationShutdown {
   }
 
   /** A template comes last, so it sees no more than the endpoint would be sent without it. */
-  private shaped(endpoint: Endpoint, job: Job, body: Buffer): Buffer | Promise<Buffer> {
-    const envelope = shapeFor(endpoint, this.catalogue, job.event.type, body);
-    return endpoint.template ? this.renderings.render(endpoint.template, job, envelope) : envelope;
+  private shaped(endpoint: Endpoint, task: Task, body: Buffer): Buffer | Promise<Buffer> {
+    const envelope = shapeFor(endpoint, this.catalogue, task.event.type, body);
+    return endpoint.template ? this.renderings.render(endpoint.template, task, envelope) : envelope;
   }
 
   private async thin(endpoint: Endpoint, event: CarriedEvent): Promise<Buffer> {

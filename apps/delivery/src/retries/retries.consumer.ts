@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Controller } from '@nestjs/common';
 import type { Delivery, Topic } from '#contracts';
 import { Consume, KafkaTransport, Producer, readingOf, unpack, type Batch } from '#kafka';
-import { bytesOf, PendingCommit } from '../jobs/job.js';
+import { bytesOf, PendingCommit } from '../tasks/task.js';
 import { DLQ_RELAY_TOPIC, DlqRelay } from './dlq-relay.service.js';
 import { tierFor, timerMs, unreadMs } from './tiers.js';
 

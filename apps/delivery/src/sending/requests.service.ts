@@ -2,7 +2,7 @@ import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { RUN_LENGTH, type Attempt, type Endpoint } from '#contracts';
 import { CONFIG, describeError, traceparentOf, VERSION, type Config } from '#runtime';
 import { Sender, type SendResult } from '#webhook';
-import type { Job } from '../jobs/job.js';
+import type { Task } from '../tasks/task.js';
 import { PayloadFault } from '../payload/payload-fault.js';
 import { Payloads } from '../payload/payloads.js';
 import type { Input } from '../state/delivery-state.js';
@@ -12,13 +12,13 @@ import { endSpan, startSpan } from './spans.js';
 import { TimeSlicer } from './time-slicer.js';
 
 export interface RequestResult {
-  /** What happened to each job, in their order. */
+  /** What happened to each task, in their order. */
   inputs: Input[];
   /** Undefined if no request was made, which says nothing about the receiver. */
   answer?: { responseClass: ResponseClass; statusCode: number | null; latencyMs: number };
 }
 
-/** A job's body, or why it has none. */
+/** A task's body, or why it has none. */
 type Prepared = Buffer | Input;
 
 const isBody = (prepared: Prepared): prepared is Buffer => Buffer.isBuffer(prepared);
@@ -58,16 +58,16 @@ export class Requests implements OnApplicationShutdown {
     return this.sender.hasRoom(endpoint);
   }
 
-  /** Never rejects. A job whose body cannot be made is left out, and the others of its batch go without it. */
-  async send(endpoint: Endpoint, jobs: readonly Job[]): Promise<RequestResult> {
+  /** Never rejects. A task whose body cannot be made is left out, and the others of its batch go without it. */
+  async send(endpoint: Endpoint, tasks: readonly Task[]): Promise<RequestResult> {
     const startedAt = Date.now();
-    const preparing = jobs.map((job) => this.prepare(endpoint, job));
-    const ready = preparing.every(isReady) ? preparing : await this.finishPreparing(jobs, preparing);
+    const preparing = tasks.map((task) => this.prepare(endpoint, task));
+    const ready = preparing.every(isReady) ? preparing : await this.finishPreparing(tasks, preparing);
     const prepared = endpoint.template && endpoint.batch ? dropExcess(endpoint, ready) : ready;
     const bodies = prepared.filter(isBody);
-    const sent = bodies.length === jobs.length ? jobs : jobs.filter((_, index) => isBody(prepared[index]!));
+    const sent = bodies.length === tasks.length ? tasks : tasks.filter((_, index) => isBody(prepared[index]!));
     const result = bodies.length > 0 ? await this.post(endpoint, sent, bodies) : undefined;
-    this.payloads.release(endpoint, jobs);
+    this.payloads.release(endpoint, tasks);
     if (!result) return { inputs: prepared as Input[] };
 
     const at = Date.now();
@@ -76,7 +76,7 @@ export class Requests implements OnApplicationShutdown {
     const inputs = prepared.map((body, index): Input => {
       if (!isBody(body)) return body;
       if (result.local_fault) return { type: 'own_fault', reason: 'no_socket', error: result.error!, at };
-      const attempt = attemptOf(endpoint, result, body === jobs[index]!.event.body ? undefined : body, batch);
+      const attempt = attemptOf(endpoint, result, body === tasks[index]!.event.body ? undefined : body, batch);
       if (result.status_code === 413 && sent.length > 1) return { type: 'batch_too_large', at, startedAt, attempt };
       return {
         type: 'answered',
@@ -97,44 +97,44 @@ export class Requests implements OnApplicationShutdown {
   }
 
   /** A filter that fanout has left to delivery is likely to be costly. */
-  private prepare(endpoint: Endpoint, job: Job): Prepared | Promise<Prepared> {
+  private prepare(endpoint: Endpoint, task: Task): Prepared | Promise<Prepared> {
     return this.timeSlicer.run(
       endpoint,
-      () => this.makeBody(endpoint, job),
-      job.unfiltered && endpoint.filter !== null,
+      () => this.makeBody(endpoint, task),
+      task.unfiltered && endpoint.filter !== null,
     );
   }
 
-  private makeBody(endpoint: Endpoint, job: Job): Prepared | Promise<Prepared> {
+  private makeBody(endpoint: Endpoint, task: Task): Prepared | Promise<Prepared> {
     try {
       if (endpoint.unreadable) throw new PayloadFault('secrets_unreadable', endpoint.unreadable);
-      if (job.unfiltered && !this.payloads.passesFilter(endpoint, job.event))
+      if (task.unfiltered && !this.payloads.passesFilter(endpoint, task.event))
         return { type: 'filtered_out', at: Date.now() };
-      job.unfiltered = false;
-      const body = this.payloads.prepare(endpoint, job);
+      task.unfiltered = false;
+      const body = this.payloads.prepare(endpoint, task);
       return Buffer.isBuffer(body) ? body : body.catch(faultOf);
     } catch (error) {
       return faultOf(error);
     }
   }
 
-  /** A job that is discarded or erased while its body is loaded is not sent. */
+  /** A task that is discarded or erased while its body is loaded is not sent. */
   private async finishPreparing(
-    jobs: readonly Job[],
+    tasks: readonly Task[],
     preparing: (Prepared | Promise<Prepared>)[],
   ): Promise<Prepared[]> {
     const prepared = await Promise.all(preparing.map(async (one) => one));
     const unsent: Input = { type: 'request_dropped', at: Date.now() };
-    return prepared.map((one, index) => (jobs[index]!.state.name === 'withdrawn' ? unsent : one));
+    return prepared.map((one, index) => (tasks[index]!.state.name === 'withdrawn' ? unsent : one));
   }
 
-  private async post(endpoint: Endpoint, jobs: readonly Job[], bodies: Buffer[]): Promise<SendResult> {
-    const spans = jobs.map((job) => startSpan(endpoint, job));
-    const { event } = jobs[0]!;
+  private async post(endpoint: Endpoint, tasks: readonly Task[], bodies: Buffer[]): Promise<SendResult> {
+    const spans = tasks.map((task) => startSpan(endpoint, task));
+    const { event } = tasks[0]!;
     const { id, body } = endpoint.batch
       ? batchOf(
           endpoint,
-          jobs.map(({ event }) => event),
+          tasks.map(({ event }) => event),
           bodies,
         )
       : { id: event.id, body: bodies[0]! };
@@ -145,7 +145,7 @@ export class Requests implements OnApplicationShutdown {
       traceparent,
       type: endpoint.batch ? 'batch' : event.type,
       key: endpoint.batch ? batchKeyOf(endpoint, id) : event.entity,
-      run: Math.floor(jobs[0]!.state.sequence / RUN_LENGTH),
+      run: Math.floor(tasks[0]!.state.sequence / RUN_LENGTH),
     });
     for (const span of spans)
       if (span) endSpan(span, endpoint, result, classifyStatus(result.status_code) === 'delivered');

@@ -2,13 +2,13 @@ import { SpanKind, SpanStatusCode, type Attributes, type Span } from '@opentelem
 import { deliveryIdFor, RUN_LENGTH, type Endpoint } from '#contracts';
 import { continueTrace } from '#runtime';
 import { destinationFor, isHttp, withoutPathSecrets, type SendResult } from '#webhook';
-import type { Job } from '../jobs/job.js';
+import type { Task } from '../tasks/task.js';
 
 const CLIENT = { kind: SpanKind.CLIENT };
 const PRODUCER = { kind: SpanKind.PRODUCER };
 const tracedUrls = new WeakMap<Endpoint, string>();
 
-export function startSpan(endpoint: Endpoint, { event, state: { failures, sequence } }: Job): Span | undefined {
+export function startSpan(endpoint: Endpoint, { event, state: { failures, sequence } }: Task): Span | undefined {
   const span = isHttp(endpoint.url)
     ? continueTrace(endpoint.method, event.traceparent, CLIENT)?.setAttributes({
         'http.request.method': endpoint.method,

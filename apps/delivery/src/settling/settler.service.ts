@@ -5,8 +5,8 @@ import { Settings } from '#database';
 import { Producer } from '#kafka';
 import { Batcher, log, meter, Tally, traceIdOf } from '#runtime';
 import { RowWriter } from '../backlog/row-writer.service.js';
-import { bytesOf, recordOf, type Job } from '../jobs/job.js';
-import { OpenJobs } from '../jobs/open-jobs.service.js';
+import { bytesOf, recordOf, type Task } from '../tasks/task.js';
+import { OpenTasks } from '../tasks/open-tasks.service.js';
 import { DLQ_RELAY_TOPIC } from '../retries/dlq-relay.service.js';
 import { tierFor } from '../retries/tiers.js';
 import type { DeliverySettings, Input, StepFields } from '../state/delivery-state.js';
@@ -26,18 +26,18 @@ const OVERFLOW_REST_MS = 90;
 const UNWRITTEN_BYTES = 32 << 20;
 const LATENCY_BUCKETS = [0.005, 0.025, 0.1, 0.5, 1, 5, 30, 120, 600, 3600, 21_600];
 
-/** Applies transitions to jobs. It makes an outcome durable, and only then lets go of the job's record or row. */
+/** Applies transitions to tasks. It makes an outcome durable, and only then lets go of the task's record or row. */
 @Injectable()
 export class Settler {
   // A batcher writes one batch at a time, so whatever shares one waits for its slowest write. Each kind of outcome
   // therefore has its own: see `batcherFor`.
-  /** The usual outcomes: those of jobs without a row. As a rule only a commit waits for them, so they linger longest. */
+  /** The usual outcomes: those of tasks without a row. As a rule only a commit waits for them, so they linger longest. */
   private readonly fromRecords = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), LINGER_MS);
   /** The outcomes of rows of the backlog, for which an entity's next event may be waiting. */
   private readonly fromRows = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), SHORT_LINGER_MS);
   /** Outcomes with a large body. They are sorted by event, so that an event's deliveries share one copy of it. */
   private readonly bulky = new Batcher<Outcome>((outcomes) => this.writeInSlices(byEvent(outcomes)), SHORT_LINGER_MS);
-  /** Jobs that leave memory because their receiver is slow. They come by the thousand and are not urgent. */
+  /** Tasks that leave memory because their receiver is slow. They come by the thousand and are not urgent. */
   private readonly overflow = new Batcher<Outcome>((outcomes) => this.writeSlowly(byEvent(outcomes)), LINGER_MS);
   /** Dead letters. Each is a record with a copy of the body, so sorting them would save nothing. */
   private readonly deadLetters = new Batcher<Outcome>((outcomes) => this.writeInSlices(outcomes), SHORT_LINGER_MS);
@@ -59,7 +59,7 @@ export class Settler {
   constructor(
     private readonly settings: Settings,
     private readonly producer: Producer,
-    private readonly jobs: OpenJobs,
+    private readonly tasks: OpenTasks,
     private readonly rows: RowWriter,
   ) {}
 
@@ -73,29 +73,29 @@ export class Settler {
     return { endpoint: endpoints.get(endpointId), storePaused: stores.get(store_id)?.paused ?? false };
   }
 
-  /** Applies an input after which the job stays in this process. */
-  advance(job: Job, input: Input): void {
-    const { state, step } = transition(job.state, input, this.settingsFor(job.endpointId, job.event));
-    job.state = state;
-    if (step) this.emit(job.event, job.endpointId, step);
+  /** Applies an input after which the task stays in this process. */
+  advance(task: Task, input: Input): void {
+    const { state, step } = transition(task.state, input, this.settingsFor(task.endpointId, task.event));
+    task.state = state;
+    if (step) this.emit(task.event, task.endpointId, step);
   }
 
-  /** Applies the last input that a job gets in this process, and has the outcome written. */
-  settle(job: Job, input: Input): void {
-    const { state, step, publish } = transition(job.state, input, this.settingsFor(job.endpointId, job.event));
-    job.state = state;
-    job.settled = true;
-    if (!step) return this.finish(job);
-    const outcome = { job, state, step, publish };
+  /** Applies the last input that a task gets in this process, and has the outcome written. */
+  settle(task: Task, input: Input): void {
+    const { state, step, publish } = transition(task.state, input, this.settingsFor(task.endpointId, task.event));
+    task.state = state;
+    task.settled = true;
+    if (!step) return this.finish(task);
+    const outcome = { task, state, step, publish };
     this.count(outcome, 1);
     void this.batcherFor(outcome).add(outcome);
   }
 
-  /** Ends a job that has no step left to write. If it is of the backlog, its state is stored there first. */
-  finish(job: Job): void {
-    job.settled = true;
-    if (job.state.waitsInBacklog) this.rows.add(job);
-    else this.jobs.close(job);
+  /** Ends a task that has no step left to write. If it is of the backlog, its state is stored there first. */
+  finish(task: Task): void {
+    task.settled = true;
+    if (task.state.waitsInBacklog) this.rows.add(task);
+    else this.tasks.close(task);
   }
 
   /** Sends a step to the log, and counts it. */
@@ -118,19 +118,19 @@ export class Settler {
     if (outcome.publish === 'dlq') return this.deadLetters;
     if (outcome.step.reason === 'overflow') return this.overflow;
     if (writtenBytesOf(outcome) > BULKY_BYTES) return this.bulky;
-    return outcome.job.row ? this.fromRows : this.fromRecords;
+    return outcome.task.row ? this.fromRows : this.fromRecords;
   }
 
   private async write(outcomes: Outcome[]): Promise<void> {
     const topics = new Set<Topic>(['attempts']);
     for (const outcome of outcomes) {
-      this.emit(outcome.job.event, outcome.job.endpointId, outcome.step);
+      this.emit(outcome.task.event, outcome.task.endpointId, outcome.step);
       if (outcome.publish) topics.add(this.publish(outcome));
     }
     await this.producer.flushedTo(topics);
     for (const outcome of outcomes) {
       this.count(outcome, -1);
-      this.finish(outcome.job);
+      this.finish(outcome.task);
     }
   }
 
@@ -147,20 +147,20 @@ export class Settler {
   }
 
   /** Gives the topic that it wrote to. */
-  private publish({ job, step, publish }: Outcome): Topic {
-    const delivery = recordOf(job);
+  private publish({ task, step, publish }: Outcome): Topic {
+    const delivery = recordOf(task);
     if (publish === 'dlq') {
       publishDeadLetter(this.producer, delivery, step);
       return DLQ_RELAY_TOPIC;
     }
     const topic = publish === 'retry' ? tierFor(delivery.due_at! - Date.now()) : 'held';
-    void this.producer.pack(topic, 'deliveries', delivery, topic === 'held' ? job.endpointId : undefined);
+    void this.producer.pack(topic, 'deliveries', delivery, topic === 'held' ? task.endpointId : undefined);
     return topic;
   }
 
   private count(outcome: Outcome, sign: 1 | -1): void {
-    const { event } = outcome.job;
-    let bytes = bytesOf(outcome.job) + attemptBytesOf(outcome);
+    const { event } = outcome.task;
+    let bytes = bytesOf(outcome.task) + attemptBytesOf(outcome);
     if (outcome.publish !== undefined || event.body.length > BULKY_BYTES) {
       const before = this.bodyReferences.get(event) ?? 0;
       if (before + sign === 0) this.bodyReferences.delete(event);

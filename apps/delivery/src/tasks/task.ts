@@ -15,14 +15,14 @@ export class PendingCommit {
 }
 
 /** A delivery that this process is working on. */
-export interface Job {
+export interface Task {
   event: CarriedEvent;
   endpointId: string;
   state: DeliveryState;
   /** Whether the endpoint's filter has yet to take it. */
   unfiltered: boolean;
   queuedAt: number;
-  /** The commit of the record that it came in, for as long as that waits for this job. */
+  /** The commit of the record that it came in, for as long as that waits for this task. */
   pendingCommit: PendingCommit | undefined;
   /** Its row in the backlog, with the state that is stored there. */
   row: { place: number; state: DeliveryState } | undefined;
@@ -30,15 +30,15 @@ export interface Job {
   settled: boolean;
 }
 
-const JOB_OVERHEAD_BYTES = 500;
+const TASK_OVERHEAD_BYTES = 500;
 
-/** A direct job is of an ordered delivery that is sent ahead of its row in the backlog. */
-export const isDirect = ({ state, row }: Job): boolean => state.ordered && !row;
+/** A direct task is of an ordered delivery that is sent ahead of its row in the backlog. */
+export const isDirect = ({ state, row }: Task): boolean => state.ordered && !row;
 
-export const bytesOf = ({ event }: Pick<Job, 'event'>): number => event.body.length + JOB_OVERHEAD_BYTES;
+export const bytesOf = ({ event }: Pick<Task, 'event'>): number => event.body.length + TASK_OVERHEAD_BYTES;
 
 /** Keeps the order of an entity's events, and brings the deliveries of one event together. */
-export const byAge = ({ event: a }: Pick<Job, 'event'>, { event: b }: Pick<Job, 'event'>): number =>
+export const byAge = ({ event: a }: Pick<Task, 'event'>, { event: b }: Pick<Task, 'event'>): number =>
   a.accepted_at - b.accepted_at || a.partition - b.partition || a.offset - b.offset;
 
 /** Names an entity among those of all endpoints. */
@@ -49,14 +49,14 @@ export function copyBodies(deliveries: readonly Delivery[]): void {
   for (const event of new Set(deliveries.map(({ event }) => event))) event.body = Buffer.from(event.body);
 }
 
-export const keyOf = ({ event, endpointId }: Job): DeliveryKey => ({
+export const keyOf = ({ event, endpointId }: Task): DeliveryKey => ({
   accepted_at: new Date(event.accepted_at),
   event_id: event.id,
   endpoint_id: endpointId,
 });
 
-/** The job of a record on `deliveries`. Those are due, and ordered ones never pass there. */
-export const jobOf = (delivery: Delivery, pendingCommit: PendingCommit | undefined, queuedAt: number): Job => ({
+/** The task of a record on `deliveries`. Those are due, and ordered ones never pass there. */
+export const taskOf = (delivery: Delivery, pendingCommit: PendingCommit | undefined, queuedAt: number): Task => ({
   event: delivery.event,
   endpointId: delivery.endpoint_id,
   state: {
@@ -77,15 +77,15 @@ export const jobOf = (delivery: Delivery, pendingCommit: PendingCommit | undefin
   settled: false,
 });
 
-/** The job of an ordered delivery that has no row yet. If it has to wait, it does so in the backlog. */
-export function directJobOf(delivery: Delivery, queuedAt: number): Job {
-  const job = jobOf(delivery, undefined, queuedAt);
-  job.state.ordered = true;
-  job.state.waitsInBacklog = true;
-  return job;
+/** The task of an ordered delivery that has no row yet. If it has to wait, it does so in the backlog. */
+export function directTaskOf(delivery: Delivery, queuedAt: number): Task {
+  const task = taskOf(delivery, undefined, queuedAt);
+  task.state.ordered = true;
+  task.state.waitsInBacklog = true;
+  return task;
 }
 
-export const recordOf = ({ event, endpointId, state, unfiltered }: Job): Delivery => ({
+export const recordOf = ({ event, endpointId, state, unfiltered }: Task): Delivery => ({
   event,
   endpoint_id: endpointId,
   sequence: state.sequence,
