@@ -30,6 +30,7 @@ const [SPACE, COMMA, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [32, 44, 93, 123,
 const LONGEST_NAME = 64;
 /** A power of two. */
 const SLOTS = 4096;
+const NAMES_PER_SLOT = 4;
 const UNNAMED: Field = { name: '', kind: undefined };
 
 function fieldNamed(written: string): Field {
@@ -40,21 +41,31 @@ function fieldNamed(written: string): Field {
   return { name, kind: KINDS.find(([, pattern]) => pattern.test(name))?.[0] };
 }
 
-/** The names seen last, so that a name is matched against the patterns once and not in every event. */
-const known = new Array<{ written: Uint8Array; field: Field } | undefined>(SLOTS).fill(undefined);
+interface KnownName {
+  written: Uint8Array;
+  field: Field;
+}
+
+/**
+ * The names seen last, so that a name is matched against the patterns once and not in every event. A slot keeps a few,
+ * the newest first: among the hundreds of names in a shop's orders, some always share one.
+ */
+const known = Array.from({ length: SLOTS }, (): KnownName[] => []);
+
+function isWrittenAt({ written }: KnownName, json: Buffer, start: number): boolean {
+  let same = 0;
+  while (same < written.length && written[same] === json[start + same]) same++;
+  return same === written.length;
+}
 
 function fieldAt(json: Buffer, start: number, end: number): Field {
   const length = end - start;
   if (length > LONGEST_NAME) return UNNAMED;
   const slot = (((length * 31 + json[start]!) * 31 + json[start + (length >> 1)]!) * 31 + json[end - 1]!) & (SLOTS - 1);
-  const entry = known[slot];
-  if (entry?.written.length === length) {
-    let same = 0;
-    while (same < length && entry.written[same] === json[start + same]) same++;
-    if (same === length) return entry.field;
-  }
+  const names = known[slot]!;
+  for (const name of names) if (name.written.length === length && isWrittenAt(name, json, start)) return name.field;
   const field = fieldNamed(json.toString('latin1', start, end));
-  known[slot] = { written: Uint8Array.from(json.subarray(start, end)), field };
+  if (names.unshift({ written: Uint8Array.from(json.subarray(start, end)), field }) > NAMES_PER_SLOT) names.pop();
   return field;
 }
 

@@ -37,6 +37,14 @@ test('a value is indexed under the hash that a search for it has, however it is 
   );
 });
 
+test('names that differ in one inner letter keep their own meanings, however many of them alternate', () => {
+  // They have the same length and the same first, middle and last letter, by which known names are looked up.
+  const names = ['buyer_id', 'buyerxid', 'buyer-id', 'buyer_xd', 'buyer id', 'bayer_od', 'buyer.id'];
+  const json = JSON.stringify(Object.fromEntries(names.map((name, place) => [name, `v${place}`])));
+  const wanted = ['v0', 'v2', 'v4', 'v6'].map((value) => hashOf('reference', value));
+  expect([hashesOf(json), hashesOf(json)]).toEqual([wanted, wanted]);
+});
+
 test('fields are known by their names at any depth, and nothing else is indexed', () => {
   const json = `{"id":18446744073709551615,"name":"#A1","total_paid":19.90,"valid":7,"phone_number":"555",
     "note":"say \\"id\\":\\"no\\" \\\\","lines":[{"name":"Hat","productNumber":"P1","sku":null,"quantity":2},"loose"],
