@@ -41,7 +41,7 @@ export class FanoutConsumer {
     });
   }
 
-  @Consume(readingOf(FANOUT_GROUP))
+  @Consume({ ...readingOf(FANOUT_GROUP), highVolume: true })
   async handle(batch: Batch): Promise<void> {
     const events: DomainEvent[] = [];
     for (const record of batch.records) {

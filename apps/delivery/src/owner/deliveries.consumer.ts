@@ -52,7 +52,7 @@ export class DeliveriesConsumer {
     });
   }
 
-  @Consume(readingOf(DELIVERY_GROUP))
+  @Consume({ ...readingOf(DELIVERY_GROUP), highVolume: true })
   handle(batch: Batch): Promise<void> {
     this.handling = this.enqueue(batch);
     return this.handling;

@@ -29,6 +29,9 @@ const COMMIT_RETRY_MS = 1000;
 const MIRROR_CHECK_MS = 2000;
 /** A hand-over may take longer than the longest send, but not as long as the group waits for a member to rejoin. */
 const HAND_OVER_MS = 35_000;
+const SMALL_FETCH = { maxBytes: 2 << 20, maxBytesPerPartition: 512 << 10 };
+/** The broker cuts off the batch that passes a limit, and sends it again with the next fetch. Ours have up to 900 KB. */
+const LARGE_FETCH = { maxBytes: 4 << 20, maxBytesPerPartition: 2 << 20 };
 
 /** A member of a consumer group that commits only durable work, hands over cleanly, and starts again after any failure. */
 export class BatchConsumer {
@@ -109,7 +112,7 @@ export class BatchConsumer {
   }
 
   private createConsumer(): Consumer {
-    const { group, lingerMs } = this.subscription;
+    const { group, highVolume } = this.subscription;
     return this.kafka.consumer({
       groupId: prefixed(this.config, group),
       partitionAssigners: [
@@ -127,8 +130,7 @@ export class BatchConsumer {
       sessionTimeout: SESSION_MS,
       // kafkajs's own heartbeats wait for a fetch to end. Ours run on a timer.
       heartbeatInterval: SESSION_MS / 4,
-      maxBytes: lingerMs ? 4 << 20 : 2 << 20,
-      maxBytesPerPartition: lingerMs ? 2 << 20 : 1 << 19,
+      ...(highVolume ? LARGE_FETCH : SMALL_FETCH),
       allowAutoTopicCreation: false,
       retry: { restartOnFailure: () => Promise.resolve(false) },
     });

@@ -41,6 +41,8 @@ export interface Subscription extends Reading {
   optional?: boolean;
   /** Has the broker gather records for up to this long: larger batches, for work that nobody waits on. */
   lingerMs?: number;
+  /** The bodies of nearly all events pass here, so its fetches are larger. */
+  highVolume?: boolean;
   /** Its records become events in bulk, so the handler gets them no faster than fanout and delivery take those. */
   bulk?: boolean;
   /** Waits until the handler may go on, and gives how many of the waiting records it gets. */
