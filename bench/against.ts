@@ -5,23 +5,35 @@ import { execute } from '../test/rig/execute.js';
 import { buildCommit } from '../test/rig/released.js';
 import { selfSigned } from './load/certificate.js';
 import { chosen, figure, report } from './report.js';
-import { rateOf, SECONDS } from './scenarios/rates.js';
 import { Trial, type Shape } from './scenarios/trial.js';
 import { byShopify, byWooCommerce } from './scenarios/ways.js';
 import { up, type Stack } from './stack.js';
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7);
+const SECONDS = Number(process.env.BENCH_SECONDS ?? 5);
+const WARM_UP_SECONDS = 8;
 const CALM_RATE = 200;
 const WEIGHED_EVENTS = 20_000;
 
-/** Figures by their names. */
-type Measure = (stack: Stack) => Promise<Record<string, number>>;
+/** By their names. */
+type Figures = Record<string, number>;
+type Pair<Side> = [theirs: Side, ours: Side];
 
-const rate =
-  (name: string, shape: Partial<Shape>): Measure =>
-  async ({ cw }) => ({ [`${name}, per second`]: await rateOf(cw, shape) });
+interface Case {
+  shape: Partial<Shape> | (() => Promise<Partial<Shape>>);
+  rounds: number;
+  warmUp?(trial: Trial): Promise<unknown>;
+  measure(trial: Trial, stack: Stack): Promise<Figures>;
+}
 
-export async function shopShape(): Promise<Partial<Shape>> {
+const rate = (name: string, shape: Case['shape']): Case => ({
+  shape,
+  rounds: ROUNDS,
+  warmUp: (trial) => trial.flood(WARM_UP_SECONDS),
+  measure: async (trial) => ({ [`${name}, per second`]: (await trial.flood(SECONDS)).perSecond }),
+});
+
+async function shopShape(): Promise<Partial<Shape>> {
   const certificate = await selfSigned();
   return {
     stores: 1,
@@ -34,12 +46,15 @@ export async function shopShape(): Promise<Partial<Shape>> {
   };
 }
 
-const calm: Measure = ({ cw }) =>
-  Trial.run(cw, { stores: 20 }, async (trial) => {
-    await trial.pace(CALM_RATE, SECONDS / 2);
+const calm: Case = {
+  shape: { stores: 20 },
+  rounds: ROUNDS,
+  warmUp: (trial) => trial.pace(CALM_RATE, WARM_UP_SECONDS),
+  async measure(trial) {
     const { p50, p99 } = await trial.pace(CALM_RATE, 2 * SECONDS);
     return { [`${CALM_RATE} events a second, p50 in ms`]: p50, [`${CALM_RATE} events a second, p99 in ms`]: p99 };
-  });
+  },
+};
 
 async function storedBytes({ cw, dir }: Stack): Promise<{ postgres: number; kafka: number }> {
   // The backlog is left out: nothing is kept there, and it may shrink meanwhile from what earlier cases left.
@@ -52,8 +67,10 @@ async function storedBytes({ cw, dir }: Stack): Promise<{ postgres: number; kafk
   return { postgres: Number(database!.bytes), kafka };
 }
 
-const bytes: Measure = (stack) =>
-  Trial.run(stack.cw, {}, async (trial) => {
+const bytes: Case = {
+  shape: {},
+  rounds: 1,
+  async measure(trial, stack) {
     const before = await storedBytes(stack);
     await trial.drain(() => trial.stock(WEIGHED_EVENTS));
     const { postgres, kafka } = await storedBytes(stack);
@@ -61,33 +78,53 @@ const bytes: Measure = (stack) =>
       'bytes kept in Postgres for an order of 1 KB': Math.round((postgres - before.postgres) / WEIGHED_EVENTS),
       'bytes written to Kafka for it': Math.round((kafka - before.kafka) / WEIGHED_EVENTS),
     };
-  });
+  },
+};
 
 /** The calm rate and the bytes come first, while neither database has anything to vacuum, or free space to fill. */
-const CASES: Record<string, Measure> = {
+const CASES: Record<string, Case> = {
   calm,
   bytes,
   single: rate('orders of 1 KB, each to one endpoint', {}),
   fanout: rate('each to 10 endpoints', { stores: 1, endpointsPerStore: 10, toAll: true }),
   source: rate('through a Shopify source', { way: byShopify }),
-  shop: async (stack) => rate('a recorded order to 3 HTTPS endpoints', await shopShape())(stack),
+  shop: rate('a recorded order to 3 HTTPS endpoints', shopShape),
   large: rate('orders of 8 KB', { bytes: 8000 }),
 };
 
 const medianOf = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 
-async function race(measure: Measure, stacks: [theirs: Stack, ours: Stack], rounds: number): Promise<void> {
-  const results = new Map(stacks.map((stack) => [stack, [] as Record<string, number>[]]));
-  for (let round = 0; round < rounds; round++)
-    for (const stack of round % 2 === 0 ? stacks : stacks.toReversed()) {
+/** A shared host's speed changes within a minute. So runs are short, and each is compared with the one beside it. */
+async function alternate(one: Case, stacks: Pair<Stack>, trials: Pair<Trial>): Promise<Pair<Figures>[]> {
+  for (const trial of trials) await one.warmUp?.(trial);
+  const pairs: Pair<Figures>[] = [];
+  for (let round = 0; round < one.rounds; round++) {
+    const pair: Pair<Figures> = [{}, {}];
+    for (const side of round % 2 === 0 ? ([0, 1] as const) : ([1, 0] as const)) {
       // The two share a disk, and neither is to wait while the other's writes are flushed.
       await execute('sync', []);
-      results.get(stack)!.push(await measure(stack));
+      pair[side] = await one.measure(trials[side], stacks[side]);
     }
-  for (const name of Object.keys(results.get(stacks[0])![0]!)) {
-    const [theirs, ours] = stacks.map((stack) => medianOf(results.get(stack)!.map((figures) => figures[name]!)));
-    report(name, figure(theirs!), figure(ours!), `${(ours! / theirs!).toFixed(2)}x`);
+    pairs.push(pair);
   }
+  return pairs;
+}
+
+function reportPairs(pairs: Pair<Figures>[]): void {
+  for (const name of Object.keys(pairs[0]![0])) {
+    const medianOn = (side: 0 | 1) => figure(medianOf(pairs.map((pair) => pair[side][name]!)));
+    const ratios = pairs.map(([theirs, ours]) => ours[name]! / theirs[name]!);
+    const range = pairs.length > 1 ? ` (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})` : '';
+    report(name, medianOn(0), medianOn(1), `${medianOf(ratios).toFixed(2)}x${range}`);
+  }
+}
+
+async function race(one: Case, stacks: Pair<Stack>): Promise<void> {
+  const shape = typeof one.shape === 'function' ? await one.shape() : one.shape;
+  const pairs = await Trial.run(stacks[0].cw, shape, (theirs) =>
+    Trial.run(stacks[1].cw, shape, (ours) => alternate(one, stacks, [theirs, ours])),
+  );
+  reportPairs(pairs);
 }
 
 export async function against(commit: string, names: string[]): Promise<void> {
@@ -96,8 +133,8 @@ export async function against(commit: string, names: string[]): Promise<void> {
   const stacks: Stack[] = [];
   try {
     for (const bin of [built.bin, undefined]) stacks.push(await up({}, bin));
-    report(`medians of ${ROUNDS} alternating runs`, commit, 'this checkout', 'ratio');
-    for (const [name, measure] of cases) await race(measure, stacks as [Stack, Stack], name === 'bytes' ? 1 : ROUNDS);
+    report(`medians of ${ROUNDS} pairs of runs`, commit, 'this checkout', 'ratio (range)');
+    for (const [, one] of cases) await race(one, stacks as Pair<Stack>);
   } finally {
     for (const stack of stacks) await stack.stop();
     built.remove();
