@@ -13,6 +13,7 @@ import type { DeliveryState, StateName, StepFields } from '../state/delivery-sta
 import { changeRows, type RowChange } from './finishing.repository.js';
 import { putHistoryFirst } from './history.repository.js';
 import { lockOrdering, promoteHeads } from './ordering.repository.js';
+import { endpointIdsIn } from './survey.repository.js';
 
 /** Live events wait for a round of commands, so each is small. */
 const COMMANDS_PER_ROUND = 250;
@@ -55,14 +56,10 @@ export async function sweepCommands(database: Queryable, { withJobs }: { withJob
   );
 }
 
-/** It skips through the index, however long that is. The prepared pool keeps to that under stale statistics. */
+/** It runs in the prepared pool, whose plans keep to the index under stale statistics too. */
 export async function commandedEndpoints({ prepared }: Database): Promise<string[]> {
   const rows = await prepared.rows<{ endpoint_id: string }>(
-    `WITH RECURSIVE ids AS (
-       (SELECT endpoint_id FROM commands ORDER BY 1 LIMIT 1)
-       UNION ALL
-       SELECT next.* FROM ids, LATERAL (SELECT endpoint_id FROM commands WHERE endpoint_id > ids.endpoint_id ORDER BY 1 LIMIT 1) next)
-     SELECT endpoint_id FROM ids`,
+    `WITH RECURSIVE ${endpointIdsIn('commands')} SELECT endpoint_id FROM ids`,
   );
   return rows.map(({ endpoint_id }) => endpoint_id);
 }

@@ -8,15 +8,18 @@ export interface EndpointBacklog {
   states: ('behind' | 'dead_letter' | 'withdrawn')[];
 }
 
+/** SQL: the recursive query `ids`, of each endpoint in a table once. It skips through the index, however long that is. */
+export const endpointIdsIn = (table: 'backlog' | 'commands'): string => `ids AS (
+  (SELECT endpoint_id FROM ${table} ORDER BY 1 LIMIT 1)
+  UNION ALL
+  SELECT next.* FROM ids, LATERAL (SELECT endpoint_id FROM ${table} WHERE endpoint_id > ids.endpoint_id ORDER BY 1 LIMIT 1) next)`;
+
 const BLOCKED = `SELECT state, endpoint_id FROM backlog WHERE state IN ('behind', 'dead_letter', 'withdrawn')`;
 
 /** Every endpoint with a backlog. It skips through the indexes, so a long backlog costs no more. */
 export const surveyBacklog = (database: Queryable): Promise<EndpointBacklog[]> =>
   database.rows(
-    `WITH RECURSIVE ids AS (
-       (SELECT endpoint_id FROM backlog ORDER BY 1 LIMIT 1)
-       UNION ALL
-       SELECT next.* FROM ids, LATERAL (SELECT endpoint_id FROM backlog WHERE endpoint_id > ids.endpoint_id ORDER BY 1 LIMIT 1) next),
+    `WITH RECURSIVE ${endpointIdsIn('backlog')},
      blocked AS (
        (${BLOCKED} ORDER BY 1, 2 LIMIT 1)
        UNION ALL
