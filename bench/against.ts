@@ -9,7 +9,8 @@ import { Trial, type Shape } from './scenarios/trial.js';
 import { byShopify, byWooCommerce } from './scenarios/ways.js';
 import { up, type Stack } from './stack.js';
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7);
+/** An even number, so that each side runs first equally often. */
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 8);
 const SECONDS = Number(process.env.BENCH_SECONDS ?? 5);
 const WARM_UP_SECONDS = 8;
 const CALM_RATE = 200;
@@ -92,7 +93,11 @@ const CASES: Record<string, Case> = {
   large: rate('orders of 8 KB', { bytes: 8000 }),
 };
 
-const medianOf = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+/** Between two middle values it takes the geometric mean, in which a ratio and its inverse cancel out. */
+function medianOf(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return Math.sqrt(sorted[(sorted.length - 1) >> 1]! * sorted[sorted.length >> 1]!);
+}
 
 /** A shared host's speed changes within a minute. So runs are short, and each is compared with the one beside it. */
 async function alternate(one: Case, stacks: Pair<Stack>, trials: Pair<Trial>): Promise<Pair<Figures>[]> {
