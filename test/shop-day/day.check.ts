@@ -19,6 +19,7 @@ let cartwire: Installation;
 let plain: Receiver;
 let ordered: Receiver;
 let source: { id: string; secret: string };
+let hasBegunToConnect = false;
 let startedAt: string;
 let figures: Figures;
 let connecting: Exchange[];
@@ -77,6 +78,7 @@ beforeAll(async () => {
   plain = await heard.subscribe(cartwire, {});
   ordered = await heard.subscribe(cartwire, { ordering: 'entity' });
   startedAt = new Date().toISOString().replace(/\.\d+/, '');
+  hasBegunToConnect = true;
   source = await shop.connect(cartwire);
   // On a slow shop, a scheduled sync would tell what a step holds back.
   await cartwire.api('PATCH', `/v1/sources/${source.id}`, { sync_interval_seconds: null });
@@ -90,7 +92,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   try {
-    if (source) await shop.disconnect();
+    if (hasBegunToConnect) await shop.disconnect();
   } finally {
     await Promise.all([cartwire?.stop(), gate.close(), plain?.close(), ordered?.close()]);
     traffic.close();

@@ -13,6 +13,7 @@ const gate = await openGate(Number(env.CHECK_SHOP_PORT ?? 0));
 let cartwire: Installation;
 let receiver: Receiver;
 let source: { id: string };
+let hasBegunToConnect = false;
 let startedAt: string;
 
 beforeAll(async () => {
@@ -22,6 +23,7 @@ beforeAll(async () => {
   await cartwire.serve();
   receiver = await heard.subscribe(cartwire, { ordering: 'entity' });
   startedAt = new Date().toISOString().replace(/\.\d+/, '');
+  hasBegunToConnect = true;
   source = await shop.connect(cartwire);
   await shop.flush();
   gate.passing = false;
@@ -29,7 +31,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   try {
-    if (source) await shop.disconnect();
+    if (hasBegunToConnect) await shop.disconnect();
   } finally {
     await Promise.all([cartwire?.stop(), gate.close(), receiver?.close()]);
   }

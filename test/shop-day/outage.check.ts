@@ -12,6 +12,7 @@ const PATIENCE = { timeoutMs: 180_000, everyMs: 500 };
 const shop = testShop();
 
 let cartwire, mailbox, served, receiver, notices, source;
+let hasBegunToConnect = false;
 const due: Expected[] = [];
 
 const topicsThatAre = async (status: string): Promise<string[]> =>
@@ -29,12 +30,13 @@ beforeAll(async () => {
   await cartwire.api('PATCH', '/v1/stores/default', { notify_emails: [OWNER] });
   receiver = await heard.subscribe(cartwire, { ordering: 'entity' });
   notices = await heard.subscribe(cartwire, { event_types: ['cartwire.*'] });
+  hasBegunToConnect = true;
   source = await shop.connect(cartwire);
 });
 
 afterAll(async () => {
   try {
-    if (source) await cartwire.api('DELETE', `/v1/sources/${source.id}`);
+    if (hasBegunToConnect) await shop.disconnect();
   } finally {
     await Promise.all([cartwire?.stop(), mailbox?.close(), receiver?.close(), notices?.close()]);
   }

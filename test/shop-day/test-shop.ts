@@ -35,6 +35,7 @@ export interface TestShop {
   /** Resolves once the shop has sent the webhooks of all that was done so far. */
   flush(): Promise<void>;
   figures(): Promise<Figures>;
+  /** Also called after a `connect` that has failed halfway, so that the shop keeps no webhook or app. */
   disconnect(): Promise<void>;
 }
 

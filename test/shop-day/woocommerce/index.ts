@@ -12,7 +12,7 @@ export function testShop(): TestShop {
     consumer_key: required('WOOCOMMERCE_KEY'),
     consumer_secret: required('WOOCOMMERCE_SECRET'),
   };
-  let remove: () => Promise<void>;
+  let remove = () => Promise.resolve();
   return {
     version: async () => `woocommerce-${(await rest('GET', 'system_status?_fields=environment')).environment.version}`,
     prepare,
@@ -30,16 +30,10 @@ export function testShop(): TestShop {
         const left = await rest('GET', 'webhooks?per_page=100');
         expect(left.filter(({ delivery_url }: { delivery_url: string }) => delivery_url === made.body.url)).toEqual([]);
       };
-      try {
-        for (const state of ['created', 'active']) {
-          const { body } = await cartwire.api('POST', `${path}/connect`);
-          expect(body).toMatchObject({ ok: true, error: null, missing_permissions: [] });
-          expect(body.webhooks[state]).toHaveLength(15);
-        }
-      } catch (error) {
-        // The caller gets no source to disconnect, and the shop has its webhooks by now.
-        await cartwire.api('DELETE', path);
-        throw error;
+      for (const state of ['created', 'active']) {
+        const { body } = await cartwire.api('POST', `${path}/connect`);
+        expect(body).toMatchObject({ ok: true, error: null, missing_permissions: [] });
+        expect(body.webhooks[state]).toHaveLength(15);
       }
       return made.body;
     },
