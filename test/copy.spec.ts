@@ -10,6 +10,7 @@ url.searchParams.set('query_timeout', '1000');
 const hasty = open();
 const table = `t${randomBytes(5).toString('hex')}`;
 beforeAll(() => patient.rows(`CREATE TABLE ${table} (id integer PRIMARY KEY, note text)`));
+beforeEach(() => patient.rows(`TRUNCATE ${table}`));
 afterAll(async () => {
   await patient.rows(`DROP TABLE ${table}`);
   await Promise.all([patient, hasty].map((database) => database.onApplicationShutdown()));

@@ -462,6 +462,8 @@ test('a hand-over without Postgres keeps concurrency and order for 400 busy endp
   await Promise.all(ordered.map((erp) => erp.logged({ delivered: 2 })));
   expect([await stopped, ...ordered.map(numbersAt)]).toEqual([0, range(2), range(2)]);
   await crowd.arrived(800);
+  // Other tests cut `link` to take Postgres from the delivery process that runs.
+  [link, ownLink] = [ownLink, link];
 });
 
 test.concurrent('while Kafka refuses dlq, any amount of dead letters waits, and other endpoints flow', async () => {

@@ -31,6 +31,8 @@ const freezeAtWork = (name, topic) =>
   );
 
 test('kill -9 of each service with work in flight loses nothing and keeps order, and the log shows it all', async () => {
+  const listed = async () => (await cw.sql('SELECT count(*) FROM events WHERE listed'))[0].count;
+  const listedBefore = await listed();
   const failed = new Set();
   const failsSomeOnce = ({ headers: { 'webhook-id': id } }) => {
     if (!id.endsWith('0') || failed.has(id)) return 200;
@@ -84,14 +86,14 @@ test('kill -9 of each service with work in flight loses nothing and keeps order,
     expect(idsOf(gates[index].held).filter((id) => ids.indexOf(id) === ids.lastIndexOf(id))).toEqual([]);
   }
   expectInOrder(ordered, published);
-  expect(await cw.sql('SELECT count(*) FROM events WHERE listed')).toEqual([{ count: published.length }]);
+  expect(await listed()).toBe(listedBefore + published.length);
 }, 180_000);
 
 test('processes that start together, join during a slow send and leave by SIGTERM send each delivery once', async () => {
   expect(await running.delivery.stop()).toBe(0);
   const quick = await Promise.all(range(4).map(() => subscribe(cw)));
   for (const endpoint of quick) await endpoint.publishMany(25);
-  const [first] = await Promise.all([cw.serve(['delivery']), cw.serve(['delivery'])]);
+  const [first] = await Promise.all([cw.serve(['delivery']), start('delivery')]);
 
   // The send outlasts the group's session timeout, and must not be taken for lost.
   const slow = await subscribe(cw, () => (slow.requests.length === 1 ? sleep(9000, 200) : 200), {
@@ -100,11 +102,12 @@ test('processes that start together, join during a slow send and leave by SIGTER
   });
   await slow.publishMany(10);
   await eventually(() => expect(slow.requests).not.toEqual([]));
-  const [code] = await Promise.all([first.stop(), cw.serve(['delivery'])]);
+  const [code, joined] = await Promise.all([first.stop(), cw.serve(['delivery'])]);
   expect(code).toBe(0);
 
   for (const [endpoint, count] of [...quick.map((endpoint) => [endpoint, 25]), [slow, 10]]) {
     await endpoint.logged({ delivered: count });
     expect(endpoint.requests).toHaveLength(count);
   }
+  await joined.stop();
 });

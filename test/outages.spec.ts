@@ -8,14 +8,12 @@ import { eventually, install, kcat, scratchDir, startPostgres } from './rig/inde
 
 const dir = scratchDir();
 let cw, postgres, link, fanout;
+const startFanout = async () => (fanout = await cw.serve(['fanout'], { CARTWIRE_DATABASE_URL: link.url }));
 beforeAll(async () => {
   postgres = await startPostgres({ dir: dir.path });
   cw = await install({ databaseUrl: postgres.url, env: { CARTWIRE_KAFKA_PARTITIONS: '2' } });
   link = await cuttableLink(cw.databaseUrl);
-  [, fanout] = await Promise.all([
-    cw.serve(['ingest', 'delivery', 'audit', 'api']),
-    cw.serve(['fanout'], { CARTWIRE_DATABASE_URL: link.url }),
-  ]);
+  await Promise.all([cw.serve(['ingest', 'delivery', 'audit', 'api']), startFanout()]);
 });
 afterAll(async () => {
   await cw?.stop();
@@ -180,7 +178,7 @@ test('a fanout that is stopped while it cannot see the settings leaves its succe
   expect(await fanout.stop()).toBe(0);
   link.mend();
   await same.publish();
-  await cw.serve(['fanout']);
+  await startFanout();
   const endpoints = [same, edited, added, widened, refiltered, adopting];
   const counts = [22, 22, 21, 21, 10, 21];
   await Promise.all(endpoints.map((erp, index) => erp.arrived(counts[index]))).finally(release);

@@ -11,9 +11,10 @@ import { signedBy } from './shops/signing.js';
 const opened: { close(): unknown }[] = [];
 let cw: Installation;
 let served: Served;
+const serveWithOwnUrl = async () => (served = await cw.serve(undefined, { CARTWIRE_PUBLIC_URL: cw.apiUrl }));
 beforeAll(async () => {
   cw = await install();
-  served = await cw.serve(undefined, { CARTWIRE_PUBLIC_URL: cw.apiUrl });
+  await serveWithOwnUrl();
 });
 afterAll(async () => {
   await Promise.all([closeReceivers(), ...opened.map((thing) => thing.close())]);
@@ -205,4 +206,7 @@ test('without a public URL, thin is refused, and a thin endpoint waits for one r
   served = await cw.serve(undefined, { CARTWIRE_PUBLIC_URL: 'https://cartwire.example.com/' });
   expect((await thin.settled(id, 'delivered')).attempts).toHaveLength(1);
   expect(dataOf(thin.requests[0]).url).toBe(`https://cartwire.example.com/v1/events/${id}`);
+
+  await served.stop();
+  await serveWithOwnUrl();
 });

@@ -5,16 +5,16 @@ import { ROLES, ROUTES } from './route-table.js';
 
 export const COMMITTED = JSON.parse(readFileSync(new URL('../../docs/openapi.json', import.meta.url), 'utf8'));
 
-const OPERATIONS = Object.entries(COMMITTED.paths)
-  .flatMap(([path, methods]) =>
-    Object.entries(methods).map(([method, { operationId: id }]) => ({ id, method: method.toUpperCase(), path })),
-  )
-  // What the other routes need is deleted last, and the endpoint, which a receiver's key hangs on, last of all.
-  .map((operation) => ({
-    ...operation,
-    turn: Number(operation.method === 'DELETE') + Number(operation.id === 'endpoints.delete'),
-  }))
-  .sort((a, b) => a.turn - b.turn);
+const OPERATIONS = Object.entries(COMMITTED.paths).flatMap(([path, methods]) =>
+  Object.entries(methods).map(([method, { operationId: id }]) => ({ id, method: method.toUpperCase(), path })),
+);
+
+/** The things that a route can delete, named by the part of the path that their routes begin with. */
+const DELETABLE = {
+  endpoints: (store: string) => ({ url: 'http://127.0.0.1:9/', store_ids: [store], retry_schedule_seconds: [] }),
+  sources: (store: string) => ({ platform: 'shopify', store_id: store, secret: 's' }),
+  keys: () => ({ role: 'viewer' }),
+};
 
 /** One of everything, named by the part of the path that its routes begin with. */
 async function tenant(cw: Installation, name: string) {
@@ -23,29 +23,27 @@ async function tenant(cw: Installation, name: string) {
   await root.post('/v1/accounts', { id: accounts, partner_id: partner });
   await root.post('/v1/stores', { id: stores, account_id: accounts });
   const admin = await root.as({ role: 'admin', partner_id: partner });
-  const endpoint = await admin.post('/v1/endpoints', {
-    url: 'http://127.0.0.1:9/',
-    store_ids: [stores],
-    retry_schedule_seconds: [],
-  });
+  const make = async (kind: string) => (await admin.post(`/v1/${kind}`, DELETABLE[kind](stores))).id;
+  const endpoints = await make('endpoints');
   const event = { type: 'order.placed', store_id: stores, idempotency_key: 'one' };
   const events = await admin.logged({ ...event, data: { n: 1 } });
   await cw.publish({ ...event, data: { n: 2 } });
   const first = (path: string) => eventually(async () => (await admin.get(path)).data[0].id);
-  const source = await admin.post('/v1/sources', { platform: 'shopify', store_id: stores, secret: 's' });
+  const sources = await make('sources');
   const owner = await root.as({ role: 'operator', store_ids: [stores] });
-  return {
+  const ids = {
     partner,
     accounts,
     stores,
     events,
-    endpoints: endpoint.id,
-    sources: source.id,
+    endpoints,
+    sources,
     deliveries: await first('/v1/deliveries?status=failed'),
     rejected: await first('/v1/rejected'),
-    keys: (await admin.post('/v1/keys', { role: 'viewer' })).id,
+    keys: await make('keys'),
     jobs: (await owner.post('/v1/deliveries/replay', { type: 'no.such' })).id,
   };
+  return { ids, make };
 }
 
 /** What routes change. None of it may move while the record of changes refuses its entry. */
@@ -58,17 +56,17 @@ const stateOf = (cw: Installation) =>
 
 export function everyRoute(installation: () => Installation): void {
   let cw: Installation;
-  let ours, theirs;
+  let shared, makeOurs, theirs;
   const tokens: Record<string, string> = {};
 
   beforeAll(async () => {
     cw = installation();
-    [ours, theirs] = await Promise.all([tenant(cw, 'our'), tenant(cw, 'their')]);
+    [{ ids: shared, make: makeOurs }, { ids: theirs }] = await Promise.all([tenant(cw, 'our'), tenant(cw, 'their')]);
     const root = clientOf(cw);
     for (const role of ['admin', 'operator', 'viewer', 'publisher'])
-      tokens[role] = (await root.as({ role, partner_id: ours.partner })).token;
-    tokens.receiver = (await root.as({ role: 'viewer', endpoint_id: ours.endpoints })).token;
-    tokens.portal = (await root.post(`/v1/stores/${ours.stores}/portal-links`)).token;
+      tokens[role] = (await root.as({ role, partner_id: shared.partner })).token;
+    tokens.receiver = (await root.as({ role: 'viewer', endpoint_id: shared.endpoints })).token;
+    tokens.portal = (await root.post(`/v1/stores/${shared.stores}/portal-links`)).token;
   });
 
   test('the table has every route, and no other', () => {
@@ -77,8 +75,11 @@ export function everyRoute(installation: () => Installation): void {
 
   test.each(OPERATIONS)('$method $path', async ({ id, method, path }) => {
     const { roles, body, unlimited, foreign, unrecorded } = ROUTES[id];
+    const kind = path.split('/')[2];
+    // Other routes need the shared things, so a DELETE gets one of its own.
+    const ours = method === 'DELETE' && kind in DELETABLE ? { ...shared, [kind]: await makeOurs(kind) } : shared;
     const call = (ids, token) => {
-      const values = { id: ids[path.split('/')[2]], type: 'order.placed', version: 1, sync_id: 'none' };
+      const values = { id: ids[kind], type: 'order.placed', version: 1, sync_id: 'none' };
       return cw.api(
         method,
         path.replace(/\{(\w+)\}/g, (_, name) => values[name]),
@@ -125,7 +126,8 @@ export function everyRoute(installation: () => Installation): void {
     }
   });
 
-  test("after all that, the other tenant's things are untouched", async () => {
+  // Whichever routes have run, the other tenant's things are untouched.
+  afterAll(async () => {
     const root = clientOf(cw);
     expect(await root.get(`/v1/deliveries/${theirs.deliveries}`)).toMatchObject({ status: 'failed', attempt_count: 1 });
     expect(await root.get(`/v1/endpoints/${theirs.endpoints}`)).toMatchObject({ description: '' });

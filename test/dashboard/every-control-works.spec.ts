@@ -134,7 +134,7 @@ test('the inspector finds a pale text beside one that has passed, a nameless but
     fetch('/v1/nothing')`);
   await inspector.idle();
   await inspector.checkAccessibility();
-  expect(inspector.findings.sort()).toEqual(
+  expect(inspector.findings.splice(0).sort()).toEqual(
     [/GET .* answered 404/, /button-name/, /color-contrast/].map((finding) => expect.stringMatching(finding)),
   );
 });

@@ -173,6 +173,11 @@ test('a sign-in ends when its group loses its rights', async () => {
   const page = await signIn('viewer');
   await page.getByRole('navigation').waitFor();
   await api.stop();
-  await cw.serve(['api'], { CARTWIRE_OIDC_GROUPS: JSON.stringify({ north: GROUPS.north }) });
-  expect(await sessionOf(page)).toMatchObject({ status: 401 });
+  const narrowed = await cw.serve(['api'], { CARTWIRE_OIDC_GROUPS: JSON.stringify({ north: GROUPS.north }) });
+  try {
+    expect(await sessionOf(page)).toMatchObject({ status: 401 });
+  } finally {
+    await narrowed.stop();
+    api = await cw.serve(['api']);
+  }
 });

@@ -131,7 +131,7 @@ beforeAll(async () => {
 
 afterAll(() => Promise.all([cw.stop(), closeReceivers(), ...days.map((day) => day.close())]));
 
-test('the admin finds markers wherever they were planted', async () => {
+const seenByAdmin = stage(async () => {
   const found = finds(await crawl(cw, cw.token, addresses), ANY_MARKER);
   const routes = new Set(found.map((find) => find.split(':')[0].replace(/\/[a-z]+_[0-9a-f]+/, '/{id}')));
   for (const resource of ['events', 'endpoints', 'rejected', 'sources'])
@@ -139,8 +139,9 @@ test('the admin finds markers wherever they were planted', async () => {
   expect(routes).toContain('/v1/deliveries/{id}');
   expect(found.filter((find) => find.includes('%22'))).not.toEqual([]);
 });
+test('the admin finds markers wherever they were planted', seenByAdmin);
 
-test(`a viewer finds none, and can still tell orders apart (seed ${SEED})`, async () => {
+const hiddenFromViewer = stage(async () => {
   const viewer = await root.as({ role: 'viewer' });
   expect(finds(await crawl(cw, viewer.token, addresses), ANY_MARKER)).toEqual([]);
   expect((await cw.api('GET', `/v1/deliveries?entity_id=${HER}`, undefined, viewer.token)).status).toBe(403);
@@ -152,8 +153,9 @@ test(`a viewer finds none, and can still tell orders apart (seed ${SEED})`, asyn
   expect(orders.length).toBeGreaterThan(10);
   expect(await outlines(viewer)).toEqual(orders);
 });
+test(`a viewer finds none, and can still tell orders apart (seed ${SEED})`, hiddenFromViewer);
 
-test("each recorded shop's order is found by its number, email, surname and SKU, and has its story", async () => {
+const searched = stage(async () => {
   for (const { id: source } of days) {
     const events = await root.all(`/v1/events?source_id=${source}&type=order.*&limit=200`);
     const { id, entity_id, data } = events.findLast(
@@ -166,8 +168,9 @@ test("each recorded shop's order is found by its number, email, surname and SKU,
     expect(idsOf(await root.all(`/v1/events/${id}/story?limit=200`)).reverse()).toEqual(idsOf(own));
   }
 });
+test("each recorded shop's order is found by its number, email, surname and SKU, and has its story", searched);
 
-test(`another store finds none, not even in the answers to batches that it shared (seed ${SEED})`, async () => {
+const hiddenFromNeighbour = stage(async () => {
   const admin = await root.as({ role: 'admin', store_ids: ['neighbour'] });
   const portal = await root.post('/v1/stores/neighbour/portal-links');
   for (const { token } of [admin, portal]) expect(finds(await crawl(cw, token, addresses), ANY_MARKER)).toEqual([]);
@@ -178,6 +181,7 @@ test(`another store finds none, not even in the answers to batches that it share
     expect.not.stringMatching(ANY_MARKER),
   ]);
 });
+test(`another store finds none, not even in the answers to batches that it shared (seed ${SEED})`, hiddenFromNeighbour);
 
 async function expectErased(): Promise<void> {
   expect(finds(await crawl(cw, cw.token, addresses), ERASED)).toEqual([]);
@@ -187,6 +191,9 @@ async function expectErased(): Promise<void> {
 }
 
 const erased = stage(async () => {
+  // These need the markers in place. A failure of theirs is reported by their own test.
+  for (const reading of [seenByAdmin, hiddenFromViewer, searched, hiddenFromNeighbour])
+    await reading().catch(() => undefined);
   // An order that staff took by phone has neither an address nor a customer.
   const unnamed = await cw.sql(
     `SELECT store_id, array_agg(DISTINCT entity_id) AS order_ids FROM events
