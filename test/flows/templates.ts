@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
+import { deferred } from '#runtime';
 import { clientOf } from '../api/client.js';
 import { eventually, scratchDir, type Installation } from '../rig/index.js';
 import { parseAll } from './parsers.js';
@@ -125,7 +126,8 @@ export function templates(installation: () => Installation): void {
 
     const store_id = (await clientOf(cw).post('/v1/stores', { id: 'wordy' })).id;
     const options = { template: loop('x'.repeat(1500)), compression: 'gzip', timeout_ms: 30_000 };
-    const hanging = await subscribe(cw, () => undefined, options);
+    const checked = deferred<number>();
+    const hanging = await subscribe(cw, () => checked.promise, options);
     await hanging.publishAll(range(24).map(() => ({ store_id, data: { n: 1000 } })));
     await eventually(async () =>
       expect(await hanging.deliveries('status=held')).toContainEqual(
@@ -134,6 +136,8 @@ export function templates(installation: () => Installation): void {
     );
     expect(hanging.requests.length * 1_500_000).toBeLessThanOrEqual(32 << 20);
     for (const { id } of [endless, hanging]) await clientOf(cw).remove(`/v1/endpoints/${id}`);
+    // A later stop of the services would wait for the open requests.
+    checked.resolve(200);
   });
 
   test.concurrent(
