@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   KINDS,
   startDestinationServers,
@@ -16,6 +17,8 @@ import { quickRetries } from '../witness.js';
 
 const ROUND = { events: 3000, perSecond: 600, endpoints: KINDS.length };
 const SETTLING_MS = 90_000;
+/** An SFTP server is back so soon that otherwise no attempt need meet its absence. */
+const DOWN_MS = 1000;
 const NAMES = { kafka: 'Kafka', rabbitmq: 'RabbitMQ', sqs: 'SQS, by what moto confirmed', sftp: 'SFTP' };
 
 function isWhole(body: Buffer): boolean {
@@ -43,6 +46,12 @@ async function judge(cw: Installation, name: string, box: Box, endpointId: strin
   ];
 }
 
+async function crash(side: DestinationServer): Promise<void> {
+  await side.kill();
+  await sleep(DOWN_MS);
+  await side.restart();
+}
+
 /** Each fault comes in the middle of a round of load, once the destinations have caught up with the round before. */
 async function harm(cluster: Cluster, sides: DestinationServer[]): Promise<Checks> {
   const { cw } = cluster;
@@ -52,7 +61,7 @@ async function harm(cluster: Cluster, sides: DestinationServer[]): Promise<Check
     event_types: [`order.kind${index}`],
     ...quickRetries(1),
   }));
-  const killDestinations = () => Promise.all(sides.map((side) => side.kill().then(() => side.restart())));
+  const killDestinations = () => Promise.all(sides.map(crash));
   const killDelivery = () => cluster.restart('delivery', 0, 'kill');
   const faults: Fault[] = [
     ['kill -9 every destination', killDestinations],
