@@ -115,9 +115,11 @@ async function alternate(one: Case, stacks: Pair<Stack>, trials: Pair<Trial>): P
   return pairs;
 }
 
+const rounded = (value: number): string => figure(value < 100 ? value : Math.round(value));
+
 function reportPairs(pairs: Pair<Figures>[]): void {
   for (const name of Object.keys(pairs[0]![0])) {
-    const medianOn = (side: 0 | 1) => figure(medianOf(pairs.map((pair) => pair[side][name]!)));
+    const medianOn = (side: 0 | 1) => rounded(medianOf(pairs.map((pair) => pair[side][name]!)));
     const ratios = pairs.map(([theirs, ours]) => ours[name]! / theirs[name]!);
     const range = pairs.length > 1 ? ` (${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)})` : '';
     report(name, medianOn(0), medianOn(1), `${medianOf(ratios).toFixed(2)}x${range}`);
