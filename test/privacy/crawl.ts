@@ -56,13 +56,16 @@ export const finds = (answers: Map<string, string>, marker: RegExp): string[] =>
     return at < 0 ? [] : `${address}: ${text.slice(Math.max(0, at - 80), at + 20)}`;
   });
 
+/** SQL: a row as text, without its encrypted secrets. Those show nothing, and now and then spell a short mark by chance. */
+const READABLE_ROW = String.raw`regexp_replace(t::text, '\mv1(\.[\w-]+){4}', '', 'g')`;
+
 /** The tables in which some row holds a mark. */
 export async function tablesWith(cw: Installation, mark: string): Promise<string[]> {
   const tables = await cw.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
   const inBytes = Buffer.from(mark.slice(1)).toString('hex');
   const rows = await cw.sql(
     tables
-      .map(({ tablename }) => `SELECT '${tablename}' AS name FROM ONLY ${tablename} t WHERE t::text ~* $1`)
+      .map(({ tablename }) => `SELECT '${tablename}' AS name FROM ONLY ${tablename} t WHERE ${READABLE_ROW} ~* $1`)
       .join(' UNION '),
     [`${mark}|(5a|7a)${inBytes}`],
   );
