@@ -7,7 +7,8 @@ import { continueTrace, eventAttributes, Tally, traceparentOf } from '#runtime';
 import { readDomainEvent, withEntityId, type DomainEvent } from './domain-record.js';
 import { ErasureGate } from './erasure-gate.service.js';
 import { FANOUT_GROUP, Matching } from './matching/matching.service.js';
-import { verdictOf, RecentOccurrences, type Occurrence, type Verdict } from './repeats/repeats.js';
+import { RecentOccurrences } from './repeats/recent-occurrences.js';
+import { verdictOf, type Occurrence, type Verdict } from './repeats/repeats.js';
 import { readOccurrences } from './repeats/occurrences.repository.js';
 import { WIDE_ENDPOINTS, WideEvents } from './wide-events.service.js';
 

@@ -1,4 +1,4 @@
-import { verdictOf, RecentOccurrences } from './repeats.js';
+import { verdictOf } from './repeats.js';
 
 const first = { id: 'evt', partition: 0, offset: 10, accepted_at: 0, fingerprint: 1 };
 
@@ -16,16 +16,3 @@ test.each([
 
 test("a shop's retry with other bytes is a repeat", () =>
   expect(verdictOf({ ...first, offset: 11, fingerprint: 2 }, first, false)).toBe('repeat'));
-
-test('what was seen on a partition that is shortened or given up is forgotten', () => {
-  const recent = new RecentOccurrences();
-  const places = [
-    ['events.order', 0],
-    ['events.order', 1],
-    ['events.other', 0],
-  ];
-  for (const [topic, partition] of places.toReversed())
-    recent.add({ ...first, id: topic + partition, topic, partition });
-  recent.keepOnly([{ topic: 'events.order', partition: 0 }]);
-  expect(places.map(([topic, partition]) => recent.get(topic + partition) !== undefined)).toEqual([true, false, false]);
-});

@@ -1,5 +1,4 @@
-import { LRUCache } from 'lru-cache';
-import { LIMITS, type Topic } from '#contracts';
+import { LIMITS } from '#contracts';
 
 /** One record in Kafka that carries an event id. The id implies the topic. */
 export interface Occurrence {
@@ -27,29 +26,4 @@ export function verdictOf(event: Occurrence, first: Occurrence | undefined, hasP
   if (samePartition && first.offset >= event.offset && first.accepted_at >= event.accepted_at) return 'new';
   if (hasPublisherKey && first.fingerprint !== event.fingerprint) return 'conflict';
   return samePartition ? 'repeat' : 'new';
-}
-
-type Recent = Occurrence & { topic: Topic };
-
-/** The newest occurrences, which the event log may not have yet. */
-export class RecentOccurrences {
-  private readonly byId = new LRUCache<string, Recent>({ max: 75_000 });
-
-  get(id: string): Occurrence | undefined {
-    return this.byId.peek(id);
-  }
-
-  add(occurrence: Recent): void {
-    this.byId.set(occurrence.id, occurrence);
-  }
-
-  /** Forgets what was seen on other partitions. A record that Kafka has lost must not make its resend a repeat. */
-  keepOnly(partitions: readonly { topic: Topic; partition: number }[]): void {
-    const kept: Partial<Record<Topic, boolean[]>> = {};
-    for (const { topic, partition } of partitions) {
-      kept[topic] ??= [];
-      kept[topic][partition] = true;
-    }
-    for (const { id, topic, partition } of [...this.byId.values()]) if (!kept[topic]?.[partition]) this.byId.delete(id);
-  }
 }
