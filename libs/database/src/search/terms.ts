@@ -14,7 +14,7 @@ const SEEDS = { reference: 1, personal: 2, type: 3, store: 4, source: 5, endpoin
 export type TermKind = keyof typeof SEEDS;
 
 const [FNV_BASIS, FNV_PRIME] = [0x811c9dc5, 0x01000193];
-const [HASH, UPPER_A, UPPER_Z, BACKSLASH, DELETE, TO_LOWER] = [35, 65, 90, 92, 127, 32];
+const [HASH, BACKSLASH, DELETE] = [35, 92, 127];
 const [QUOTE, DOT, ZERO, LOWER_G] = [34, 46, 48, 103];
 /** An `@` as it is, and as JSON, a URL and HTML escape it. */
 const AT_SIGNS = [64, ...['\\u0040', '%40', '&#'].map((text) => Buffer.from(text))];
@@ -41,13 +41,19 @@ export function termOf(text: string): string {
   return /^[ -~]*$/.test(lower) ? lower : lower.toUpperCase().toLowerCase().replaceAll('i\u0307', 'i').normalize();
 }
 
+/** What {@link termOf} makes of each byte that stands for itself wherever it is, and 0 for the others. */
+const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) =>
+  byte <= HASH || byte === BACKSLASH || byte >= DELETE ? 0 : termOf(String.fromCharCode(byte)).charCodeAt(0),
+);
+const [REFERENCE_STATE, PERSONAL_STATE] = [seeded('reference'), seeded('personal')];
+
 /** Most values are plain ASCII, and are hashed where they stand. */
-function hashAt(kind: TermKind, json: Buffer, start: number, end: number): number {
-  let state = seeded(kind);
+function hashAt(kind: 'reference' | 'personal', json: Buffer, start: number, end: number): number {
+  let state = kind === 'personal' ? PERSONAL_STATE : REFERENCE_STATE;
   for (let at = start; at < end; at++) {
-    const byte = json[at]!;
-    if (byte <= HASH || byte === BACKSLASH || byte >= DELETE) return hashOf(kind, termOf(textAt(json, start, end)));
-    state = mixed(state, byte >= UPPER_A && byte <= UPPER_Z ? byte + TO_LOWER : byte);
+    const code = FOLDED[json[at]!]!;
+    if (code === 0) return hashOf(kind, termOf(textAt(json, start, end)));
+    state = mixed(state, code);
   }
   return state >>> 1;
 }
