@@ -38,7 +38,7 @@ export class ProjectionConsumer {
     });
   }
 
-  @Consume({ ...readingOf(GROUP), highVolume: true, lingerMs: 200 })
+  @Consume({ ...readingOf(GROUP), highVolume: true, lingerMs: 150 })
   async handle(batch: Batch): Promise<void> {
     const events: MatchedEvent[] = [];
     const steps: Step[] = [];

@@ -39,7 +39,7 @@ export type BatchHandler = (batch: Batch) => void | Promise<void>;
 export interface Subscription extends Reading {
   /** The process counts as ready even while this consumer has no contact with Kafka. */
   optional?: boolean;
-  /** Has the broker gather records for up to this long: larger batches, for work that nobody waits on. */
+  /** Once it has caught up, it lets records gather for this long: larger batches, for work that nobody waits on. */
   lingerMs?: number;
   /** The bodies of nearly all events pass here, so its fetches are larger. */
   highVolume?: boolean;

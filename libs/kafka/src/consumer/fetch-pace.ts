@@ -12,7 +12,6 @@ const [BUSY_GAP_MS, LONGEST_GAP_MS] = [30, 60];
 const WAIT_MS = 500;
 const IDLE_WAIT_MS = 1500;
 const IDLE_AFTER_MS = 5000;
-const LINGER_BYTES = 2 << 20;
 
 /**
  * A fetch and all that follows from it cost about the same for one record as for twenty. So the busier the topics,
@@ -25,7 +24,7 @@ export class FetchPace {
   private records = 0;
   private readonly nextAt = new Map<string, number>();
 
-  constructor(private readonly lingerMs: number | undefined) {}
+  constructor(private readonly shortestGapMs = CALM_GAP_MS) {}
 
   /** Counts work that fetched records turned into, as if it were more records. */
   count(records: number): void {
@@ -36,8 +35,7 @@ export class FetchPace {
     const waitMs = (this.nextAt.get(broker) ?? 0) - performance.now();
     if (waitMs >= 1) await sleep(waitMs);
     const idle = performance.now() - this.recordAt > IDLE_AFTER_MS;
-    group.maxWaitTime = idle ? IDLE_WAIT_MS : (this.lingerMs ?? WAIT_MS);
-    group.minBytes = this.lingerMs && !idle ? LINGER_BYTES : 1;
+    group.maxWaitTime = idle ? IDLE_WAIT_MS : WAIT_MS;
     const batches = await fetch();
 
     const now = performance.now();
@@ -50,7 +48,7 @@ export class FetchPace {
       this.windowAt = now;
       this.records = 0;
     }
-    const gapMs = Math.max(this.gapMs, batches.length > 0 ? CALM_GAP_MS : 0);
+    const gapMs = Math.max(this.gapMs, batches.length > 0 ? this.shortestGapMs : 0);
     const hasCaughtUp = batches.every((batch) => batch.offsetLag() === '0');
     this.nextAt.set(broker, hasCaughtUp ? now + gapMs : 0);
     return batches;

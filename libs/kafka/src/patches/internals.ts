@@ -40,7 +40,6 @@ export interface Group {
   assigners: Assigner[];
   offsetManager: { resolveOffsets(): Promise<void>; committedOffsets(): Record<string, Record<number, string>> };
   maxWaitTime: number;
-  minBytes: number;
   joinAndSync(this: Group): Promise<void>;
   fetch(this: Group, broker: string): Promise<FetchedBatch[]>;
   assigned(): { topic: string; partitions: number[] }[];
