@@ -14,6 +14,8 @@ export interface Queryable {
 
 export interface Transaction extends Queryable {
   copy(rows: CopyRows): Promise<void>;
+  /** As {@link Database.binaryRows}. */
+  binaryRows(select: string): Promise<Buffer[][]>;
 }
 
 /** Postgres's error code for a row whose key exists already. */
@@ -80,9 +82,9 @@ export class Database implements Queryable, OnApplicationShutdown {
     const client = await this.pool.connect();
     let failed = true;
     try {
-      const bytes = await copyOut(client, select);
+      const rows = await copyOut(client, select);
       failed = false;
-      return readCopiedRows(bytes);
+      return rows;
     } finally {
       client.release(failed);
     }
@@ -98,7 +100,11 @@ export class Database implements Queryable, OnApplicationShutdown {
     };
     try {
       await client.query('BEGIN');
-      const result = await work({ ...queryable(client), copy: (rows) => copy(client, rows).catch(afterFailedCopy) });
+      const result = await work({
+        ...queryable(client),
+        copy: (rows) => copy(client, rows).catch(afterFailedCopy),
+        binaryRows: (select) => copyOut(client, select).catch(afterFailedCopy),
+      });
       await client.query('COMMIT');
       return result;
     } catch (error) {
@@ -123,7 +129,7 @@ async function copy(client: pg.PoolClient, rows: CopyRows): Promise<void> {
   rows.release();
 }
 
-async function copyOut(client: pg.PoolClient, select: string): Promise<Buffer> {
+async function copyOut(client: pg.PoolClient, select: string): Promise<Buffer[][]> {
   const stream: Readable & { callback?: () => void } = client.query(
     copyTo(`COPY (${select}) TO STDOUT (FORMAT binary)`),
   );
@@ -131,7 +137,7 @@ async function copyOut(client: pg.PoolClient, select: string): Promise<Buffer> {
   try {
     // `finished` leaves its listeners on, and so also takes the further error of a connection that is then closed.
     await finished(stream.on('data', (chunk: Buffer) => chunks.push(chunk)));
-    return Buffer.concat(chunks);
+    return readCopiedRows(Buffer.concat(chunks));
   } finally {
     // This stops the driver's `query_timeout`, which the stream leaves running.
     stream.callback?.();

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, SeqSet, timeOf } from '#database';
+import { Database, pageOf, SeqSet, timeOf } from '#database';
 
 /** More than this many changed events wait only after a bulk change, and are then found a moment later. */
 const MOST_CHANGES = 5000;
@@ -98,10 +98,7 @@ export class SearchIndexRepository {
   /** The events in a range that have one of these hashes. */
   async eventsWith(hashes: readonly number[], range: SeqRange): Promise<SeqSet> {
     const [events, only] = [new SeqSet(range.first, range.last), new Set(hashes)];
-    for (const [firstSeq, base, last, postings] of await this.database.binaryRows(pagesWith(hashes, range))) {
-      const page = { base_hash: base!.readInt32BE(), last_hash: last!.readInt32BE(), postings: postings! };
-      events.addPage(page, firstSeq!.readDoubleBE(), only);
-    }
+    for (const row of await this.database.binaryRows(pagesWith(hashes, range))) events.addPage(...pageOf(row), only);
     return events;
   }
 }

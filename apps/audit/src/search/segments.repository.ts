@@ -1,10 +1,10 @@
 import {
   CopyRows,
   millisecondsOf,
+  pageOf,
   readPage,
   TERMS_VERSION,
   timeOf,
-  type IndexPage,
   type Postings,
   type Queryable,
   type Transaction,
@@ -22,10 +22,13 @@ const PAGE_ROW_BYTES = 40;
 const SEGMENTS = `SELECT id, first_seq, last_seq, size, parts, ${millisecondsOf('first_accepted_at')} AS first_accepted,
   ${millisecondsOf('last_accepted_at')} AS last_accepted FROM search_segments`;
 
-/** Says whether this transaction is now the index's one writer. */
+/**
+ * Says whether this transaction is now the index's one writer. Its queries then go by indexes: until a new day's table
+ * is analysed, Postgres would read all of it each second to find a dozen events.
+ */
 export async function tryLockIndex(transaction: Queryable): Promise<boolean> {
   const [row] = await transaction.rows<{ taken: boolean }>(
-    `SELECT pg_try_advisory_xact_lock(hashtext('cartwire.search')) AS taken`,
+    `SELECT pg_try_advisory_xact_lock(hashtext('cartwire.search')) AS taken, set_config('enable_seqscan', 'off', true)`,
   );
   return row!.taken;
 }
@@ -54,20 +57,20 @@ export async function takeChanges(transaction: Queryable, { last_seq }: Segment)
 
 /** Deletes segments, and adds their postings to a list, but for those of the events in `except`. */
 export async function takePostings(
-  transaction: Queryable,
+  transaction: Transaction,
   segments: readonly Segment[],
   postings: Postings,
   except?: ReadonlySet<number>,
 ): Promise<void> {
   if (segments.length === 0) return;
-  const pages = await transaction.rows<IndexPage & { first_seq: number }>(
-    `WITH taken AS (DELETE FROM search_segments WHERE id = ANY($1) RETURNING id, first_seq)
-     SELECT first_seq, base_hash, last_hash, postings
+  const ids = segments.map(({ id }) => Number(id)).join();
+  const rows = await transaction.binaryRows(
+    `WITH taken AS (DELETE FROM search_segments WHERE id IN (${ids}) RETURNING id, first_seq)
+     SELECT first_seq::float8, base_hash, last_hash, postings
      FROM (SELECT * FROM taken ORDER BY first_seq) s, LATERAL (SELECT * FROM search_pages WHERE segment_id = s.id OFFSET 0) p`,
-    [segments.map(({ id }) => id)],
   );
   const keep = (hash: number, seq: number) => except?.has(seq) || postings.add(hash, seq);
-  for (const page of pages) readPage(page, page.first_seq, keep);
+  for (const row of rows) readPage(...pageOf(row), keep);
 }
 
 export async function addSegment(transaction: Transaction, extent: Extent, postings: Postings): Promise<void> {

@@ -14,6 +14,12 @@ export interface IndexPage {
   postings: Buffer;
 }
 
+/** A page, and the `first_seq` of its segment, from a binary row of `first_seq::float8, base_hash, last_hash, postings`. */
+export const pageOf = ([firstSeq, base, last, postings]: Buffer[]): [page: IndexPage, firstSeq: number] => [
+  { base_hash: base!.readInt32BE(), last_hash: last!.readInt32BE(), postings: postings! },
+  firstSeq!.readDoubleBE(),
+];
+
 interface Columns {
   hashes: Int32Array;
   seqs: Float64Array;
