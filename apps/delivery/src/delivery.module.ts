@@ -6,6 +6,7 @@ import { LogStatus } from './backlog/log-status.service.js';
 import { RowWriter } from './backlog/row-writer.service.js';
 import { Health } from './health/health.service.js';
 import { OpenTasks } from './tasks/open-tasks.service.js';
+import { Backpressure } from './lanes/backpressure.service.js';
 import { Dispatcher } from './lanes/dispatcher.service.js';
 import { Lanes } from './lanes/lanes.service.js';
 import { Bypass } from './owner/bypass.service.js';
@@ -18,6 +19,7 @@ import { HeldConsumer } from './owner/held.consumer.js';
 import { LeftRequests } from './owner/left-requests.service.js';
 import { LogCheck } from './owner/log-check.service.js';
 import { Reviewer } from './owner/reviewer.service.js';
+import { ShortCuts } from './owner/short-cuts.service.js';
 import { EarlierOwners } from './ownership/earlier-owners.service.js';
 import { Leases } from './ownership/leases.service.js';
 import { Ownership } from './ownership/ownership.service.js';
@@ -31,6 +33,7 @@ import { Settler } from './settling/settler.service.js';
   imports: [DatabaseModule, KafkaModule, PayloadModule],
   controllers: [DeliveriesConsumer, HeldConsumer, RetriesConsumer],
   providers: [
+    Backpressure,
     Bypass,
     Commands,
     DirectTasks,
@@ -52,6 +55,7 @@ import { Settler } from './settling/settler.service.js';
     Reviewer,
     RowWriter,
     Settler,
+    ShortCuts,
   ],
 })
 export class DeliveryModule {}

@@ -3,7 +3,7 @@ import { SpanKind } from '@opentelemetry/api';
 import type { CarriedEvent, Delivery, MatchedEvent } from '#contracts';
 import { Database, Settings } from '#database';
 import { Consume, KafkaTransport, Producer, publishRejection, readingOf, type Batch, type KafkaRecord } from '#kafka';
-import { continueTrace, eventAttributes, Tally, traceparentOf } from '#runtime';
+import { continueTrace, eventAttributes, openShortCut, Tally, traceparentOf, type ShortCut } from '#runtime';
 import { readDomainEvent, withEntityId, type DomainEvent } from './domain-record.js';
 import { ErasureGate } from './erasure-gate.service.js';
 import { FANOUT_GROUP, Matching } from './matching/matching.service.js';
@@ -54,6 +54,7 @@ export class FanoutConsumer {
     await this.gate.clean(events);
     await this.matching.prepare(batch, events, confirmed);
 
+    const shortCut = openShortCut(batch.signal);
     for (const one of events) {
       const { event, occurrence, record } = one;
       const first = this.recent.get(event.id) ?? logged.get(event.id);
@@ -61,7 +62,7 @@ export class FanoutConsumer {
       this.verdicts.add(verdict);
       if (verdict === 'new') {
         this.recent.add(occurrence);
-        await this.fanOut(one);
+        await this.fanOut(one, shortCut);
       } else if (verdict === 'conflict')
         this.reject(
           record,
@@ -70,10 +71,11 @@ export class FanoutConsumer {
           event,
         );
       // One event can have thousands of endpoints, so the producer can fill up within a batch.
-      const room = this.producer.room();
+      const room = this.producer.room() ?? shortCut.room();
       if (room) await room;
     }
-    batch.commitAfter(this.matching.finish(batch, this.wide.flushed()));
+    const durable = Promise.all([this.wide.flushed(), shortCut.close()]);
+    batch.commitAfter(this.matching.finish(batch, durable));
   }
 
   /** If Postgres does not answer in time, only recent repeats are recognised, and older ones are delivered again. */
@@ -88,7 +90,7 @@ export class FanoutConsumer {
     };
   }
 
-  private async fanOut(one: DomainEvent): Promise<void> {
+  private async fanOut(one: DomainEvent, shortCut: ShortCut): Promise<void> {
     const { event, record, createdAt, occurrence } = one;
     const span = continueTrace('fanout', event.traceparent, { kind: SpanKind.CONSUMER });
     if (span) event.traceparent = traceparentOf(span);
@@ -101,7 +103,7 @@ export class FanoutConsumer {
     const isSuppressed = one.erased === 'suppressed';
     if (isSuppressed) this.gate.markErased(event);
     const matches = isSuppressed ? [] : await this.matching.match(one);
-    const later: Delivery[] = [];
+    const unordered: Delivery[] = [];
     for (const { endpoint, unfiltered } of matches) {
       const { id, ordering } = endpoint;
       const delivery: Delivery = {
@@ -123,9 +125,12 @@ export class FanoutConsumer {
         matched.ordered_ids.push(id);
       }
       // Ordered deliveries go by `held`, whose reader checks in the backlog what is ahead of them.
-      if (matches.length >= WIDE_ENDPOINTS && !delivery.ordered) later.push(delivery);
-      else void this.producer.pack(delivery.ordered ? 'held' : 'deliveries', 'deliveries', delivery, id);
+      if (delivery.ordered) void this.producer.pack('held', 'deliveries', delivery, id);
+      else unordered.push(delivery);
     }
+    const isWide = matches.length >= WIDE_ENDPOINTS;
+    for (const delivery of isWide ? [] : shortCut.take(unordered))
+      void this.producer.pack('deliveries', 'deliveries', delivery, delivery.endpoint_id);
     this.transport.consumer(FANOUT_GROUP)?.pace.count(matched.endpoint_ids.length);
     // It is keyed by entity, so that the event log has each entity's events in their order.
     void this.producer.pack('attempts', 'events', matched, event.entity);
@@ -133,7 +138,7 @@ export class FanoutConsumer {
       ?.setAttributes(eventAttributes(event, 'process', this.producer.nameOf(record.topic)))
       .setAttribute('cartwire.endpoints.matched', matched.endpoint_ids.length)
       .end();
-    if (later.length > 0) await this.wide.add(later);
+    if (isWide && unordered.length > 0) await this.wide.add(unordered);
   }
 
   private reject(record: KafkaRecord, code: string, reason: string, event?: CarriedEvent): void {

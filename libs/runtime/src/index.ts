@@ -13,6 +13,7 @@ export * from './secret-box.js';
 export * from './serve.js';
 export * from './services.js';
 export * from './shared-clock.js';
+export * from './short-cut.js';
 export * from './spare-buffers.js';
 export * from './timers.js';
 export * from './tracing.js';

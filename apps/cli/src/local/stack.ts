@@ -12,8 +12,8 @@ import { endLeftoverServices, ServiceProcess } from './service-process.js';
 import { ADDRESSES_FILE, environmentOf, completeEnvironment, type StackEnvironment } from './stack-environment.js';
 import { endAllTethered } from './tether.js';
 
-/** The services of each process. They stop in this order. */
-const PROCESSES = [['ingest', 'fanout'], ['delivery'], ['audit', 'api']];
+/** The services of each process. They stop in this order. Beside delivery, fanout needs no topic to reach it. */
+const PROCESSES = [['ingest'], ['fanout', 'delivery'], ['audit', 'api']];
 
 const RESTART_MS = 1000;
 

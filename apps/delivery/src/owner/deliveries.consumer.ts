@@ -4,8 +4,9 @@ import type { Delivery } from '#contracts';
 import { Settings } from '#database';
 import { Consume, KafkaTransport, noteOf, Producer, readingOf, unpack, type Batch, type KafkaRecord } from '#kafka';
 import { BackgroundQueue } from '#runtime';
-import { bytesOf, copyBodies, taskOf, PendingCommit, type Task } from '../tasks/task.js';
+import { copyBodies, taskOf, PendingCommit, type Task } from '../tasks/task.js';
 import { OpenTasks } from '../tasks/open-tasks.service.js';
+import { Backpressure } from '../lanes/backpressure.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { DELIVERY_GROUP } from '../ownership/ownership.service.js';
 import { Settler } from '../settling/settler.service.js';
@@ -13,22 +14,18 @@ import type { Input } from '../state/delivery-state.js';
 import { HandOver } from './hand-over.service.js';
 import { LogCheck } from './log-check.service.js';
 
-/** Reading pauses while prompt endpoints have this much queued, and the event loop is busy for this share of its time. */
-const BUSY_BYTES = 8 << 20;
-const BUSY_SHARE = 0.7;
 /** A record with this many deliveries joins the lanes in the background. */
 const WIDE_TASKS = 1000;
 const TASKS_PER_SLICE = 200;
 const MOST_BACKGROUND_TASKS = 25_000;
 
 /**
- * An unordered delivery enters this service here, and an ordered one at the `HeldConsumer`. It becomes a task and waits
- * in its endpoint's `Lane`; the `Dispatcher` sends it, and the `Settler` writes the outcome. Sends finish out of order,
- * so a record is committed once its last task is settled.
+ * An unordered delivery enters this service here or by the `ShortCuts`, and an ordered one at the `HeldConsumer`. It
+ * becomes a task and waits in its endpoint's `Lane`; the `Dispatcher` sends it, and the `Settler` writes the outcome.
+ * Sends finish out of order, so a record is committed once its last task is settled.
  */
 @Controller()
 export class DeliveriesConsumer {
-  private addedSinceCheck = 0;
   private handling: Promise<void> = Promise.resolve();
   private readonly background = new BackgroundQueue();
 
@@ -38,6 +35,7 @@ export class DeliveriesConsumer {
     private readonly logCheck: LogCheck,
     private readonly tasks: OpenTasks,
     private readonly lanes: Lanes,
+    private readonly backpressure: Backpressure,
     private readonly settler: Settler,
     private readonly handOver: HandOver,
     transport: KafkaTransport,
@@ -78,7 +76,7 @@ export class DeliveriesConsumer {
       const ready: Task[] = [];
       for (const [delivery, task] of tasks) {
         task.queuedAt = queuedAt;
-        this.addedSinceCheck += bytesOf(task);
+        this.backpressure.count(task);
         const input = checked.get(delivery);
         if (input && !task.settled) this.applyCheck(task, input);
         if (!task.settled) ready.push(task);
@@ -86,7 +84,7 @@ export class DeliveriesConsumer {
       if (ready.length < WIDE_TASKS) this.lanes.add(ready);
       else await this.addInBackground(ready);
       while (this.settler.full && !batch.signal.aborted) await sleep(5);
-      if (this.addedSinceCheck >= BUSY_BYTES / 8) await this.applyBackpressure(batch.signal);
+      await this.backpressure.room(batch.signal);
     }
   }
 
@@ -122,15 +120,5 @@ export class DeliveriesConsumer {
     if (input.type === 'stopped') return this.settler.settle(task, input);
     this.settler.advance(task, input);
     if (task.state.name !== 'waiting') this.settler.finish(task);
-  }
-
-  /** Pauses reading while this process cannot keep up. A queue behind a slow receiver leaves it idle, and pauses nothing. */
-  private async applyBackpressure(handingOver: AbortSignal): Promise<void> {
-    this.addedSinceCheck = 0;
-    while (this.lanes.promptQueuesExceed(BUSY_BYTES) && !handingOver.aborted) {
-      const before = performance.eventLoopUtilization();
-      await sleep(5);
-      if (performance.eventLoopUtilization(before).utilization < BUSY_SHARE) return;
-    }
   }
 }

@@ -38,7 +38,7 @@ export class LogCheck {
     return inputs;
   }
 
-  private mayBeWithdrawn({ event, endpoint_id }: Delivery): boolean {
+  mayBeWithdrawn({ event, endpoint_id }: Delivery): boolean {
     return event.accepted_at <= (this.settings.endpoints.get(endpoint_id)?.withdrawn_through ?? 0);
   }
 }

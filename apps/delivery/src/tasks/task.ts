@@ -9,6 +9,10 @@ export class PendingCommit {
     private readonly commit: () => void,
   ) {}
 
+  add(deliveries: number): void {
+    this.remaining += deliveries;
+  }
+
   done(): void {
     if (--this.remaining === 0) this.commit();
   }

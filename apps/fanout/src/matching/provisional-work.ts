@@ -37,7 +37,7 @@ export class ProvisionalWork {
   }
 
   /** Notes records whose deliveries are durable once `written` resolves. Resolves when commits can tell of them. */
-  async add(records: readonly KafkaRecord[], version: number, written: Promise<void>): Promise<void> {
+  async add(records: readonly KafkaRecord[], version: number, written: Promise<unknown>): Promise<void> {
     const lasts = new Map(records.map((record) => [this.partitions.get(keyOf(record))!, record.offset]));
     this.isEmpty = false;
     for (const [{ matched }, offset] of lasts) extend(matched, version, offset + 1);
