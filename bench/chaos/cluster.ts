@@ -6,11 +6,13 @@ import { Servers } from './servers.js';
 export interface ClusterShape {
   brokers: number;
   copies: number;
+  /** Each delivery process is a fanout process too, and there is no other. */
+  fanoutBesideDelivery?: boolean;
   /** Further environment of one service's processes. */
   env?: Partial<Record<ServiceName, Record<string, string>>>;
 }
 
-/** Servers and services to do harm to: each service in processes of its own. */
+/** Servers and services to do harm to: as a rule, each service in processes of its own. */
 export class Cluster {
   readonly ingestPorts: number[] = [];
   private readonly copies = new Map<string, { env: Record<string, string>; served: Served }>();
@@ -35,7 +37,8 @@ export class Cluster {
   }
 
   async startAll(names: readonly ServiceName[] = SERVICES): Promise<void> {
-    for (const copy of range(this.shape.copies)) await Promise.all(names.map((name) => this.start(name, copy)));
+    const own = names.filter((name) => name !== 'fanout' || !this.shape.fanoutBesideDelivery);
+    for (const copy of range(this.shape.copies)) await Promise.all(own.map((name) => this.start(name, copy)));
   }
 
   async end(name: ServiceName, copy: number, how: 'kill' | 'stop'): Promise<void> {
@@ -49,7 +52,8 @@ export class Cluster {
   /** Starts a copy of a service, on the ports that it had before. */
   async start(name: ServiceName, copy: number): Promise<void> {
     const env = this.copies.get(name + copy)?.env ?? (await this.envOfNew(name, copy));
-    this.copies.set(name + copy, { env, served: await this.cw.serve([name], env) });
+    const names = name === 'delivery' && this.shape.fanoutBesideDelivery ? ['fanout', name] : [name];
+    this.copies.set(name + copy, { env, served: await this.cw.serve(names, env) });
   }
 
   async restart(name: ServiceName, copy: number, how: 'kill' | 'stop'): Promise<void> {

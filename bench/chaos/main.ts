@@ -11,6 +11,7 @@ import { restored } from './trials/restored.js';
 import { rolling } from './trials/rolling.js';
 import { sabotage } from './trials/sabotage.js';
 import { shortened } from './trials/shortened.js';
+import { together } from './trials/together.js';
 import { wiped } from './trials/wiped.js';
 
 const TRIAL_MS = 15 * 60_000;
@@ -34,6 +35,7 @@ const singleHarms = Object.fromEntries(
 const trials: Record<string, Trial> = {
   crashes,
   rolling,
+  together,
   outage,
   ordered,
   jitter,

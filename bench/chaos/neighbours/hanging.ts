@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { some, under, type Checks } from '../checks.js';
 import { eventsOf, megabytesIn, untilCounted } from './parts.js';
-import type { Harm, Scene } from './scene.js';
+import { DELIVERY_PROCESS, type Harm, type Scene } from './scene.js';
 
 /** Past the default timeout, so that the moment at which all requests fail together is measured too. */
 const HANG_MS = 12_000;
@@ -17,7 +17,11 @@ const COPY = `
 /** Gives the function that counts the requests which they were sent. */
 async function hangingEndpoints(scene: Scene, count: number, options: object = {}): Promise<() => number> {
   let requests = 0;
-  const ids = await scene.endpoints(ORIGINALS, () => requests++, () => options);
+  const ids = await scene.endpoints(
+    ORIGINALS,
+    () => requests++,
+    () => options,
+  );
   await scene.cw.sql(COPY, [ids, count / ORIGINALS]);
   return () => requests;
 }
@@ -44,7 +48,7 @@ export const withheld: Harm = async (scene) => {
 export const descriptors: Harm = async (scene) => {
   const preload = `--import ${new URL('few-descriptors.js', import.meta.url).href}`;
   await scene.stopDelivery();
-  await scene.serve(['delivery'], { NODE_OPTIONS: `${scene.cw.env.NODE_OPTIONS} ${preload}` });
+  await scene.serve(DELIVERY_PROCESS, { NODE_OPTIONS: `${scene.cw.env.NODE_OPTIONS} ${preload}` });
   return flood(scene, 80, eventsOf(100));
 };
 
@@ -55,7 +59,7 @@ export const deploys: Harm = async (scene) => {
   const requests = await hangingEndpoints(scene, 10);
   return async () => {
     await scene.publish(eventsOf(5));
-    await scene.serve(['delivery']);
+    await scene.serve(DELIVERY_PROCESS);
     await scene.publish(eventsOf(5));
     await sleep(3000);
     await scene.stopDelivery();

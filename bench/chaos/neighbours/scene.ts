@@ -14,7 +14,8 @@ const MEMORY_LIMIT_MB = 512;
 const SHORTEST_MS = 5000;
 
 /** The processes, partitions and settings of `npm start`, where neighbours share the most. */
-const PROCESSES = [['ingest', 'fanout'], ['delivery'], ['audit', 'api']];
+export const DELIVERY_PROCESS = ['fanout', 'delivery'];
+const PROCESSES = [['ingest'], DELIVERY_PROCESS, ['audit', 'api']];
 const ENV = {
   CARTWIRE_KAFKA_PARTITIONS: '2',
   CARTWIRE_KAFKA_COMPRESSION: 'none',
@@ -69,7 +70,7 @@ export class Scene {
 
   /** The oldest delivery process. */
   get delivery(): Served {
-    return [...this.running].find(([, name]) => name === 'delivery')![0];
+    return [...this.running].find(([, name]) => name.includes('delivery'))![0];
   }
 
   /** Sends it SIGTERM, and waits for its end. */

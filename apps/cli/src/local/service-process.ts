@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { endLeftover, recordPid } from './pid-file.js';
 import { forkServices, type ServeProcess } from './fork-services.js';
@@ -13,10 +14,16 @@ export const NODE_FLAGS = [
   ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=40000'] : []),
 ];
 
+/** Names the `up` that has the data folder. Every other such file there names a process of services. */
+export const LOCK_FILE = 'up.pid';
+
 const pidFileOf = (dir: string, names: string[]) => join(dir, `${names.join('+')}.pid`);
 
-export const endLeftoverServices = (dir: string, names: string[]): Promise<void> =>
-  endLeftover(pidFileOf(dir, names), 'SIGKILL');
+/** Goes by the files, since the release that left them may have divided the services differently. */
+export async function endLeftoverServices(dir: string): Promise<void> {
+  const files = readdirSync(dir).filter((file) => file.endsWith('.pid') && file !== LOCK_FILE);
+  await Promise.all(files.map((file) => endLeftover(join(dir, file), 'SIGKILL')));
+}
 
 /** One process of services. It is forked at once, so that it loads its code while the servers start. */
 export class ServiceProcess {

@@ -8,7 +8,7 @@ import { livePid, recordPid } from './pid-file.js';
 import { claimPort } from './ports.js';
 import { endLeftoverPostgres, startPostgres } from './postgres.js';
 import { progress } from './run.js';
-import { endLeftoverServices, ServiceProcess } from './service-process.js';
+import { endLeftoverServices, LOCK_FILE, ServiceProcess } from './service-process.js';
 import { ADDRESSES_FILE, environmentOf, completeEnvironment, type StackEnvironment } from './stack-environment.js';
 import { endAllTethered } from './tether.js';
 
@@ -34,7 +34,7 @@ async function keepRunning(name: string, part: Restartable, lifetime: Lifetime):
 
 /** Takes the data folder for this process, and ends what a killed run has left on it. */
 async function takeOver(dir: string, lifetime: Lifetime): Promise<void> {
-  const lock = join(dir, 'up.pid');
+  const lock = join(dir, LOCK_FILE);
   try {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     const owner = livePid(lock);
@@ -47,7 +47,7 @@ async function takeOver(dir: string, lifetime: Lifetime): Promise<void> {
   await Promise.all([
     endLeftoverKafka(join(dir, 'kafka')),
     endLeftoverPostgres(join(dir, 'postgres')),
-    ...PROCESSES.map((names) => endLeftoverServices(dir, names)),
+    endLeftoverServices(dir),
   ]);
 }
 

@@ -3,7 +3,6 @@ import type { Delivery } from '#contracts';
 import { Settings } from '#database';
 import { deferred, offerShortCuts, type ShortCut } from '#runtime';
 import { Backpressure } from '../lanes/backpressure.service.js';
-import { Dispatcher } from '../lanes/dispatcher.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { Leases } from '../ownership/leases.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
@@ -31,7 +30,6 @@ export class ShortCuts {
     private readonly tasks: OpenTasks,
     private readonly lanes: Lanes,
     private readonly backpressure: Backpressure,
-    private readonly dispatcher: Dispatcher,
     private readonly settler: Settler,
     private readonly drainer: Drainer,
   ) {
@@ -96,7 +94,8 @@ export class ShortCuts {
   /** Should this process die, with or without these leases in Postgres, the deliveries are recovered from the log. */
   private lease(tasks: readonly Task[]): void {
     const open = tasks.filter(({ pendingCommit }) => pendingCommit);
-    this.leases.acquireLater(open, this.dispatcher.requests);
+    // Only a hand-over tells of requests. After a crash, the next owner would wait out their longest timeout.
+    this.leases.acquireLater(open, new Set());
     for (const task of open) this.tasks.releaseRecord(task);
   }
 }
