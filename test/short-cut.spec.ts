@@ -1,5 +1,5 @@
-import { committed, withAdmin } from './flows/kafka-admin.js';
-import { closeReceivers, subscribe } from './flows/subscribe.js';
+import { committed, limitWrites, markEnd, withAdmin } from './flows/kafka-admin.js';
+import { closeReceivers, range, subscribe } from './flows/subscribe.js';
 import { answerGate } from './flows/under-load.js';
 import { eventually, install } from './rig/index.js';
 
@@ -11,10 +11,10 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([cw.stop(), closeReceivers()]));
 
-/** How many records `deliveries` has ever had. */
-const recordsOnTopic = () =>
+/** How many records a topic has ever had. */
+const recordsOn = (topic) =>
   withAdmin(cw, async (admin) => {
-    const ends = await admin.fetchTopicOffsets(cw.topic('deliveries'));
+    const ends = await admin.fetchTopicOffsets(cw.topic(topic));
     return ends.reduce((sum, { high }) => sum + Number(high), 0);
   });
 
@@ -24,9 +24,9 @@ const requestsFor = ({ requests }, id) => requests.filter(({ headers }) => heade
 async function promptReceiver(answer, options) {
   const erp = await subscribe(cw, answer, { timeout_ms: 30_000, ...options });
   await eventually(async () => {
-    const before = await recordsOnTopic();
+    const before = await recordsOn('deliveries');
     await erp.settled(await erp.publish(), 'delivered');
-    expect(await recordsOnTopic()).toBe(before);
+    expect(await recordsOn('deliveries')).toBe(before);
   });
   return erp;
 }
@@ -35,9 +35,9 @@ async function promptReceiver(answer, options) {
 async function hangingOnShortCut() {
   const gate = answerGate();
   const erp = await promptReceiver(gate.answer);
-  const before = await recordsOnTopic();
+  const before = await recordsOn('deliveries');
   const [, id] = await Promise.all([gate.close(), erp.publish()]);
-  expect(await recordsOnTopic()).toBe(before);
+  expect(await recordsOn('deliveries')).toBe(before);
   return { gate, erp, id };
 }
 
@@ -66,11 +66,34 @@ test('one that fails is retried, and one for a paused endpoint is held', async (
   await erp.settled(id, 'delivered');
 });
 
-test("a request that hangs holds up fanout's commit only until it is leased, and is not repeated", async () => {
+test('batches are as full as through the topic', async () => {
+  const erp = await subscribe(cw, undefined, { batch: { max_events: 100, max_wait_ms: 0 } });
+  for (const round of [1, 2]) {
+    await erp.publishAll(range(20).map(() => ({ entity_id: 'one' })));
+    await erp.logged({ delivered: 20 * round });
+  }
+  expect(erp.requests).toHaveLength(2);
+});
+
+test("a request that hangs delays no other, and keeps its event's record uncommitted until it ends", async () => {
   const { gate, erp, id } = await hangingOnShortCut();
+  await withAdmin(cw, async (admin) => {
+    const uncommitted = await markEnd(cw, admin, 'fanout', 'events.order');
+    await promptReceiver();
+    expect(await uncommitted()).toBeGreaterThan(0);
+  });
+  gate.open();
+  await committed(cw, 'fanout', 'events.order');
+  expect(requestsFor(erp, id)).toHaveLength(1);
+});
+
+test('another fanout process joins during such a request, which is leased and not repeated', async () => {
+  const { gate, erp, id } = await hangingOnShortCut();
+  const other = await cw.serve(['fanout']);
   await committed(cw, 'fanout', 'events.order');
   const leases = () => cw.sql('SELECT is_request FROM leases WHERE event_id = $1', [id]);
-  await eventually(async () => expect(await leases()).toEqual([{ is_request: false }]));
+  expect(await leases()).toEqual([{ is_request: false }]);
+  await other.stop();
   gate.open();
   await erp.settled(id, 'delivered');
   await eventually(async () => expect(await leases()).toEqual([]));
@@ -89,15 +112,18 @@ test('a process that is replaced during such a request waits for it, and its suc
   expect(requestsFor(erp, id)).toHaveLength(1);
 });
 
-test('kill -9 loses neither a delivery whose event is committed nor one whose event is not', async () => {
-  const gate = answerGate();
-  const crm = await promptReceiver(gate.answer);
-  const leased = await hangingOnShortCut();
-  await committed(cw, 'fanout', 'events.order');
-  const [, id] = await Promise.all([gate.close(), crm.publish()]);
+test('kill -9 loses neither a request in flight nor a dead letter that Kafka has yet to take', async () => {
+  const statuses = [];
+  const crm = await promptReceiver(() => statuses[0] ?? 200);
+  const { gate, erp, id } = await hangingOnShortCut();
+  await limitWrites(cw, cw.topic('retry.dlq'), 10);
+  statuses.push(400);
+  await crm.settled(await crm.publish(), 'failed');
   await together.kill();
-  for (const one of [gate, leased.gate]) one.open();
+  gate.open();
+  await limitWrites(cw, cw.topic('retry.dlq'), 2_000_000);
   together = await startTogether();
-  await Promise.all([crm.settled(id, 'delivered'), leased.erp.settled(leased.id, 'delivered')]);
-  expect([requestsFor(crm, id).length, requestsFor(leased.erp, leased.id).length]).toEqual([2, 2]);
+  await erp.settled(id, 'delivered');
+  expect(requestsFor(erp, id)).toHaveLength(2);
+  await eventually(async () => expect(await recordsOn('dlq')).toBe(1));
 });

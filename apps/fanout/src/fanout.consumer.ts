@@ -55,6 +55,11 @@ export class FanoutConsumer {
     await this.matching.prepare(batch, events, confirmed);
 
     const shortCut = openShortCut(batch.signal);
+    await this.fanOutNew(events, logged, shortCut).finally(() => shortCut.close());
+    batch.commitAfter(this.matching.finish(batch, Promise.all([this.wide.flushed(), shortCut.released])));
+  }
+
+  private async fanOutNew(events: DomainEvent[], logged: Map<string, Occurrence>, shortCut: ShortCut): Promise<void> {
     for (const one of events) {
       const { event, occurrence, record } = one;
       const first = this.recent.get(event.id) ?? logged.get(event.id);
@@ -74,8 +79,6 @@ export class FanoutConsumer {
       const room = this.producer.room() ?? shortCut.room();
       if (room) await room;
     }
-    const durable = Promise.all([this.wide.flushed(), shortCut.close()]);
-    batch.commitAfter(this.matching.finish(batch, durable));
   }
 
   /** If Postgres does not answer in time, only recent repeats are recognised, and older ones are delivered again. */

@@ -7,11 +7,15 @@ import { failing, quickRetries } from '../witness.js';
 const SHAPE = { brokers: 1, copies: 2, fanoutBesideDelivery: true };
 const LOAD = { events: 15_000, perSecond: 500, endpoints: 20 };
 
-/** Now and then a prompt receiver takes so long that its delivery is leased. */
+const SLOW_MS = 3000;
+/** A kill repeats what was not committed: all since the oldest open request, and since Postgres went away. */
+const MOST_REPEATED = (2 * SLOW_MS * LOAD.perSecond) / 1000;
+
+/** Now and then a prompt receiver is slow, so that every hand-over and crash meets open requests. */
 function receivers() {
   let requests = 0;
   return {
-    answerMs: (endpoint: number) => (++requests % 199 === 0 ? 3000 : [0, 0, 20, 300][endpoint % 4]!),
+    answerMs: (endpoint: number) => (++requests % 199 === 0 ? SLOW_MS : [0, 0, 20, 300][endpoint % 4]!),
     statusOf: failing(0.02),
     options: quickRetries(1),
   };
@@ -34,5 +38,5 @@ export async function together(show: (checks: Checks) => void): Promise<Checks> 
     };
     return [kill(cluster, 'delivery'), ['crash Postgres and kill -9 delivery', killWithoutPostgres]];
   });
-  return [...nothingLost(crashed), ['duplicates', crashed.duplicates, crashed.duplicates < LOAD.events / 10]];
+  return [...nothingLost(crashed), ['duplicates', crashed.duplicates, crashed.duplicates < 2 * MOST_REPEATED]];
 }

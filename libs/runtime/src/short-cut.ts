@@ -7,8 +7,10 @@ export interface ShortCut {
   take(deliveries: readonly Delivery[]): readonly Delivery[];
   /** Nothing while delivery keeps up, else a promise to wait for. */
   room(): Promise<void> | undefined;
-  /** Call it after the batch. It may be committed once this resolves, and its events are on `attempts`. */
-  close(): Promise<void>;
+  /** Call it once, after the last event. */
+  close(): void;
+  /** The batch may not be committed before this resolves. */
+  released: Promise<void>;
 }
 
 /** `handingOver` says that fanout wants to commit now. */
@@ -17,7 +19,8 @@ export type OpenShortCut = (handingOver: AbortSignal) => ShortCut;
 const NO_SHORT_CUT: ShortCut = {
   take: (deliveries) => deliveries,
   room: () => undefined,
-  close: () => Promise.resolve(),
+  close: () => undefined,
+  released: Promise.resolve(),
 };
 
 let offered: OpenShortCut | undefined;

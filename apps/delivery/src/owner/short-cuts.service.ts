@@ -1,27 +1,32 @@
 import { Injectable } from '@nestjs/common';
 import type { Delivery } from '#contracts';
 import { Settings } from '#database';
-import { deferred, offerShortCuts, type ShortCut } from '#runtime';
+import { deferred, offerShortCuts, within, type ShortCut } from '#runtime';
 import { Backpressure } from '../lanes/backpressure.service.js';
 import { Lanes } from '../lanes/lanes.service.js';
 import { Leases } from '../ownership/leases.service.js';
 import { Ownership } from '../ownership/ownership.service.js';
 import { Settler } from '../settling/settler.service.js';
 import { OpenTasks } from '../tasks/open-tasks.service.js';
-import { copyBodies, PendingCommit, taskOf, type Task } from '../tasks/task.js';
+import { copyBodies, PendingCommit, taskOf } from '../tasks/task.js';
 import { Drainer } from './drainer.service.js';
+import { WRITE_MS } from './hand-over.service.js';
 import { LogCheck } from './log-check.service.js';
 
-/** Jobs and recoveries wait for fanout's commits, so no task holds one up for longer than this. */
-const COMMIT_WITHIN_MS = 2000;
+/** A task holds up fanout's commit, so a lane takes only as many as it is likely to finish within this time. */
+const LIKELY_MS = 1000;
 
 /**
  * Takes new deliveries from a fanout in the same process, if this process owns their endpoint and the receiver is
- * prompt. That spares a healthy delivery a trip through Kafka. Its task holds up fanout's commit, as another holds up
- * that of its record on `deliveries`. One that takes too long is leased instead, as at a hand-over.
+ * prompt. That spares a healthy delivery a trip through Kafka. The event's record takes the place of one on
+ * `deliveries`: it is committed once the task's outcome is durable, or the task is leased for a hand-over.
  */
 @Injectable()
 export class ShortCuts {
+  /** Those of fanout's batches. None lists its tasks, or one request that hangs would keep all their bodies in memory. */
+  private readonly commits = new WeakSet<PendingCommit>();
+  private handingOver: AbortSignal | undefined;
+
   constructor(
     private readonly settings: Settings,
     private readonly ownership: Ownership,
@@ -37,34 +42,22 @@ export class ShortCuts {
   }
 
   private open(handingOver: AbortSignal): ShortCut {
+    // The batches of one assignment share their signal.
+    if (handingOver !== this.handingOver) handingOver.addEventListener('abort', () => void this.leaseOpenTasks());
+    this.handingOver = handingOver;
     const released = deferred();
-    let started: Task[] = [];
-    let hasLapsed = handingOver.aborted;
-    const lapse = () => {
-      hasLapsed = true;
-      this.lease(started);
-    };
-    const timer = setTimeout(lapse, COMMIT_WITHIN_MS).unref();
-    handingOver.addEventListener('abort', lapse);
     // It waits for the end of the batch, and for each task.
-    const commit = new PendingCommit(1, () => {
-      clearTimeout(timer);
-      handingOver.removeEventListener('abort', lapse);
-      started = [];
-      released.resolve();
-    });
+    const commit = new PendingCommit(1, released.resolve);
+    this.commits.add(commit);
     return {
-      take: (deliveries) => (hasLapsed ? deliveries : this.start(deliveries, commit, started)),
+      take: (deliveries) => (handingOver.aborted ? deliveries : this.start(deliveries, commit)),
       room: () => this.backpressure.room(handingOver),
-      close: () => {
-        commit.done();
-        return released.promise;
-      },
+      close: () => commit.done(),
+      released: released.promise,
     };
   }
 
-  /** Adds the tasks that it starts to `started`, and gives the other deliveries back. */
-  private start(deliveries: readonly Delivery[], commit: PendingCommit, started: Task[]): readonly Delivery[] {
+  private start(deliveries: readonly Delivery[], commit: PendingCommit): readonly Delivery[] {
     if (!this.drainer.takesWork || this.settler.full) return deliveries;
     const now = Date.now();
     const taken: Delivery[] = [];
@@ -77,7 +70,6 @@ export class ShortCuts {
     for (const task of tasks) {
       this.tasks.open(task);
       this.backpressure.count(task);
-      started.push(task);
     }
     this.lanes.add(tasks);
     return others;
@@ -88,14 +80,17 @@ export class ShortCuts {
     const { endpoint_id, settings_version } = delivery;
     if (settings_version !== this.settings.version || this.logCheck.mayBeWithdrawn(delivery)) return false;
     const lane = this.ownership.owns(endpoint_id) ? this.lanes.of(endpoint_id) : undefined;
-    return lane !== undefined && lane.roomWithin(COMMIT_WITHIN_MS / 2, now) > 0;
+    // Tasks come here one event at a time, which would cut batches short.
+    return lane !== undefined && !lane.endpoint.batch && lane.roomWithin(LIKELY_MS, now) > 0;
   }
 
-  /** Should this process die, with or without these leases in Postgres, the deliveries are recovered from the log. */
-  private lease(tasks: readonly Task[]): void {
-    const open = tasks.filter(({ pendingCommit }) => pendingCommit);
-    // Only a hand-over tells of requests. After a crash, the next owner would wait out their longest timeout.
+  /** Without Postgres, the leases follow once it is back. */
+  private async leaseOpenTasks(): Promise<void> {
+    const open = [...this.tasks.all].filter(({ pendingCommit }) => pendingCommit && this.commits.has(pendingCommit));
+    if (open.length === 0) return;
+    // Their endpoints stay here, so no other process has to count their requests.
     this.leases.acquireLater(open, new Set());
+    if (this.settings.reachable) await within(WRITE_MS, this.drainer.flush()).catch(() => undefined);
     for (const task of open) this.tasks.releaseRecord(task);
   }
 }

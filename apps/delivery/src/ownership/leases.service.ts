@@ -51,7 +51,7 @@ export class Leases {
     await this.writeNew();
   }
 
-  /** For a time when Postgres is away. The first {@link write} that reaches it stores these leases. */
+  /** The next {@link write} that reaches Postgres stores these leases. */
   acquireLater(tasks: readonly Task[], requests: Requests): void {
     for (const task of tasks) {
       this.leased.add(task);

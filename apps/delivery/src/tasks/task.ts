@@ -59,7 +59,7 @@ export const keyOf = ({ event, endpointId }: Task): DeliveryKey => ({
   endpoint_id: endpointId,
 });
 
-/** The task of a record on `deliveries`. Those are due, and ordered ones never pass there. */
+/** The task of an unordered delivery that is due, as all are on `deliveries` and on the short cut. */
 export const taskOf = (delivery: Delivery, pendingCommit: PendingCommit | undefined, queuedAt: number): Task => ({
   event: delivery.event,
   endpointId: delivery.endpoint_id,
