@@ -15,10 +15,15 @@ import { WIDE_ENDPOINTS, WideEvents } from './wide-events.service.js';
 /** How much longer than usual the log is waited for, so that a Postgres which is only slow lets no repeat through. */
 const SLOW_LOG_MS = 2500;
 
+/** A callback that was made in the handler would keep its batch in memory for as long as this waits. */
+const both = (first: Promise<void>, second: Promise<void>): Promise<void> => first.then(() => second);
+
 /** Turns each domain event into one delivery for each matching endpoint, and one entry for the event log. */
 @Controller()
 export class FanoutConsumer {
   private readonly recent = new RecentOccurrences();
+  /** Those of all batches so far: a commit of provisional work says that everything before it was sent too. */
+  private shortCutsReleased = Promise.resolve();
   private readonly verdicts = new Tally<Verdict>('cartwire.events.fanned_out', 'Events read by fanout', 'verdict', [
     'new',
     'repeat',
@@ -56,7 +61,8 @@ export class FanoutConsumer {
 
     const shortCut = openShortCut(batch.signal);
     await this.fanOutNew(events, logged, shortCut).finally(() => shortCut.close());
-    batch.commitAfter(this.matching.finish(batch, Promise.all([this.wide.flushed(), shortCut.released])));
+    this.shortCutsReleased = both(this.shortCutsReleased, shortCut.released);
+    batch.commitAfter(this.matching.finish(batch, both(this.wide.flushed(), this.shortCutsReleased)));
   }
 
   private async fanOutNew(events: DomainEvent[], logged: Map<string, Occurrence>, shortCut: ShortCut): Promise<void> {

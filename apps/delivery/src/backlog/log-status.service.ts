@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import type { EventRef } from '#contracts';
 import { Database, Settings, StoredOffsets } from '#database';
 import { readGroupOffsets, type GroupName, type KafkaRecord } from '#kafka';
 import { CONFIG, deferred, log, type Config } from '#runtime';
@@ -23,6 +24,7 @@ export class LogStatus {
   private targetsIncarnation: string | undefined;
   /** By partition of `deliveries`, where it ended when the restore was noticed. */
   private deliveriesEnds = new Map<number, number>();
+  private noticedAt = 0;
   private readonly checked = deferred();
   private lastTotal = 0;
   private readonly offsets: StoredOffsets;
@@ -61,6 +63,11 @@ export class LogStatus {
     return this.isCatchingUp && offset < (this.deliveriesEnds.get(partition) ?? 0);
   }
 
+  /** The same for an event that fanout may have read again after a crash, and so put into a later record. */
+  acceptedBeforeRestore({ accepted_at }: EventRef): boolean {
+    return this.isCatchingUp && accepted_at <= this.noticedAt;
+  }
+
   /** Call it when Postgres has failed to answer: what answers next may be a restored copy. */
   invalidate(): void {
     if (this.isCurrent) this.status = 'unknown';
@@ -94,6 +101,7 @@ export class LogStatus {
       await this.settings.confirm();
       const deliveries = await readGroupOffsets(this.config, DELIVERY_GROUP, 'deliveries');
       this.deliveriesEnds = new Map(deliveries?.map(({ partition, high }) => [partition, high]));
+      this.noticedAt = Date.now();
       if (isOlder) log.warn('the database is older than Kafka; held work and retries wait until the log has caught up');
       else log.info('Postgres has restarted; held work waits until the log has caught up');
       this.targets = new Map(partitions.map(({ partition, high }) => [partition, high]));

@@ -24,7 +24,12 @@ export class LogCheck {
     const asked = packs.flatMap(([record, deliveries]) =>
       this.logStatus.predatesRestore(record)
         ? deliveries
-        : deliveries.filter((delivery) => isRetry(delivery) || this.mayBeWithdrawn(delivery)),
+        : deliveries.filter(
+            (delivery) =>
+              isRetry(delivery) ||
+              this.mayBeWithdrawn(delivery) ||
+              this.logStatus.acceptedBeforeRestore(delivery.event),
+          ),
     );
     if (asked.length === 0) return inputs;
     const logged = this.logStatus.isRestarted

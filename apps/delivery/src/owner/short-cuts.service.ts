@@ -23,9 +23,9 @@ const LIKELY_MS = 1000;
  */
 @Injectable()
 export class ShortCuts {
-  /** Those of fanout's batches. None lists its tasks, or one request that hangs would keep all their bodies in memory. */
-  private readonly commits = new WeakSet<PendingCommit>();
-  private handingOver: AbortSignal | undefined;
+  /** A batch keeps no list of its tasks, or one request that hangs would keep all their bodies in memory. */
+  private readonly fanoutCommits = new WeakSet<PendingCommit>();
+  private watchedSignal: AbortSignal | undefined;
 
   constructor(
     private readonly settings: Settings,
@@ -43,12 +43,13 @@ export class ShortCuts {
 
   private open(handingOver: AbortSignal): ShortCut {
     // The batches of one assignment share their signal.
-    if (handingOver !== this.handingOver) handingOver.addEventListener('abort', () => void this.leaseOpenTasks());
-    this.handingOver = handingOver;
+    if (handingOver !== this.watchedSignal)
+      handingOver.addEventListener('abort', () => void this.releaseFanoutCommits());
+    this.watchedSignal = handingOver;
     const released = deferred();
     // It waits for the end of the batch, and for each task.
     const commit = new PendingCommit(1, released.resolve);
-    this.commits.add(commit);
+    this.fanoutCommits.add(commit);
     return {
       take: (deliveries) => (handingOver.aborted ? deliveries : this.start(deliveries, commit)),
       room: () => this.backpressure.room(handingOver),
@@ -84,13 +85,15 @@ export class ShortCuts {
     return lane !== undefined && !lane.endpoint.batch && lane.roomWithin(LIKELY_MS, now) > 0;
   }
 
-  /** Without Postgres, the leases follow once it is back. */
-  private async leaseOpenTasks(): Promise<void> {
-    const open = [...this.tasks.all].filter(({ pendingCommit }) => pendingCommit && this.commits.has(pendingCommit));
+  /** Without Postgres, the leases follow once it is back. An outcome that is on its way to Kafka is waited for. */
+  private async releaseFanoutCommits(): Promise<void> {
+    const open = [...this.tasks.all].filter(
+      ({ pendingCommit }) => pendingCommit && this.fanoutCommits.has(pendingCommit),
+    );
     if (open.length === 0) return;
-    // Their endpoints stay here, so no other process has to count their requests.
+    // Requests matter only to an endpoint's next owner, and this service's own hand-over marks them.
     this.leases.acquireLater(open, new Set());
     if (this.settings.reachable) await within(WRITE_MS, this.drainer.flush()).catch(() => undefined);
-    for (const task of open) this.tasks.releaseRecord(task);
+    for (const task of open) if (!task.settled) this.tasks.releaseRecord(task);
   }
 }

@@ -81,7 +81,7 @@ export class Matching implements OnModuleInit, OnModuleDestroy {
   }
 
   /** Call it after matching a batch. Gives `durable` with what has to come before the batch's commit. */
-  finish({ records }: Batch, durable: Promise<unknown>): Promise<unknown> {
+  finish({ records }: Batch, durable: Promise<void>): Promise<void> {
     return this.pinned ? this.provisional.add(records, this.version, durable) : durable;
   }
 

@@ -37,13 +37,15 @@ export class ProvisionalWork {
   }
 
   /** Notes records whose deliveries are durable once `written` resolves. Resolves when commits can tell of them. */
-  async add(records: readonly KafkaRecord[], version: number, written: Promise<unknown>): Promise<void> {
+  add(records: readonly KafkaRecord[], version: number, written: Promise<void>): Promise<void> {
     const lasts = new Map(records.map((record) => [this.partitions.get(keyOf(record))!, record.offset]));
     this.isEmpty = false;
     for (const [{ matched }, offset] of lasts) extend(matched, version, offset + 1);
     this.writing++;
-    await written;
-    this.writing--;
-    for (const [{ durable }, offset] of lasts) extend(durable, version, offset + 1);
+    // An `await` here would keep the records in memory meanwhile.
+    return written.then(() => {
+      this.writing--;
+      for (const [{ durable }, offset] of lasts) extend(durable, version, offset + 1);
+    });
   }
 }
