@@ -136,10 +136,11 @@ test('kill -9 loses no dead letter that Kafka has yet to take', async () => {
 });
 
 test('after kill -9 a request in flight is read again, though later events were matched without Postgres', async () => {
+  const crm = await subscribe(cw);
   const { gate, erp, id } = await hangingOnShortCut();
   link.cut();
-  await erp.publish({ entity_id: ENTITY });
-  await eventually(() => expect(gate.held).toHaveLength(2));
+  await crm.publish({ entity_id: ENTITY });
+  await crm.arrived(1);
   // Time for the commit that would tell of the provisional work.
   await sleep(1000);
   await killAndRestart(() => [gate.open(), link.mend()]);
